@@ -1,0 +1,67 @@
+"""An account on X or Reddit. None means unknown, never zero."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from msgspec import Struct
+
+Platform = Literal["x", "reddit"]
+
+
+class Post(Struct, gc=False, omit_defaults=True):
+    text: str | None = None
+    created_at: datetime | None = None
+    id: str | None = None
+    is_reply: bool | None = None
+    is_repost: bool | None = None
+    is_quote: bool | None = None
+    # The id of the account whose post this one reposts.
+    reposted_account: str | None = None
+    retweet_count: int | None = None
+    client: str | None = None
+    geotagged: bool | None = None
+    # Where the shortened links in the text lead.
+    urls: list[str] | None = None
+    kind: str | None = None
+    subreddit: str | None = None
+    score: int | None = None
+    permalink: str | None = None
+
+
+class Profile(Struct, gc=False, omit_defaults=True):
+    screen_name: str | None = None
+    name: str | None = None
+    description: str | None = None
+    location: str | None = None
+    url: str | None = None
+    created_at: datetime | None = None
+    followers_count: int | None = None
+    friends_count: int | None = None
+    statuses_count: int | None = None
+    favourites_count: int | None = None
+    listed_count: int | None = None
+    default_profile_image: bool | None = None
+    verified: bool | None = None
+    protected: bool | None = None
+    link_karma: int | None = None
+    comment_karma: int | None = None
+
+
+class Account(Struct, gc=False, omit_defaults=True):
+    platform: Platform
+    id: str
+    profile: Profile | None = None
+    # Newest first, where the order is known.
+    posts: list[Post] = []
+    observed_at: datetime | None = None
+    # Why there is nothing to judge: "suspended", "not found", "hidden"...
+    unavailable: str | None = None
+    label: Literal["bot", "human"] | None = None
+    dataset: str | None = None
+    extra: dict[str, Any] = {}
+
+    @property
+    def handle(self) -> str:
+        """The name that moderators know the account by."""
+        profile = self.profile or Profile()
+        return (profile.name if self.platform == "reddit" else profile.screen_name) or self.id

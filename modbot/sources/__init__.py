@@ -1,0 +1,1 @@
+"""Where matches and accounts come from: services, files and simulation."""

@@ -1,0 +1,1 @@
+"""Bundled models: plain arrays and JSON, each with a model card."""

@@ -1,0 +1,26 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from benchmarks.data import DATA
+
+settings.register_profile("quick", max_examples=50, derandomize=True, deadline=None, database=None)
+settings.register_profile("long", max_examples=2000, deadline=None)
+settings.load_profile("long" if os.environ.get("LONG_TESTS") else "quick")
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    if not DATA.is_dir():
+        pytest.skip("the real data sets are not part of the project; set MODBOT_DATA to use them")
+    return DATA
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """An empty home, and none of the developer's own secrets."""
+    for name in [name for name in os.environ if name.startswith("MODBOT_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("MODBOT_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
