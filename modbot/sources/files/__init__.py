@@ -1,0 +1,1 @@
+"""Match and account files, in the forms that people bring them."""

@@ -1,0 +1,101 @@
+"""Cutting a stream into JSON records without holding all of it."""
+
+import io
+from collections.abc import Iterator
+from itertools import chain, islice
+from pathlib import Path
+
+import numpy as np
+
+from modbot.sources.files.stream import FileError
+
+MAX_RECORD_BYTES = 32 << 20
+CHUNK_BYTES = 4 << 20
+
+Document = tuple[int, bytes]
+
+_BETWEEN_RECORDS = b" \t\r\n,[]"
+
+
+def read_head(stream: io.BufferedReader) -> bytes:
+    """The start of a stream, ending with a whole line unless that is over the size limit."""
+    head = stream.read(CHUNK_BYTES)
+    return head if head.lstrip()[:1] == b"[" else head + stream.readline(MAX_RECORD_BYTES)
+
+
+def documents(path: Path, head: bytes, stream: io.BufferedReader) -> Iterator[Document]:
+    """Yield (line, text) for each record of JSON Lines, an array, or objects laid out freely."""
+    if is_json_lines(head):
+        return _lines(path, head, stream)
+    return _objects(path, head, stream)
+
+
+def is_json_lines(head: bytes) -> bool:
+    lines = list(islice(filter(bytes.strip, io.BytesIO(head)), 20))
+    if not lines or lines[0].strip() in (b"{", b"[") or lines[0].lstrip().startswith(b"[{"):
+        return False
+    # Any whole record will do, so that a damaged first line does not spoil the others.
+    return any(
+        line.lstrip()[:2] == b'{"' and line.rstrip()[-1:] == b"}" for line in lines[:1]
+    ) or any(line[:1] == b"{" and line.rstrip()[-1:] == b"}" for line in lines)
+
+
+def _lines(path: Path, head: bytes, stream: io.BufferedReader) -> Iterator[Document]:
+    rest = iter(lambda: stream.readline(MAX_RECORD_BYTES + 1), b"")
+    for number, line in enumerate(chain(io.BytesIO(head), rest), 1):
+        if len(line) > MAX_RECORD_BYTES:
+            raise _too_large(path, number)
+        if not line.isspace():
+            yield number, line
+
+
+def _objects(path: Path, buffer: bytes, stream: io.BufferedReader) -> Iterator[Document]:
+    """Each outermost object. Stray text between them is yielded too, to be reported as bad."""
+    line = 1
+    while True:
+        # Doubling keeps the cost linear when one record spans many reads.
+        more = stream.read(max(CHUNK_BYTES, len(buffer)) if len(buffer) < MAX_RECORD_BYTES else 1)
+        done = 0
+        for start, end in _outermost(buffer):
+            yield from _stray(line, buffer[done:start])
+            line += buffer.count(b"\n", done, start)
+            yield line, buffer[start:end]
+            line += buffer.count(b"\n", start, end)
+            done = end
+        buffer = buffer[done:]
+        if len(buffer) > MAX_RECORD_BYTES:
+            raise _too_large(path, line)
+        if not more and not done:
+            yield from _stray(line, buffer)
+            return
+        buffer += more
+
+
+def _stray(line: int, text: bytes) -> Iterator[Document]:
+    if rest := text.lstrip(_BETWEEN_RECORDS):
+        yield line + text.count(b"\n", 0, len(text) - len(rest)), rest
+
+
+def _outermost(buffer: bytes) -> Iterator[tuple[int, int]]:
+    """Where the complete top-level objects start and end, ignoring braces inside strings."""
+    if b"\\" in buffer:
+        buffer = buffer.replace(b"\\\\", b"__").replace(b'\\"', b"__")
+    codes = np.frombuffer(buffer, np.uint8)
+    braces = np.flatnonzero((codes == ord("{")) | (codes == ord("}")))
+    if not len(braces):
+        return iter(())
+    odd_quotes = np.bitwise_xor.reduceat(codes == ord('"'), braces)
+    in_string = np.bitwise_xor.accumulate(odd_quotes) ^ odd_quotes
+    braces = braces[~in_string]
+    opens = codes[braces] == ord("{")
+    depth = np.cumsum(opens.astype(np.int8) * 2 - 1, dtype=np.int32)
+    starts, ends = braces[opens & (depth == 1)], braces[~opens & (depth == 0)] + 1
+    return zip(map(int, starts), map(int, ends), strict=False)
+
+
+def _too_large(path: Path, line: int) -> FileError:
+    return FileError(
+        path,
+        f"the record at line {line} is over {MAX_RECORD_BYTES >> 20} MB or is never closed;"
+        " save one record a line",
+    )

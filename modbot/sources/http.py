@@ -1,0 +1,118 @@
+"""What the service clients share: bounded requests, and failures in plain words."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TypeVar
+
+import aiohttp
+import msgspec
+
+from modbot.errors import CredentialError, ServiceError
+
+TIMEOUT_SECONDS = 30.0
+MAX_REPLY_BYTES = 16 << 20
+MAX_WAIT_SECONDS = 3600.0
+
+T = TypeVar("T")
+
+
+class UnreachedError(ServiceError):
+    """The request never left this machine, so it cannot have been acted on or billed."""
+
+
+@dataclass(frozen=True)
+class Response:
+    status: int
+    headers: Mapping[str, str]
+    body: bytes
+
+    def seconds(self, header: str, since: float = 0) -> float | None:
+        """A wait that the service asks for, kept within reason in case a clock is wrong."""
+        value = self.headers.get(header, "")
+        return min(max(float(value) - since, 1), MAX_WAIT_SECONDS) if value.isdecimal() else None
+
+
+class Endpoint:
+    def __init__(
+        self,
+        session: aiohttp.ClientSession,
+        name: str,
+        base_url: str,
+        headers: Mapping[str, str] | None = None,
+        secret: str = "",
+    ) -> None:
+        self.name = name
+        self.timeout = TIMEOUT_SECONDS
+        self._session = session
+        self._base_url = base_url.rstrip("/")
+        self._headers = headers
+        self._secret = secret
+
+    async def get(self, path: str, query: Mapping[str, str | int] | None = None) -> Response:
+        """Any complete reply. Redirects are not followed, so that the secret goes nowhere else."""
+        if not (self._secret.isascii() and self._secret.isprintable()):
+            raise CredentialError(f"The {self.name} secret holds stray characters; paste it again.")
+        # The causes are dropped: aiohttp's errors carry the request's headers.
+        try:
+            async with self._session.get(
+                self._base_url + path,
+                params=query,
+                headers=self._headers,
+                allow_redirects=False,
+                timeout=aiohttp.ClientTimeout(total=self.timeout),
+            ) as response:
+                return Response(response.status, response.headers, await self._read(response))
+        except TimeoutError:
+            message = f"{self.name} did not answer within {self.timeout:g} seconds."
+            raise ServiceError(message) from None
+        except (aiohttp.ClientConnectorError, aiohttp.InvalidURL, aiohttp.NonHttpUrlClientError):
+            message = f"Cannot connect to {self.name}. Check the network and [endpoints]."
+            raise UnreachedError(message) from None
+        except aiohttp.ClientError:
+            raise ServiceError(f"{self.name}'s reply was cut short.") from None
+
+    def decode(self, response: Response, decoder: msgspec.json.Decoder[T]) -> T:
+        """The body of a successful reply."""
+        if response.status != 200:
+            raise self._failure(response)
+        try:
+            return decoder.decode(response.body)
+        except msgspec.ValidationError as error:
+            raise self.changed(str(error)) from error
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+            if response.body.lstrip().startswith(b"<"):
+                raise ServiceError(f"{self.name} sent an HTML page instead of data.") from error
+            raise ServiceError(f"{self.name}'s reply was cut short or is not JSON.") from error
+
+    def changed(self, detail: str) -> ServiceError:
+        return ServiceError(
+            f"{self.name}'s reply has an unexpected format ({self.quote(detail)})."
+            " If this lasts, update modbot."
+        )
+
+    def quote(self, text: str) -> str:
+        """The service's own words, made fit for a message."""
+        text = text.replace(self._secret, "[secret]") if self._secret else text
+        return "".join(char if char.isprintable() else " " for char in text[:200])
+
+    async def _read(self, response: aiohttp.ClientResponse) -> bytes:
+        chunks, size = [], 0
+        async for chunk in response.content.iter_any():
+            chunks.append(chunk)
+            size += len(chunk)
+            if size > MAX_REPLY_BYTES:
+                raise ServiceError(f"{self.name}'s reply is over {MAX_REPLY_BYTES >> 20} MB.")
+        return b"".join(chunks)
+
+    def _failure(self, response: Response) -> ServiceError:
+        status, wait = response.status, response.seconds("Retry-After")
+        if status == 429:
+            return ServiceError(f"{self.name} is rate-limiting us (HTTP 429).", wait)
+        if 300 <= status < 400:
+            return ServiceError(
+                f"{self.name} redirected the request (HTTP {status}), which is never followed."
+                " Check [endpoints]."
+            )
+        if status >= 500:
+            return ServiceError(f"{self.name} is down (HTTP {status}).", wait)
+        return ServiceError(f"{self.name} refused the request (HTTP {status}).", wait)

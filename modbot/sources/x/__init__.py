@@ -1,0 +1,1 @@
+"""The X API: its replies as account records, and a client."""
