@@ -72,7 +72,7 @@ def _parse_time(text: str, day_first: bool) -> datetime:
     ):
         value = number(text)
         if 20_000 < value < 80_000:
-            return _SPREADSHEET_EPOCH + timedelta(days=value)
+            return _SPREADSHEET_EPOCH + timedelta(seconds=round(value * 86_400))
         if value < 1e8:
             raise ValueError
         return datetime.fromtimestamp(value / 1000 if value > 1e11 else value, UTC)
@@ -81,7 +81,7 @@ def _parse_time(text: str, day_first: bool) -> datetime:
     except ValueError:
         # The default's year shows when the text had none.
         default = datetime(1, 1, 1, tzinfo=UTC)
-        time = parser.parse(text, default, dayfirst=day_first, tzinfos=_ZONES)
+        time = parser.parse(text, default=default, dayfirst=day_first, tzinfos=_ZONES)
         if time.year == 1:
             raise
         return time

@@ -27,7 +27,7 @@ def documents(path: Path, head: bytes, stream: io.BufferedReader) -> Iterator[Do
     """Yield (line, text) for each record of JSON Lines, an array, or objects laid out freely."""
     if is_json_lines(head):
         return _lines(path, head, stream)
-    return _objects(path, head, stream)
+    return split(path, 1, head, stream)
 
 
 def is_json_lines(head: bytes) -> bool:
@@ -35,9 +35,7 @@ def is_json_lines(head: bytes) -> bool:
     if not lines or lines[0].strip() in (b"{", b"[") or lines[0].lstrip().startswith(b"[{"):
         return False
     # Any whole record will do, so that a damaged first line does not spoil the others.
-    return any(
-        line.lstrip()[:2] == b'{"' and line.rstrip()[-1:] == b"}" for line in lines[:1]
-    ) or any(line[:1] == b"{" and line.rstrip()[-1:] == b"}" for line in lines)
+    return any(line[:1] == b"{" and line.rstrip()[-1:] == b"}" for line in lines)
 
 
 def _lines(path: Path, head: bytes, stream: io.BufferedReader) -> Iterator[Document]:
@@ -49,9 +47,8 @@ def _lines(path: Path, head: bytes, stream: io.BufferedReader) -> Iterator[Docum
             yield number, line
 
 
-def _objects(path: Path, buffer: bytes, stream: io.BufferedReader) -> Iterator[Document]:
+def split(path: Path, line: int, buffer: bytes, stream: io.BufferedIOBase) -> Iterator[Document]:
     """Each outermost object. Stray text between them is yielded too, to be reported as bad."""
-    line = 1
     while True:
         # Doubling keeps the cost linear when one record spans many reads.
         more = stream.read(max(CHUNK_BYTES, len(buffer)) if len(buffer) < MAX_RECORD_BYTES else 1)

@@ -13,9 +13,9 @@ from modbot.accounts.record import Account
 from modbot.errors import ModbotError
 from modbot.matches.record import Match
 from modbot.sources.files import sheets
-from modbot.sources.files.documents import CHUNK_BYTES, documents, is_json_lines, read_head
+from modbot.sources.files.documents import CHUNK_BYTES, documents, is_json_lines, read_head, split
 from modbot.sources.files.shapes import Decoder, Excerpt, Item
-from modbot.sources.files.stream import BadRecord, FileError, Progress, open_stream
+from modbot.sources.files.stream import NOT_TEXT, BadRecord, FileError, Progress, open_stream
 from modbot.sources.files.table import Table
 
 BATCH_RECORDS = 2_000
@@ -23,6 +23,7 @@ BATCH_POSTS = 20_000
 MAX_BAD_IN_A_ROW = 1_000
 # How many posts and profiles of saved replies wait for later posts by the same author.
 JOIN_WINDOW = 50_000
+_MILLISECONDS_FROM = 10**11
 
 Record = Match | Account | BadRecord
 T = TypeVar("T", Match, Account)
@@ -86,7 +87,7 @@ def _file(
 ) -> Iterator[Record]:
     start = stream.peek().lstrip()
     if b"\0" in start[:100]:
-        raise FileError(path, "not UTF-8 text; save it as UTF-8 CSV or JSON")
+        raise FileError(path, NOT_TEXT)
     if not start and not stream.peek():
         return
     suffixes = {suffix.lower() for suffix in path.suffixes}
@@ -111,6 +112,8 @@ def _file(
 def _json_items(path: Path, stream: io.BufferedReader) -> Iterator[Record | Excerpt]:
     for line, items in _decoded(path, stream):
         for item in items:
+            if isinstance(item, Match) and (item.start_time or 0) > _MILLISECONDS_FROM:
+                item.start_time = (item.start_time or 0) // 1000
             yield BadRecord(path, line, item) if isinstance(item, str) else item
 
 
@@ -123,7 +126,12 @@ def _decoded(path: Path, stream: io.BufferedReader) -> Iterator[tuple[int, Seque
             yield 1, decoder.decode_one(head)
             return
     for line, text in documents(path, head, stream):
-        yield line, decoder.decode(text)
+        try:
+            yield line, decoder.decode_one(text)
+        except msgspec.DecodeError:
+            # Replies joined with `cat` share a line.
+            for piece_line, piece in split(path, line, text, io.BytesIO()):
+                yield piece_line, decoder.decode(piece)
 
 
 def _joined(items: Iterable[Record | Excerpt]) -> Iterator[Record]:
@@ -143,12 +151,14 @@ def _joined(items: Iterable[Record | Excerpt]) -> Iterator[Record]:
             size += len(part.posts) + (account is part)
             if account is not part:
                 account.posts += part.posts
-                account.profile = account.profile or part.profile
+                # A listing names its authors, but only a profile reply has their details.
+                if not account.profile or (part.profile and not part.posts):
+                    account.profile, account.unavailable = part.profile, part.unavailable
             while size > JOIN_WINDOW:
                 oldest = held.popitem(last=False)[1]
                 size -= len(oldest.posts) + 1
                 yield _tidied(oldest)
-    except (FileError, EOFError):
+    except FileError:
         yield from map(_tidied, held.values())
         raise
     yield from map(_tidied, held.values())

@@ -1,5 +1,6 @@
 """Recognising what one JSON record is, and decoding it."""
 
+import re
 from collections.abc import Callable, Sequence
 from datetime import UTC
 from typing import Any
@@ -11,6 +12,7 @@ from modbot.accounts.record import Account
 from modbot.matches.record import Match
 from modbot.sources import steam_replies as steam
 from modbot.sources.files import cells, sheets, x_saved
+from modbot.sources.reddit.replies import saved_accounts
 
 MAX_VALUES = 1_000_000
 # Below this size a record cannot hold enough values to matter, and is spared the count.
@@ -27,6 +29,7 @@ class Excerpt(msgspec.Struct):
 Item = Match | Account | Excerpt | str
 Shape = Callable[[bytes], Sequence[Item]]
 
+_NAN_OUTSIDE_TEXT = re.compile(rb'("(?:[^"\\]++|\\.?)*+"?)|NaN', re.DOTALL)
 _ACCOUNT = msgspec.json.Decoder(Account, strict=False)
 _KEYS = msgspec.json.Decoder(dict[str, Raw])
 _VALUES = msgspec.json.Decoder(Raw)
@@ -43,7 +46,11 @@ class Decoder:
         try:
             return self.decode_one(text)
         except msgspec.DecodeError as error:
-            return [_malformed(error)]
+            # Python and pandas write an unknown number as NaN, which is not JSON.
+            if b"NaN" not in text:
+                return [_malformed(error)]
+            repaired = _NAN_OUTSIDE_TEXT.sub(lambda found: found[1] or b"null", text)
+            return [_malformed(error)] if repaired == text else self.decode(repaired)
 
     def decode_one(self, text: bytes) -> Sequence[Item]:
         """Raises DecodeError unless the text is exactly one JSON value."""
@@ -75,7 +82,7 @@ class Decoder:
         if "match_id" in fields or "players" in fields:
             self._usual = _match
             return _match(text)
-        if "platform" in fields:
+        if "platform" in fields or "profile" in fields:
             self._usual = _account
             return _loose_account(msgspec.json.decode(text))
         if "result" in fields:
@@ -148,6 +155,10 @@ def _in_utc(account: Account) -> Account:
 
 
 def _excerpts(value: dict[str, Any]) -> list[Account]:
+    # Recordings wrap a Reddit reply with its request.
+    thing = value["body"] if isinstance(value.get("body"), dict) else value
+    if "kind" in thing and "data" in thing:
+        return saved_accounts(thing)
     if "data" in value or "errors" in value or "meta" in value:
         return x_saved.v2_reply(value)
     if "statuses" in value:

@@ -118,7 +118,7 @@ def matches(table: Table, players: Table) -> Iterator[Match | BadRecord]:
 
 
 def label(text: str) -> str:
-    if (word := text.casefold()) in ("bot", "human"):
+    if (word := text.strip().casefold()) in ("bot", "human"):
         return word
     try:
         return "bot" if cells.truth(word) else "human"
@@ -127,7 +127,7 @@ def label(text: str) -> str:
 
 
 def platform(text: str) -> str:
-    if (word := text.casefold()) not in ("x", "twitter", "reddit"):
+    if (word := text.strip().casefold()) not in ("x", "twitter", "reddit"):
         raise ValueError("is neither x nor reddit")
     return "reddit" if word == "reddit" else "x"
 
@@ -169,7 +169,8 @@ def _account(values: dict[str, Any]) -> Account | None:
     handle = values["name"] if site == "reddit" else values.get("screen_name")
     if site == "reddit" and handle:
         ids = [handle.lower()]
-    if not ids and not handle:
+    # Totals and notes under a table are not people.
+    if not handle and not (ids and any(map(str.isdecimal, ids[0]))):
         return None
     return Account(
         site,  # type: ignore[arg-type]

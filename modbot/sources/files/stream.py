@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from isal import igzip, isal_zlib
+from isal import isal_zlib
 from msgspec import Struct
 
 from modbot.errors import ModbotError
@@ -16,6 +16,9 @@ BUFFER_BYTES = 1 << 18
 MAX_COMPRESSION = 500
 # Small files can be very repetitive without doing any harm.
 COMPRESSION_GRACE_BYTES = 4 << 20
+NOT_TEXT = "not UTF-8 text; save it as UTF-8 CSV or JSON"
+_GZIP = 31
+_PACKED_BYTES = 1 << 15
 
 Progress = Callable[[int], None]
 BinaryStream: TypeAlias = "io.BufferedReader[Any]"
@@ -41,48 +44,79 @@ class FileError(ModbotError):
         super().__init__(str(self.record))
 
 
-class _Meter(io.RawIOBase):
-    """Counts the bytes that pass, which also works on pipes."""
+class _Counted(io.RawIOBase):
+    """Reports the bytes read, which unlike a file position also works on pipes."""
 
-    def __init__(self, source: io.BufferedIOBase, on_read: Progress | None) -> None:
-        self._source = source
-        self._on_read = on_read
-        self.total = 0
+    def __init__(self, file: io.BufferedIOBase, progress: Progress | None) -> None:
+        self._file = file
+        self._progress = progress
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
-        count = self._source.readinto1(buffer)
-        self.total += count
-        if self._on_read:
-            self._on_read(count)
+        count = self._file.readinto1(buffer)
+        if self._progress:
+            self._progress(count)
         return count
+
+
+class _Unpacked(io.RawIOBase):
+    """Ends early at damage. gzip's own reader raises, losing the records just before it."""
+
+    def __init__(self, packed: BinaryStream) -> None:
+        self._packed = packed
+        self._member = isal_zlib.decompressobj(_GZIP)
+        self._read = self._written = 0
+        self.failure: str | None = None
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
+        if self._written > max(COMPRESSION_GRACE_BYTES, MAX_COMPRESSION * self._read):
+            self.failure = f"compressed more than {MAX_COMPRESSION} to 1; unpack it if you trust it"
+        try:
+            data = b"" if self.failure else self._unpack(len(buffer))
+        except (EOFError, isal_zlib.IsalError):  # type: ignore[misc]
+            self.failure, data = "the gzip data is damaged or cut short; copy it again", b""
+        buffer[: len(data)] = data
+        self._written += len(data)
+        return len(data)
+
+    def _unpack(self, limit: int) -> bytes:
+        while True:
+            member = self._member
+            packed = member.unused_data if member.eof else member.unconsumed_tail
+            if not packed:
+                packed = self._packed.read1(_PACKED_BYTES)
+                self._read += len(packed)
+            if member.eof:
+                if not packed:
+                    return b""
+                self._member = isal_zlib.decompressobj(_GZIP)
+            if data := self._member.decompress(packed, limit):
+                return data
+            if not packed and not self._member.eof:
+                raise EOFError
 
 
 @contextmanager
 def open_stream(path: Path, progress: Progress | None = None) -> Iterator[BinaryStream]:
     """Failures while reading become FileError. `progress` is told of each block read from disk."""
-
-    def check_compression(_: int) -> None:
-        if unpacked.total > max(COMPRESSION_GRACE_BYTES, MAX_COMPRESSION * packed.total):
-            raise FileError(
-                path, f"compressed more than {MAX_COMPRESSION} to 1; unpack it if you trust it"
-            )
-
+    unpacked = None
     try:
         with path.open("rb") as file:
-            packed = _Meter(file, progress)
-            stream = io.BufferedReader(packed, BUFFER_BYTES)
+            stream: BinaryStream = io.BufferedReader(_Counted(file, progress), BUFFER_BYTES)
             if stream.peek().startswith(b"\x1f\x8b"):
-                unpacked = _Meter(igzip.open(stream), check_compression)  # type: ignore[no-untyped-call]
+                unpacked = _Unpacked(stream)
                 stream = io.BufferedReader(unpacked, BUFFER_BYTES)
             if stream.peek().startswith(codecs.BOM_UTF8):
                 stream.read(len(codecs.BOM_UTF8))
             yield stream
-    except (EOFError, igzip.BadGzipFile, isal_zlib.IsalError) as error:
-        raise FileError(path, "the gzip data is damaged or cut short; copy it again") from error
     except OSError as error:
         raise FileError(path, f"cannot be read: {error.strerror}") from error
     except UnicodeDecodeError as error:
-        raise FileError(path, "not UTF-8 text; save it as UTF-8 CSV or JSON") from error
+        raise FileError(path, NOT_TEXT) from error
+    if unpacked and unpacked.failure:
+        raise FileError(path, unpacked.failure)

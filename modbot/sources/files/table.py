@@ -19,6 +19,7 @@ Row = tuple[int, dict[str, str]]
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 # Exports put an apostrophe before text that a spreadsheet would run as a formula.
 _GUARDS = ("'=", "'+", "'-", "'@")
+_END = "\ud800"
 
 
 def read_table(path: Path, columns: Columns, required: Collection[str]) -> Iterator[Row]:
@@ -80,12 +81,16 @@ class Table:
     def rows(self) -> Iterator[Row | BadRecord]:
         """Rows below the header, without their empty cells."""
         lines = chain(self._head[self._skip :], self._lines)
-        reader = csv.reader(lines, delimiter=self._separator, skipinitialspace=True)
+        # The extra line comes out as a row of its own unless an open quote swallows it.
+        reader = csv.reader(chain(lines, [_END]), delimiter=self._separator, skipinitialspace=True)
         width = len(self._header)
         line = self._skip + 1
         try:
             for cells in reader:
-                if "".join(cells[width:]).strip():
+                if cells and cells[-1].endswith(_END):
+                    if cells != [_END]:
+                        raise csv.Error("the file ends inside a cell")
+                elif "".join(cells[width:]).strip():
                     cause = "more cells than the header; quote text that holds the separator"
                     yield BadRecord(self.path, line, cause)
                 elif cells != self._header and (values := self._named(cells)):
