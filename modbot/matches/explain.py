@@ -1,0 +1,184 @@
+"""Names the kind of an odd match, its culprits, and the reasons beside the usual values."""
+
+import math
+
+from modbot.matches import measures as m
+from modbot.matches.result import DEFAULT_CUTOFF, Kind, MatchResult
+from modbot.matches.scoring import Scored
+from modbot.matches.signals import KINDS, POINTS_PER_SPREAD, SLOWEST_FEEDING
+from modbot.matches.table import (
+    ASSISTS,
+    DEATHS,
+    FIELDS,
+    GOLD,
+    KILLS,
+    LAST_HITS,
+    LEAVER,
+    LOSERS,
+    SLOTS,
+    WINNERS,
+    XP,
+)
+
+BLATANT_SCORE = -125.0
+# However loose the cutoff, or whatever classic says, nobody is blamed for less than this.
+WEAKEST_BLAME = -88.0
+MARATHON_MINUTES = 60
+_TEAMS = ("winners", "losers")
+
+
+def explain(result: MatchResult, scored: Scored, row: int, off: bool) -> None:
+    """Fills in the result's kind, culprits, reasons and marks."""
+    story = _Story(scored, row)
+    scores = dict(zip(KINDS, scored.by_kind[:, row].tolist(), strict=True))
+    result.kind = kind = _kind(scores, story.minutes)
+    if kind == "feeder":
+        result.culprits = story.feeders()
+    elif kind in ("funnel", "stomp", "idle"):
+        {"funnel": story.funnel, "stomp": story.stomp, "idle": story.idle}[kind]()
+        result.culprits = tuple(SLOTS)
+        result.blatant = scores[kind] < BLATANT_SCORE
+    else:
+        story.oddities(kind)
+    if off:
+        result.culprits, result.blatant = (), False
+        story.reasons.append(
+            f"Nobody is blamed while modbot is learning what is usual in {result.mode} matches."
+        )
+    result.reasons, result.marks = tuple(story.reasons), tuple(story.marks)
+
+
+def _kind(scores: dict[Kind, float], minutes: float) -> Kind:
+    lowest = min(scores.values())
+    for kind, score in scores.items():
+        if kind != "unusual" and (score < DEFAULT_CUTOFF or score == lowest < WEAKEST_BLAME):
+            return kind
+    return "marathon" if minutes >= MARATHON_MINUTES else "unusual"
+
+
+def _count(number: float, noun: str) -> str:
+    return f"{number:,.0f} {noun}{'' if round(number) == 1 else 's'}"
+
+
+class _Story:
+    """Collects the sentences about one match, and the scoreboard cells that they point at."""
+
+    def __init__(self, scored: Scored, row: int) -> None:
+        self.scored, self.row = scored, row
+        self.stats: list[list[list[float]]] = scored.table.stats[..., row].tolist()
+        self.scores: list[float] = scored.by_measure[:, row].tolist()
+        self.minutes = float(scored.table.minutes[row])
+        self.length = _count(max(1, self.minutes), "minute")
+        self.baseline = scored.baselines[scored.table.modes[row]]
+        self.usual_deaths = self.baseline.mean[m.FIGHTING] ** 2 * self.minutes
+        self.reasons: list[str] = []
+        self.marks: list[tuple[int, str]] = []
+
+    def feeders(self) -> tuple[int, ...]:
+        """The worst feeder, and any other who would be flagged alone and died nearly as often."""
+        feeding = self.scored.measured.feeding[..., self.row].tolist()
+        deaths = self.stats[DEATHS]
+        ranked = sorted(
+            ((feeding[team][p], team, p) for team in (WINNERS, LOSERS) for p in range(5)),
+            reverse=True,
+        )
+        worst = ranked[0][0]
+        spare = (DEFAULT_CUTOFF - self.scores[m.FEEDING]) / POINTS_PER_SPREAD
+        bar = min(worst, worst - spare * self.baseline.spread[m.FEEDING])
+        most = max(map(max, deaths))
+        fewest = min(most, max(0.8 * most, SLOWEST_FEEDING * self.minutes))
+        feeders = [(t, p) for value, t, p in ranked if value >= bar and deaths[t][p] >= fewest]
+        return tuple(sorted(self._feeder(*who) for who in feeders or [ranked[0][1:]]))
+
+    def _feeder(self, team: int, player: int) -> int:
+        slot = self._died(team, player)
+        kills, assists = (self.stats[field][team][player] for field in (KILLS, ASSISTS))
+        others = (sum(self.stats[DEATHS][team]) - self.stats[DEATHS][team][player]) / 4
+        self.reasons.append(
+            f"That player had {_count(kills, 'kill')} and {_count(assists, 'assist')}; "
+            f"their teammates averaged {_count(others, 'death')}."
+        )
+        if self.scored.table.abandoned[self.row]:
+            who = "That player" if self.stats[LEAVER][team][player] > 1 else "Another player"
+            self.reasons.append(f"{who} abandoned the game.")
+        return slot
+
+    def funnel(self) -> None:
+        deaths = self.stats[DEATHS]
+        for team in (WINNERS, LOSERS):
+            self._died(team, deaths[team].index(max(deaths[team])))
+        rest = sum(sum(team) - max(team) for team in deaths)
+        self.reasons.append(
+            f"The other eight players died {_count(rest, 'time')} between them; "
+            f"{0.8 * self.usual_deaths:.0f} is usual."
+        )
+        if self.scores[m.FALLOW] < WEAKEST_BLAME:
+            self._last_hits()
+
+    def stomp(self) -> None:
+        won, lost = (sum(team) for team in self.stats[KILLS])
+        self.reasons.append(f"The winners led by {won:.0f} kills to {lost:.0f} in {self.length}.")
+        self._mark(LOSERS, DEATHS)
+        self._earned(LOSERS, GOLD)
+        self._earned(LOSERS, XP)
+        if self.scores[m.PASSIVITY] < self.scores[m.HELPLESSNESS]:
+            won, lost = (sum(team) for team in self.stats[LAST_HITS])
+            self.reasons.append(
+                f"The losers made {_count(lost, 'last hit')} to the winners' {won:,.0f}."
+            )
+
+    def idle(self) -> None:
+        self._fighting()
+        if self.scores[m.IDLENESS] < WEAKEST_BLAME:
+            self._earned(WINNERS, GOLD)
+            self._earned(WINNERS, XP)
+        if self.scores[m.FALLOW] < WEAKEST_BLAME:
+            self._last_hits()
+
+    def oddities(self, kind: Kind) -> None:
+        odd = sorted(range(m.FEEDING), key=self.scores.__getitem__)[:2]
+        for measure in (m.LENGTH, m.FIGHTING) if kind == "marathon" else odd:
+            if measure == m.LENGTH:
+                usual = math.exp(self.baseline.mean[m.LENGTH])
+                self.reasons.append(f"The match lasted {self.length}; {usual:.0f} is usual.")
+            elif measure == m.FIGHTING:
+                self._fighting()
+            else:
+                field, team = divmod(measure - m.WINNERS_GOLD, 2)
+                self._earned(team, field)
+        if gone := sum(status > 0 for team in self.stats[LEAVER] for status in team):
+            self.reasons.append(f"{_count(gone, 'player')} disconnected.")
+
+    def _died(self, team: int, player: int) -> int:
+        slot = self.scored.table.slot(self.row, team, player)
+        self.reasons.append(
+            f"{'Radiant' if slot < 128 else 'Dire'} player {player + 1} died "
+            f"{self.stats[DEATHS][team][player]:.0f} times in {self.length}; "
+            f"{self.usual_deaths / 10:.0f} is usual."
+        )
+        self.marks.append((slot, FIELDS[DEATHS]))
+        return slot
+
+    def _fighting(self) -> None:
+        deaths = _count(sum(map(sum, self.stats[DEATHS])), "time")
+        self.reasons.append(
+            f"Heroes died {deaths} in {self.length}; {self.usual_deaths:.0f} is usual."
+        )
+
+    def _earned(self, team: int, field: int) -> None:
+        usual = math.exp(self.baseline.mean[m.WINNERS_GOLD + 2 * field + team]) - m.PADDING
+        self.reasons.append(
+            f"The {_TEAMS[team]} averaged {sum(self.stats[field][team]) / 5:,.0f} "
+            f"{'gold' if field == GOLD else 'experience'} a minute; {usual:,.0f} is usual."
+        )
+        self._mark(team, field)
+
+    def _last_hits(self) -> None:
+        usual = (math.exp(-self.baseline.mean[m.FALLOW]) - 2) * self.minutes
+        made = _count(sum(self.stats[LAST_HITS][WINNERS]), "last hit")
+        self.reasons.append(f"The winners made {made}; {usual:,.0f} is usual.")
+        self._mark(WINNERS, LAST_HITS)
+
+    def _mark(self, team: int, field: int) -> None:
+        first = self.scored.table.slot(self.row, team, 0)
+        self.marks += [(first + player, FIELDS[field]) for player in range(5)]

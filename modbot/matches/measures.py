@@ -1,0 +1,119 @@
+"""What is measured of a match. A baseline is the mean and spread of each of these.
+
+They are logarithms of rates and square roots of counts, which are close to normal in honest
+games and mostly just shift when a patch changes the economy.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from modbot.matches.table import (
+    ASSISTS,
+    DAMAGE,
+    DEATHS,
+    GOLD,
+    KILLS,
+    LAST_HITS,
+    LOSERS,
+    WINNERS,
+    XP,
+    Floats,
+    Table,
+)
+
+# The first six describe the game. The rest grow with one kind of abuse.
+NAMES = (
+    "length",
+    "winners_gold",
+    "losers_gold",
+    "winners_xp",
+    "losers_xp",
+    "fighting",
+    "feeding",
+    "funnelling",
+    "helplessness",
+    "passivity",
+    "idleness",
+    "calm",
+    "fallow",
+    "endurance",
+)
+(
+    LENGTH,
+    WINNERS_GOLD,
+    LOSERS_GOLD,
+    WINNERS_XP,
+    LOSERS_XP,
+    FIGHTING,
+    FEEDING,
+    FUNNELLING,
+    HELPLESSNESS,
+    PASSIVITY,
+    IDLENESS,
+    CALM,
+    FALLOW,
+    ENDURANCE,
+) = range(len(NAMES))
+DESCRIPTIVE = slice(FEEDING)
+
+# Added before taking a logarithm, so that zero is far from usual but finite.
+PADDING = 50.0
+
+
+@dataclass(slots=True)
+class Measured:
+    # By measure and row. NaN where the source lacks a field that the measure needs.
+    values: Floats
+    # By team, player and row.
+    feeding: Floats
+    # Sums over each team, by field, team and row.
+    totals: Floats
+    most_deaths: Floats
+
+
+def measure(table: Table) -> Measured:
+    stats, minutes = table.stats, table.minutes
+    totals = stats.sum(axis=2)
+    deaths, team_deaths = stats[DEATHS], totals[DEATHS]
+    all_deaths = team_deaths.sum(axis=0)
+    most_deaths = deaths.max(axis=1)
+    root_minutes = np.sqrt(minutes)
+    gold, xp = np.log(totals[GOLD : XP + 1] / 5 + PADDING)
+    last_hits = np.log(totals[LAST_HITS] / minutes + 2)
+    damage = np.log(totals[DAMAGE] / minutes + 200)
+
+    # Deaths beyond what the clock and a losing team explain, the more so with nothing in return.
+    root_deaths = np.sqrt(deaths + 0.375)
+    teammates = (root_deaths.sum(axis=1, keepdims=True) - root_deaths) / 4
+    in_vain = np.maximum(0, 1 - 2 * (stats[KILLS] + stats[ASSISTS] + 1) / (deaths + 1))
+    feeding = root_deaths - 0.15 * teammates - 0.45 * root_minutes + 0.2 * in_vain
+
+    # A stomp needs all five losers to be helpless, so their best player counts most.
+    best_loser = np.log(stats[GOLD, LOSERS].max(axis=0) + PADDING)
+    kills = np.sqrt(totals[KILLS] / minutes)
+    one_sided = kills[WINNERS] - kills[LOSERS]
+    all_dying = np.sqrt(deaths[LOSERS].min(axis=0) / minutes)
+    helplessness = (
+        0.4 * one_sided
+        + 1.2 * all_dying
+        + 0.5 * (gold[WINNERS] + xp[WINNERS])
+        - (best_loser + 0.5 * gold[LOSERS] + 0.7 * xp[LOSERS])
+    )
+    outworked = last_hits[WINNERS] - last_hits[LOSERS] + 0.5 * (damage[WINNERS] - damage[LOSERS])
+
+    fighting = np.sqrt((all_deaths + 2) / minutes)
+    values = np.empty((len(NAMES), len(minutes)))
+    values[LENGTH] = np.log(minutes)
+    values[WINNERS_GOLD : LOSERS_GOLD + 1] = gold
+    values[WINNERS_XP : LOSERS_XP + 1] = xp
+    values[FIGHTING] = fighting
+    values[FEEDING] = feeding.max(axis=(0, 1))
+    values[FUNNELLING] = (np.sqrt(most_deaths) - np.sqrt((team_deaths - most_deaths) / 4)).min(0)
+    values[HELPLESSNESS] = helplessness
+    values[PASSIVITY] = helplessness + outworked
+    values[IDLENESS] = -(gold[WINNERS] + 0.5 * xp[WINNERS] + 0.6 * fighting)
+    values[CALM] = -fighting
+    values[FALLOW] = -last_hits[WINNERS]
+    values[ENDURANCE] = root_minutes + 0.5 * np.sqrt(all_deaths)
+    return Measured(values, feeding, totals, most_deaths)

@@ -1,0 +1,130 @@
+"""Fits the match model: the classic Gaussian and the default baseline of each mode."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from itertools import islice
+
+import numpy as np
+from msgspec.structs import replace
+
+from modbot.errors import ModbotError
+from modbot.matches.baseline import NARROWEST_SPREAD, NEW_MODE_MATCHES, SPREAD_INERTIA, Baseline
+from modbot.matches.classic import Gaussian, classic_features
+from modbot.matches.explain import BLATANT_SCORE
+from modbot.matches.measures import measure
+from modbot.matches.model import MatchModel
+from modbot.matches.record import Match
+from modbot.matches.result import DEFAULT_CUTOFF
+from modbot.matches.scoring import score
+from modbot.matches.signals import POINTS_PER_SPREAD
+from modbot.matches.table import Floats, Table, tabulate
+
+FALSE_ALARMS = 0.005
+# With fewer, a 50 by 50 covariance borrows its correlations, and a 0.5% tail is not estimated.
+FEWEST_FOR_COVARIANCE = 150
+FEWEST_FOR_TAIL = 2000
+# Low, so that the live feed soon outweighs the fitted matches.
+STARTING_WEIGHT = 200.0
+_CHUNK = 5000
+
+
+@dataclass
+class Sample:
+    """The matches of one mode that were played to the end."""
+
+    mode: str
+    stats: Floats
+    minutes: Floats
+
+    def __len__(self) -> int:
+        return len(self.minutes)
+
+    def table(self) -> Table:
+        yes = np.ones(len(self), dtype=bool)
+        rows = list(range(len(self)))
+        return Table(rows, {}, [self.mode] * len(self), self.stats, self.minutes, yes, yes, ~yes)
+
+
+def samples(matches: Iterable[Match]) -> dict[str, Sample]:
+    stats: dict[str, list[Floats]] = defaultdict(list)
+    minutes: dict[str, list[Floats]] = defaultdict(list)
+    stream = iter(matches)
+    while chunk := list(islice(stream, _CHUNK)):
+        table = tabulate(chunk)
+        for mode in dict.fromkeys(table.modes):
+            rows = (np.array(table.modes) == mode) & table.complete & ~table.abandoned
+            stats[mode].append(table.stats[..., rows])
+            minutes[mode].append(table.minutes[rows])
+    return {
+        mode: Sample(mode, np.concatenate(stats[mode], axis=-1), np.concatenate(minutes[mode]))
+        for mode in stats
+    }
+
+
+def fit(matches: Iterable[Match], start: MatchModel) -> MatchModel:
+    """A model of these matches. Modes with too few of them stay as they are in `start`."""
+    found = samples(matches)
+    usable = {mode: each for mode, each in found.items() if len(each) >= NEW_MODE_MATCHES}
+    if not usable:
+        raise ModbotError(
+            f"Training needs at least {NEW_MODE_MATCHES} eligible matches of one mode, "
+            f"and found {max(map(len, found.values()), default=0)}. Give it more matches."
+        )
+    classic, baselines = dict(start.classic), dict(start.baselines)
+    for mode, sample in usable.items():
+        classic[mode] = fit_classic(sample, start.classic_for(mode))
+        baselines[mode] = fit_baseline(sample, start.baseline_for(mode))
+    counts = {mode: len(sample) for mode, sample in usable.items()}
+    summary = " and ".join(f"{count:,} {mode}" for mode, count in counts.items())
+    kept = ", ".join(mode for mode in baselines if mode not in usable)
+    card = {
+        "fitted_at": datetime.now(UTC).date().isoformat(),
+        "summary": f"Describes {summary} matches." + (f" Not refitted: {kept}." if kept else ""),
+        "matches": counts,
+    }
+    return MatchModel(classic, baselines, card)
+
+
+def fit_classic(sample: Sample, lender: Gaussian | None = None) -> Gaussian:
+    """Maximum likelihood, untrimmed. A small sample takes the lender's correlations."""
+    features = classic_features(sample.stats)
+    covariance = np.cov(features, rowvar=False, bias=True)
+    if lender and len(sample) < FEWEST_FOR_COVARIANCE:
+        scale = np.sqrt(covariance.diagonal() / lender.covariance.diagonal())
+        covariance = lender.covariance * np.outer(scale, scale)
+    if np.linalg.matrix_rank(covariance) < len(covariance):
+        raise ModbotError(
+            f"The {sample.mode} matches are too alike to train on. "
+            "Give it different matches, not copies of a few."
+        )
+    return Gaussian(features.mean(axis=0), covariance)
+
+
+def fit_baseline(sample: Sample, start: Baseline) -> Baseline:
+    """Means and spreads of the matches that are not flagged, found by starting from medians."""
+    table = sample.table()
+    columns = [values[~np.isnan(values)] for values in measure(table).values]
+    medians = [
+        float(np.median(values)) if len(values) else fallback
+        for values, fallback in zip(columns, start.mean, strict=True)
+    ]
+    baseline = Baseline(medians, start.spread, start.leniency, min(len(sample), STARTING_WEIGHT))
+    for _ in range(4):
+        scored = score(table, {sample.mode: baseline}.__getitem__)
+        mean, spread = list(baseline.mean), list(start.spread)
+        for at, values in enumerate(scored.measured.values[:, scored.scores >= DEFAULT_CUTOFF]):
+            if len(known := values[~np.isnan(values)]):
+                mean[at] = float(known.mean())
+                squares = known.var() * len(known) + start.spread[at] ** 2 * SPREAD_INERTIA
+                variance = squares / (len(known) - 1 + SPREAD_INERTIA)
+                spread[at] = max(NARROWEST_SPREAD, float(variance) ** 0.5)
+        baseline = replace(baseline, mean=mean, spread=spread)
+    if len(sample) < FEWEST_FOR_TAIL:
+        return baseline
+    scores = score(table, {sample.mode: baseline}.__getitem__).scores
+    edge = np.quantile(scores[scores >= BLATANT_SCORE], FALSE_ALARMS)
+    leniency = baseline.leniency + (DEFAULT_CUTOFF - edge) / POINTS_PER_SPREAD
+    # Bounded, so that files full of abuse cannot make abuse ordinary.
+    return replace(baseline, leniency=float(np.clip(leniency, -0.5, 0.5)))
