@@ -1,0 +1,1 @@
+"""What no single account shows: text that several post, and groups that boost each other."""

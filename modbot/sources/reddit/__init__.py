@@ -1,0 +1,1 @@
+"""Reddit through praw: accounts, a subreddit's new posts, and its modmail."""

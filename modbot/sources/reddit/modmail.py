@@ -1,0 +1,95 @@
+"""A subreddit's modmail: conversations that only its moderators see."""
+
+from collections.abc import Callable
+from datetime import datetime
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+
+from modbot.errors import CredentialError
+from modbot.sources.reddit.access import ForbiddenError
+from modbot.sources.reddit.client import RedditClient
+
+T = TypeVar("T")
+SUBJECT_LIMIT = 100
+BODY_LIMIT = 10_000
+_PATH = "api/mod/conversations/"
+
+Id = Annotated[str, Meta(pattern=r"^\w{1,30}\Z")]
+
+
+class Author(Struct, rename="camel"):
+    name: str = ""
+    is_mod: bool = False
+
+
+class Message(Struct, rename="camel"):
+    id: str
+    date: datetime
+    body_markdown: str = ""
+    author: Author | None = None
+
+
+class Conversation(Struct, rename="camel"):
+    id: Id
+    last_updated: datetime
+    subject: str = ""
+    is_internal: bool = False
+
+
+class Thread(Struct):
+    conversation: Conversation
+    messages: dict[str, Message]
+
+
+class _Page(Struct):
+    conversations: dict[str, Conversation]
+
+
+def _thread(reply: Any) -> Thread:
+    # Reddit has used both spellings for the one conversation.
+    if isinstance(reply, dict) and "conversation" not in reply:
+        reply["conversation"] = reply.get("conversations")
+    return msgspec.convert(reply, Thread)
+
+
+def _conversations(reply: object) -> list[Conversation]:
+    found = msgspec.convert(reply, _Page).conversations.values()
+    return sorted(found, key=lambda each: each.last_updated, reverse=True)
+
+
+class Modmail:
+    def __init__(self, client: RedditClient) -> None:
+        self._client = client
+
+    async def start(self, subject: str, body: str) -> str:
+        """With no recipient, a conversation is a discussion among moderators. Returns its id."""
+        form = {"srName": self._client.subreddit, "subject": subject, "body": body}
+        thread = await self._call(_PATH, _thread, form | {"isAuthorHidden": False})
+        return thread.conversation.id
+
+    async def reply(self, conversation: str, body: str) -> None:
+        """A private note, which a user who is party to the conversation does not see."""
+        form = {"body": body, "isAuthorHidden": False, "isInternal": True}
+        await self._call(_PATH + conversation, _thread, form)
+
+    async def thread(self, conversation: str) -> Thread:
+        return await self._call(_PATH + conversation, _thread)
+
+    async def recent(self, state: str, after: str | None = None) -> list[Conversation]:
+        """Up to 100, last updated first. The state "all" leaves out "mod", the discussions."""
+        query = {"entity": self._client.subreddit, "sort": "recent", "limit": 100}
+        return await self._call(_PATH, _conversations, None, state=state, after=after, **query)
+
+    async def _call(
+        self, path: str, read: Callable[[Any], T], form: dict[str, Any] | None = None, **params: Any
+    ) -> T:
+        try:
+            return await self._client.call(path, read, form, **params)
+        except ForbiddenError:
+            await self._client.own_name()
+            raise CredentialError(
+                f"Reddit denied access to the modmail of r/{self._client.subreddit}. Make "
+                'reddit.username a moderator with the "Manage Mod Mail" permission.'
+            ) from None

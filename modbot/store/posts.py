@@ -1,0 +1,169 @@
+"""Who posted which text, and who reposted whom. Every look-up reads a bounded number of rows."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from sqlite3 import Connection
+from zlib import crc32
+
+from modbot.accounts.copying.amplification import Reposting
+from modbot.accounts.copying.fingerprint import Fingerprint, alike, fingerprint
+from modbot.accounts.copying.sharing import SharedText, Use
+from modbot.accounts.copying.words import has_link, reposted_handle
+from modbot.accounts.record import Account, Post
+
+# A key that this many texts have is a common phrase, and gains no more.
+TEXTS_PER_KEY = 6
+# An account is compared with this many of the first to post each text.
+OTHERS_PER_TEXT = 12
+_USE = "subject_id, posted_at, own_words, has_link, url"
+
+
+def add(db: Connection, subject_id: int, account: Account, now: float) -> set[int]:
+    """Index an account's posts. Returns the families among them that were known before."""
+    known = set()
+    for post in account.posts:
+        if not (marks := fingerprint(post)):
+            continue
+        family, is_new = _family_of(db, marks, account.platform == "x")
+        posted_at = post.created_at.timestamp() if post.created_at else None
+        db.execute(
+            "INSERT INTO posts VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET"
+            " seen_at = excluded.seen_at,"
+            " url = iif(excluded.posted_at < posted_at, excluded.url, url),"
+            " posted_at = iif(excluded.posted_at < posted_at, excluded.posted_at, posted_at)",
+            (
+                *(subject_id, family, posted_at, marks.own_words),
+                *(has_link(post), _url(account, post), now),
+            ),
+        )
+        if not is_new:
+            known.add(family)
+    return known
+
+
+def _url(account: Account, post: Post) -> str | None:
+    if account.platform == "x":
+        return f"https://x.com/i/status/{post.id}" if post.id and post.id.isdecimal() else None
+    link = post.permalink or ""
+    link = f"https://www.reddit.com{link}" if link.startswith("/") else link
+    if not link.startswith("https://www.reddit.com/"):
+        return None
+    # The part of a link that spells out the title is post text, and Reddit does not need it.
+    parts = link.split("/")
+    if parts[5:6] == ["comments"] and len(parts) > 7:
+        parts[7] = "_"
+    return "/".join(parts)[:200]
+
+
+def _family_of(db: Connection, marks: Fingerprint, on_x: bool) -> tuple[int, bool]:
+    keys = [2 * key + on_x for key in marks.keys]
+    rows = db.execute(
+        "SELECT key, family, words FROM text_keys CROSS JOIN texts ON id = text_id"
+        f" WHERE key IN ({','.join('?' * len(keys))})",
+        keys,
+    ).fetchall()
+    candidates = {row[1:] for row in rows}
+    if families := sorted({family for family, words in candidates if alike(marks.words, words)}):
+        for other in families[1:]:
+            _merge(db, families[0], other)
+        return families[0], False
+    crowding = Counter(row[0] for row in rows)
+    keys = [key for key in keys if crowding[key] < TEXTS_PER_KEY]
+    text_id = db.execute(
+        "INSERT INTO texts (family, words, keys) VALUES"
+        " (coalesce((SELECT seq FROM sqlite_sequence WHERE name = 'texts'), 0) + 1, ?, ?)",
+        (marks.words, str(keys)),
+    ).lastrowid
+    assert text_id
+    db.executemany("INSERT INTO text_keys VALUES (?, ?)", [(key, text_id) for key in keys])
+    return text_id, True
+
+
+def _merge(db: Connection, family: int, other: int) -> None:
+    db.execute("UPDATE texts SET family = ? WHERE family = ?", (family, other))
+    # An account in both keeps its earlier post.
+    db.execute(
+        "REPLACE INTO posts SELECT subject_id, :family, posted_at, own_words, has_link, url,"
+        " seen_at FROM posts AS moved WHERE family = :other AND NOT EXISTS (SELECT 1 FROM posts"
+        " WHERE subject_id = moved.subject_id AND family = :family"
+        " AND posted_at <= moved.posted_at)",
+        {"family": family, "other": other},
+    )
+    db.execute("DELETE FROM posts WHERE family = ?", (other,))
+
+
+def first_uses(db: Connection, family: int) -> list[Use]:
+    query = f"SELECT {_USE} FROM posts WHERE family = ? ORDER BY posted_at, subject_id LIMIT ?"
+    return [Use(*row) for row in db.execute(query, (family, OTHERS_PER_TEXT + 1))]
+
+
+def shared_texts(db: Connection, subject_id: int) -> list[SharedText]:
+    rows = db.execute(
+        f"SELECT family, {_USE} FROM posts AS ours WHERE subject_id = ? AND EXISTS"
+        " (SELECT 1 FROM posts WHERE family = ours.family AND subject_id != ours.subject_id)",
+        (subject_id,),
+    ).fetchall()
+    return [
+        SharedText(
+            family, Use(*ours), [use for use in first_uses(db, family) if use.author != subject_id]
+        )
+        for family, *ours in rows
+    ]
+
+
+def texts_written(db: Connection, subject_id: int) -> int:
+    query = "SELECT count(*) FROM posts WHERE subject_id = ?"
+    return int(db.execute(query, (subject_id,)).fetchone()[0])
+
+
+def add_reposts(db: Connection, subject_id: int, posts: Sequence[Post], now: float) -> bool:
+    """Whether there were any."""
+    rows = [
+        (subject_id, crc32(ascii(post.id or (post.text, post.created_at)).encode()), target, now)
+        for post in posts
+        if (target := _reposted(post))
+    ]
+    db.executemany("REPLACE INTO reposts VALUES (?, ?, ?, ?)", rows)
+    return bool(rows)
+
+
+def _reposted(post: Post) -> str | None:
+    handle = reposted_handle(post)
+    return post.reposted_account or (handle and f"@{handle}")
+
+
+def reposting(db: Connection, subject_id: int) -> Reposting:
+    rows = db.execute(
+        "SELECT iif(target LIKE '@%', (SELECT id FROM subjects WHERE platform IN ('x', 'reddit')"
+        " AND platform = 'x' AND name = substr(target, 2)),"
+        " (SELECT id FROM subjects WHERE platform = 'x' AND key = target)), count(*)"
+        " FROM reposts WHERE subject_id = ? GROUP BY target",
+        (subject_id,),
+    ).fetchall()
+    known: Counter[int] = Counter()
+    for author, count in rows:
+        if author not in (None, subject_id):
+            known[author] += count
+    return Reposting(sum(count for author, count in rows if author != subject_id), known)
+
+
+def remove(db: Connection, subject_id: int, names: Iterable[str]) -> None:
+    """An account's posts, and other people's reposts of it under any of its names."""
+    db.execute("DELETE FROM posts WHERE subject_id = ?", (subject_id,))
+    db.execute(
+        "DELETE FROM reposts WHERE subject_id = ? OR target IN (SELECT value FROM json_each(?))",
+        (subject_id, json.dumps(list(names))),
+    )
+
+
+def expire(db: Connection, before: float, limit: int) -> int:
+    """Drop up to `limit` posts and as many reposts. Returns how many went."""
+    return sum(
+        db.execute(
+            f"DELETE FROM {table} WHERE (subject_id, {key}) IN"
+            f" (SELECT subject_id, {key} FROM {table} WHERE seen_at < ? LIMIT ?)",
+            (before, limit),
+        ).rowcount
+        for table, key in (("posts", "family"), ("reposts", "post"))
+    )
