@@ -23,3 +23,11 @@ class CredentialError(ServiceError):
 
 class NotFoundError(ModbotError):
     """The thing asked for does not exist."""
+
+
+class RejectedError(ModbotError):
+    """A service refused one message for good; sending it again would not help."""
+
+
+class StoreError(ModbotError):
+    """The database cannot be used as it is."""

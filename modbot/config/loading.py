@@ -1,0 +1,98 @@
+"""Reading the config file and the environment."""
+
+import difflib
+import os
+import re
+import tomllib
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from modbot.config.keys import all_keys
+from modbot.config.schema import Config
+from modbot.errors import ModbotError
+from modbot.units import parse_cutoff
+
+MAX_BYTES = 1 << 20
+
+
+def load_config(path: Path) -> Config:
+    """The file's values, or the defaults without one. The environment outranks the file."""
+    tables = _known_keys(path, _read(path))
+    for key in all_keys():
+        if key.variable and (value := os.environ.get(key.variable, "").strip()):
+            tables.setdefault(key.section, {})[key.name] = value
+    try:
+        config = msgspec.convert(tables, Config, strict=False)
+    except msgspec.ValidationError as error:
+        raise ModbotError(f"{path}: {_explain(error)}") from None
+    try:
+        parse_cutoff(config.dota.cutoff)
+    except ModbotError as error:
+        raise ModbotError(f"{path}: dota.cutoff: {error}") from None
+    return config
+
+
+def _read(path: Path) -> dict[str, Any]:
+    if not path.exists():
+        return {}
+    if path.stat().st_size > MAX_BYTES:
+        raise ModbotError(f"{path} is larger than 1 MB, so it is not a config file.")
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except UnicodeDecodeError:
+        raise ModbotError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
+    except RecursionError:
+        raise ModbotError(f"{path} is nested too deeply to be a config file.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise ModbotError(
+            f'{path} is not valid TOML: {error}. Text goes in straight quotes: key = "value".'
+        ) from None
+
+
+def _known_keys(path: Path, written: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    known: dict[str, list[str]] = {}
+    for key in all_keys():
+        known.setdefault(key.section, []).append(key.name)
+    tables: dict[str, dict[str, Any]] = {}
+    for heading, table in written.items():
+        section = heading.lower()
+        if not isinstance(table, dict):
+            raise ModbotError(f"{path}: {heading} is outside any table. {_fix(section, ())}")
+        if section not in known:
+            raise ModbotError(f"{path}: unknown table [{heading}]. {_nearest(section, known)}")
+        for spelled, value in table.items():
+            name = spelled.lower().replace("-", "_")
+            if name not in known[section]:
+                raise ModbotError(
+                    f"{path}: unknown key {section}.{spelled}. {_fix(name, known[section])}"
+                )
+            tables.setdefault(section, {})[name] = (
+                value.strip() if isinstance(value, str) else value
+            )
+    return tables
+
+
+def _fix(name: str, siblings: Collection[str]) -> str:
+    if homes := [f"[{key.section}]" for key in all_keys() if key.name == name]:
+        return f"It belongs under {' or '.join(homes)}."
+    return _nearest(name, siblings or [f"{key.section}.{key.name}" for key in all_keys()])
+
+
+def _nearest(name: str, choices: Collection[str]) -> str:
+    if close := difflib.get_close_matches(name, choices, n=1):
+        return f"Did you mean {close[0]}?"
+    return f"Choose from: {', '.join(choices)}."
+
+
+def _explain(error: msgspec.ValidationError) -> str:
+    problem, _, place = str(error).partition(" - at `$.")
+    problem = problem.replace(f"`str` matching regex {'^[!-~]*$'!r}", "text without spaces")
+    problem = re.sub(r"`str` matching regex .*https.*", "a URL that starts with https://", problem)
+    for key in all_keys():
+        if re.match(rf"{key.section}\.{key.name}\b", place):
+            origin = f" (or {key.variable})" if key.variable else ""
+            return f"{key.section}.{key.name}{origin}: {problem}. {key.description}"
+    return str(error)

@@ -1,0 +1,53 @@
+"""The folder that holds one installation's config, database and trained models."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from platformdirs import user_data_path
+
+from modbot.errors import ModbotError
+
+
+@dataclass(frozen=True)
+class Home:
+    path: Path
+
+    @classmethod
+    def locate(cls) -> Self:
+        chosen = os.environ.get("MODBOT_HOME")
+        return cls(Path(chosen).expanduser() if chosen else user_data_path("modbot"))
+
+    @property
+    def config(self) -> Path:
+        return self.path / "config.toml"
+
+    @property
+    def database(self) -> Path:
+        return self.path / "modbot.db"
+
+    @property
+    def models(self) -> Path:
+        return self.path / "models"
+
+    def create(self) -> None:
+        self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+    @contextmanager
+    def exclusive(self) -> Iterator[None]:
+        """Held by the running bot. The system releases it if the bot is killed."""
+        from filelock import FileLock, Timeout
+
+        self.create()
+        lock = FileLock(self.path / "run.lock", blocking=False, mode=0o600)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise ModbotError(f"modbot is already running on {self.path}. Stop it first.") from None
+        try:
+            yield
+        finally:
+            lock.release()

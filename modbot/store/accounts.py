@@ -1,0 +1,108 @@
+"""The latest judgement of each X and Reddit account."""
+
+import json
+from sqlite3 import Connection
+from typing import NamedTuple
+
+from msgspec import Struct, msgpack
+from msgspec.structs import replace
+
+from modbot.accounts.record import Account, Platform
+from modbot.accounts.result import AccountResult
+
+POSTS_SHOWN = 10
+_UNLABELLED = "subject_id NOT IN (SELECT subject_id FROM cases WHERE verdict IS NOT NULL)"
+
+
+class Judgement(Struct):
+    scored_at: float
+    weight: float | None
+    declared: bool
+    reasons: list[str]
+    # None once the text has expired.
+    account: Account | None
+
+
+class Example(NamedTuple):
+    subject_id: int
+    weight: float
+    features: bytes
+    is_bot: bool | None
+
+
+def put(
+    db: Connection, subject_id: int, account: Account, result: AccountResult, now: float
+) -> None:
+    # Features outlast an account that can no longer be read: a suspended bot is a good label.
+    db.execute(
+        "INSERT INTO accounts VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET"
+        " scored_at = excluded.scored_at, weight = excluded.weight, declared = excluded.declared,"
+        " reasons = excluded.reasons, record = excluded.record,"
+        " features = iif(excluded.weight IS NULL, features, excluded.features)",
+        (
+            *(subject_id, account.platform, now, result.weight, result.declared),
+            json.dumps(result.reasons),
+            b"" if result.weight is None else result.features,
+            msgpack.encode(replace(account, posts=account.posts[:POSTS_SHOWN], extra={})),
+        ),
+    )
+
+
+def get(db: Connection, subject_id: int) -> Judgement | None:
+    row = db.execute(
+        "SELECT scored_at, weight, declared, reasons, record FROM accounts WHERE subject_id = ?",
+        (subject_id,),
+    ).fetchone()
+    if row is None:
+        return None
+    scored_at, weight, declared, reasons, record = row
+    account = msgpack.decode(record, type=Account) if record else None
+    return Judgement(scored_at, weight, bool(declared), json.loads(reasons), account)
+
+
+def labelled(db: Connection, platform: Platform) -> list[Example]:
+    """Accounts with a verdict of their own. A helpful bot is still a bot."""
+    rows = db.execute(
+        "SELECT subject_id, weight, features, verdict != 'dismissed'"
+        " FROM cases CROSS JOIN accounts USING (subject_id)"
+        " WHERE source = ? AND verdict IS NOT NULL AND length(features) ORDER BY subject_id",
+        (platform,),
+    )
+    return [Example(id_, weight, features, bool(bot)) for id_, weight, features, bot in rows]
+
+
+def unlabelled(db: Connection, platform: Platform, limit: int) -> list[Example]:
+    rows = db.execute(
+        "SELECT subject_id, weight, features, NULL FROM accounts WHERE platform = ?"
+        f" AND weight IS NOT NULL AND {_UNLABELLED} ORDER BY scored_at DESC LIMIT ?",
+        (platform, limit),
+    )
+    return [Example(*row) for row in rows]
+
+
+def weighable(db: Connection, platform: Platform, after_id: int, limit: int) -> list[Example]:
+    rows = db.execute(
+        "SELECT subject_id, weight, features, NULL FROM accounts WHERE subject_id > ?"
+        " AND +platform = ? AND weight IS NOT NULL AND NOT declared ORDER BY subject_id LIMIT ?",
+        (after_id, platform, limit),
+    )
+    return [Example(*row) for row in rows]
+
+
+def reweigh(db: Connection, subject_id: int, weight: float) -> None:
+    db.execute("UPDATE accounts SET weight = ? WHERE subject_id = ?", (weight, subject_id))
+
+
+def recent_weights(db: Connection, platform: Platform, limit: int) -> list[float]:
+    rows = db.execute(
+        "SELECT weight FROM accounts WHERE platform = ? AND weight IS NOT NULL"
+        " ORDER BY scored_at DESC LIMIT ?",
+        (platform, limit),
+    )
+    return [weight for (weight,) in rows]
+
+
+def expire_text(db: Connection, before: float) -> int:
+    return db.execute(
+        "UPDATE accounts SET record = NULL WHERE record IS NOT NULL AND scored_at <= ?", (before,)
+    ).rowcount

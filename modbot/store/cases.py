@@ -1,0 +1,97 @@
+"""Cases: at most one for each subject, reopened rather than replaced."""
+
+from sqlite3 import Connection
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import astuple
+
+from modbot.targets import Source
+
+Status = Literal["open", "confirmed", "dismissed", "expired"]
+Verdict = Literal["confirmed", "dismissed", "helpful"]
+
+
+class Case(Struct):
+    # 0 until it is saved.
+    id: int
+    subject_id: int
+    source: Source
+    opened_at: float
+    updated_at: float
+    status: Status = "expired"
+    kind: str = "unflagged"
+    summary: str = ""
+    strength: float = 0.0
+    occurrences: int = 0
+    watched: bool = False
+    verdict: Verdict | None = None
+    decided_by: str | None = None
+    decided_at: float | None = None
+    snoozed_until: float = 0.0
+    alert: Literal["waiting", "sent", "digest"] = "digest"
+    replied_at: float = 0.0
+    search: str = ""
+
+
+_FIELDS = Case.__struct_fields__[1:]
+
+
+def select(db: Connection, where: str, *values: object) -> list[Case]:
+    return [Case(*row) for row in db.execute(f"SELECT * FROM cases WHERE {where}", values)]
+
+
+def get(db: Connection, case_id: int) -> Case | None:
+    return next(iter(select(db, "id = ?", case_id)), None)
+
+
+def of_subject(db: Connection, subject_id: int | None) -> Case | None:
+    return next(iter(select(db, "subject_id = ?", subject_id)), None)
+
+
+def save(db: Connection, case: Case) -> None:
+    values = astuple(case)[1:]
+    marks = ", ".join("?" * len(values))
+    if case.id:
+        query = f"UPDATE cases SET ({', '.join(_FIELDS)}) = ({marks}) WHERE id = ?"
+        db.execute(query, (*values, case.id))
+    else:
+        query = f"INSERT INTO cases VALUES (NULL, {marks}) RETURNING id"
+        case.id = db.execute(query, values).fetchone()[0]
+
+
+def waiting(
+    db: Connection, source: Source, watched: bool, now: float, limit: int = -1
+) -> list[Case]:
+    """Cases that want an alert, the strongest first."""
+    where = (
+        "alert = 'waiting' AND source = ? AND watched = ? AND snoozed_until <= ?"
+        " ORDER BY strength DESC LIMIT ?"
+    )
+    return select(db, where, source, watched, now, limit)
+
+
+def stop_waiting(db: Connection, before: float) -> None:
+    db.execute(
+        "UPDATE cases SET alert = 'digest'"
+        " WHERE alert = 'waiting' AND NOT watched AND updated_at < ?",
+        (before,),
+    )
+
+
+def unalerted_since(db: Connection, since: float) -> list[Case]:
+    where = "status = 'open' AND updated_at > ? AND alert != 'sent' ORDER BY strength DESC"
+    return select(db, where, since)
+
+
+def verdicts_by_kind(db: Connection) -> list[tuple[Source, str, int, int]]:
+    """(source, kind, confirmed, dismissed). Only the standing verdict of a case counts."""
+    return db.execute(
+        "SELECT source, kind, sum(verdict != 'dismissed'), sum(verdict = 'dismissed')"
+        " FROM cases WHERE verdict IS NOT NULL GROUP BY source, kind"
+    ).fetchall()
+
+
+def purge_search_index(db: Connection) -> None:
+    """The index only marks deleted text; merging drops it."""
+    db.execute("INSERT INTO case_search (case_search) VALUES ('optimize')")

@@ -1,0 +1,101 @@
+"""Occurrences: one row for each subject and event."""
+
+import json
+import math
+from collections.abc import Sequence
+from sqlite3 import Connection
+
+from msgspec import Struct
+
+# The score of evidence that counts under every setting.
+CERTAIN = -1e9
+_OF_SUBJECTS = "subject_id IN (SELECT value FROM json_each(?))"
+_COLUMNS = "subject_id, ref, kind, at, score, position, slot, detail, cleared_by"
+
+
+class Evidence(Struct, gc=False):
+    subject_id: int
+    ref: str
+    kind: str
+    at: float
+    score: float
+    position: int | None = None
+    slot: int | None = None
+    detail: str | None = None
+    cleared_by: int | None = None
+
+
+def detail(reasons: Sequence[str], links: Sequence[tuple[str, str]] = ()) -> str:
+    """Links are (label, URL). Neither may quote a post: evidence outlives post text."""
+    return json.dumps({"reasons": reasons, "links": links})
+
+
+def add(db: Connection, item: Evidence) -> bool:
+    """Whether it is new."""
+    inserted = db.execute(
+        f"INSERT OR IGNORE INTO evidence ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, NULL)",
+        (
+            *(item.subject_id, item.ref, item.kind, item.at),
+            *(item.score, item.position, item.slot, item.detail),
+        ),
+    )
+    return inserted.rowcount > 0
+
+
+def _select(db: Connection, where: str, *values: object) -> list[Evidence]:
+    rows = db.execute(f"SELECT {_COLUMNS} FROM evidence WHERE {where}", values)
+    return [Evidence(*row) for row in rows]
+
+
+def live(db: Connection, subject_id: int, since: float, limit: int) -> list[Evidence]:
+    """The latest that is neither expired nor cleared, oldest first."""
+    where = "subject_id = ? AND at > ? AND cleared_by IS NULL ORDER BY id DESC LIMIT ?"
+    return _select(db, where, subject_id, since, limit)[::-1]
+
+
+def events(db: Connection, subject_ids: Sequence[int], under: float, limit: int) -> list[Evidence]:
+    """The subjects' distinct events, newest first."""
+    where = f"{_OF_SUBJECTS} AND score < ? GROUP BY ref ORDER BY max(id) DESC LIMIT ?"
+    return _select(db, where, json.dumps(subject_ids), under, limit)
+
+
+def count_events(db: Connection, subject_ids: Sequence[int], under: float, since: float) -> int:
+    row = db.execute(
+        f"SELECT count(DISTINCT ref) FROM evidence WHERE {_OF_SUBJECTS}"
+        " AND score < ? AND at > ? AND cleared_by IS NULL",
+        (json.dumps(subject_ids), under, since),
+    ).fetchone()
+    return int(row[0])
+
+
+def of_event(db: Connection, ref: str, limit: int = 200) -> list[Evidence]:
+    return _select(db, "ref = ? LIMIT ?", ref, limit)
+
+
+def rescore_latest(db: Connection, subject_id: int, kind: str, score: float) -> None:
+    db.execute(
+        "UPDATE evidence SET score = ? WHERE id ="
+        " (SELECT max(id) FROM evidence WHERE subject_id = ? AND kind = ?)",
+        (score, subject_id, kind),
+    )
+
+
+def keep(db: Connection, subject_ids: Sequence[int]) -> None:
+    db.execute(f"UPDATE evidence SET kept = 1 WHERE {_OF_SUBJECTS}", (json.dumps(subject_ids),))
+
+
+def clear(
+    db: Connection, subject_ids: Sequence[int], entry_id: int, until: float = math.inf
+) -> None:
+    db.execute(
+        f"UPDATE evidence SET cleared_by = ? WHERE {_OF_SUBJECTS}"
+        " AND cleared_by IS NULL AND at <= ?",
+        (entry_id, json.dumps(subject_ids), until),
+    )
+
+
+def restore(db: Connection, subject_ids: Sequence[int], entry_id: int) -> None:
+    db.execute(
+        f"UPDATE evidence SET cleared_by = NULL WHERE {_OF_SUBJECTS} AND cleared_by = ?",
+        (json.dumps(subject_ids), entry_id),
+    )

@@ -1,0 +1,112 @@
+"""The audit log."""
+
+import json
+import re
+from sqlite3 import Connection
+from typing import Any, NamedTuple
+
+from msgspec import Struct
+
+
+class Actor(NamedTuple):
+    name: str
+    # "cli", "tui", "discord" or "reddit".
+    via: str
+
+
+class Entry(Struct):
+    id: int
+    at: float
+    actor: str
+    via: str
+    action: str
+    subject_id: int | None
+    detail: str
+    note: str
+    batch: int | None
+    before: str | None
+    undone: bool
+    subject: str | None
+
+
+def add(
+    db: Connection,
+    now: float,
+    actor: Actor,
+    action: str,
+    subject_id: int | None = None,
+    detail: str = "",
+    *,
+    note: str = "",
+    batch: int | None = None,
+    before: Any = None,
+) -> int:
+    row = db.execute(
+        "INSERT INTO history VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0) RETURNING id",
+        (
+            *(now, actor.name, actor.via, action, subject_id, detail, note, batch),
+            None if before is None else json.dumps(before),
+        ),
+    ).fetchone()
+    return int(row[0])
+
+
+def _select(db: Connection, where: str, *values: object, limit: int = -1) -> list[Entry]:
+    rows = db.execute(
+        "SELECT history.*, platform || ':' || name FROM history"
+        " LEFT JOIN subjects ON subjects.id = subject_id"
+        f" WHERE {where} ORDER BY history.id DESC LIMIT ?",
+        (*values, limit),
+    )
+    return [Entry(*row) for row in rows]
+
+
+def latest(db: Connection, limit: int = -1) -> list[Entry]:
+    return _select(db, "true", limit=limit)
+
+
+def reversed_since(db: Connection, moment: float) -> list[Entry]:
+    """Undos, and verdicts that replaced another."""
+    overruled = "action = 'label' AND json_extract(before, '$[1]') IS NOT NULL"
+    return _select(db, f"at > ? AND (action = 'undo' OR {overruled})", moment)
+
+
+def of_subject(db: Connection, subject_id: int, limit: int) -> list[Entry]:
+    return _select(db, "subject_id = ?", subject_id, limit=limit)
+
+
+def standing(db: Connection, action: str, subject_id: int | None) -> Entry | None:
+    """The latest such action that has not been undone."""
+    where = "action = ? AND subject_id IS ? AND NOT undone"
+    return next(iter(_select(db, where, action, subject_id, limit=1)), None)
+
+
+def latest_batch(db: Connection, actor: Actor) -> list[Entry]:
+    """The verdicts that the actor last gave in one go."""
+    where = "action = 'label' AND subject_id IS NOT NULL AND NOT undone"
+    last = _select(db, f"{where} AND actor = ? AND via = ?", *actor, limit=1)
+    if not last:
+        return []
+    first = last[0].batch or last[0].id
+    return _select(db, f"{where} AND (history.id = ? OR batch = ?)", first, first)
+
+
+def mark_undone(db: Connection, entry_id: int) -> None:
+    db.execute("UPDATE history SET undone = 1 WHERE id = ?", (entry_id,))
+
+
+def blank(db: Connection, subject_id: int | None, name: str) -> None:
+    """Leave who did what and when, but not to whom."""
+    db.execute(
+        "UPDATE history SET note = '', before = NULL, detail = iif(action = 'label', detail, '')"
+        " WHERE subject_id = ?",
+        (subject_id,),
+    )
+    mention = re.compile(rf"(?<![\w-]){re.escape(name)}(?![\w-])", re.IGNORECASE)
+    db.create_function("blanked", 1, lambda text: mention.sub("[forgotten]", text))
+    for table, column in (("history", "note"), ("history", "detail"), ("outbox", "text")):
+        db.execute(
+            f"UPDATE {table} SET {column} = blanked({column})"
+            f" WHERE instr(lower({column}), lower(?))",
+            (name,),
+        )

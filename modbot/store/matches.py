@@ -1,0 +1,110 @@
+"""Stored matches, the ids already counted, and the distribution of scores."""
+
+import json
+import math
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from sqlite3 import Connection
+
+from msgspec import Struct, msgpack
+from msgspec.structs import replace
+
+from modbot.matches.record import Match
+from modbot.matches.result import MatchResult
+
+_BITS = 63
+LOWEST_BUCKET = -300
+
+
+class StoredMatch(Struct):
+    match: Match
+    result: MatchResult
+
+
+def uncounted(db: Connection, match_ids: Sequence[int]) -> set[int]:
+    blocks = dict(
+        db.execute(
+            "SELECT block, bits FROM counted_matches"
+            " WHERE block IN (SELECT value FROM json_each(?))",
+            (json.dumps([match_id // _BITS for match_id in match_ids]),),
+        )
+    )
+    return {id_ for id_ in match_ids if not blocks.get(id_ // _BITS, 0) >> id_ % _BITS & 1}
+
+
+def mark_counted(db: Connection, match_ids: Iterable[int], now: float) -> None:
+    # One statement, not one for each id: every statement gives up the interpreter lock.
+    db.execute(
+        f"INSERT INTO counted_matches SELECT value / {_BITS}, 1 << (value % {_BITS}), ?"
+        " FROM json_each(?) WHERE true"
+        " ON CONFLICT DO UPDATE SET bits = bits | excluded.bits, at = excluded.at",
+        (now, json.dumps(list(match_ids))),
+    )
+
+
+def put(db: Connection, match: Match, result: MatchResult, now: float, sampled: bool) -> None:
+    """Account ids stay out: only evidence ties a match to a person, and only to a culprit."""
+    nameless = replace(match, players=[replace(p, account_id=None) for p in match.players])
+    body = zlib.compress(msgpack.encode(StoredMatch(nameless, result)), 1)
+    db.execute(
+        "REPLACE INTO matches VALUES (?, ?, ?, ?, ?)",
+        (match.match_id, now, result.score, sampled, body),
+    )
+
+
+def _unpack(body: bytes) -> StoredMatch:
+    return msgpack.decode(zlib.decompress(body), type=StoredMatch)
+
+
+def get(db: Connection, match_id: int) -> StoredMatch | None:
+    row = db.execute("SELECT body FROM matches WHERE id = ?", (match_id,)).fetchone()
+    return _unpack(row[0]) if row else None
+
+
+def sample(db: Connection) -> Iterator[Match]:
+    for (body,) in db.execute("SELECT body FROM matches WHERE sampled = 1 ORDER BY at, id"):
+        yield _unpack(body).match
+
+
+def unflagged_sample(db: Connection, cutoff: float, limit: int) -> list[int]:
+    rows = db.execute(
+        "SELECT id FROM matches WHERE sampled = 1 AND score >= ? ORDER BY at DESC LIMIT ?",
+        (cutoff, limit),
+    )
+    return [match_id for (match_id,) in rows]
+
+
+def tally(db: Connection, day: str, scores: Iterable[float]) -> None:
+    buckets = Counter(math.floor(max(score, LOWEST_BUCKET)) for score in scores)
+    db.execute(
+        "INSERT INTO match_scores SELECT ?, CAST(key AS INTEGER), value FROM json_each(?)"
+        " WHERE true ON CONFLICT DO UPDATE SET matches = matches + excluded.matches",
+        (day, json.dumps(buckets)),
+    )
+
+
+def histogram(db: Connection, since_day: str) -> dict[int, int]:
+    """Matches by the whole number at or below their score."""
+    query = "SELECT bucket, sum(matches) FROM match_scores WHERE day >= ? GROUP BY bucket"
+    return dict(db.execute(query, (since_day,)))
+
+
+def baselines(db: Connection) -> dict[str, bytes]:
+    return dict(db.execute("SELECT mode, state FROM baselines"))
+
+
+def baseline_times(db: Connection) -> dict[str, float]:
+    return dict(db.execute("SELECT mode, learned_at FROM baselines"))
+
+
+def save_baselines(db: Connection, changed: Mapping[str, bytes], now: float) -> None:
+    db.executemany(
+        "INSERT INTO baselines VALUES (?, ?, ?) ON CONFLICT DO UPDATE"
+        " SET state = excluded.state, learned_at = excluded.learned_at",
+        [(mode, state, now) for mode, state in changed.items()],
+    )
+
+
+def drop_baselines(db: Connection) -> None:
+    db.execute("DELETE FROM baselines")

@@ -1,0 +1,146 @@
+"""What is to be sent, how far each channel has come, and what it posted."""
+
+from collections.abc import Sequence
+from sqlite3 import Connection
+from typing import Literal
+
+from msgspec import Struct
+
+Kind = Literal["alert", "edit", "reply", "notice"]
+
+
+class Item(Struct):
+    id: int
+    at: float
+    kind: Kind
+    case_id: int | None
+    title: str
+    text: str
+
+
+class Message(Struct):
+    id: int
+    ref: str
+    fingerprint: str
+
+
+def add(
+    db: Connection,
+    now: float,
+    kind: Kind,
+    case_id: int | None = None,
+    title: str = "",
+    text: str = "",
+) -> None:
+    """A case has one pending edit at most, since a report is rendered when it is sent."""
+    db.execute(
+        "REPLACE INTO outbox VALUES (NULL, ?, ?, ?, ?, ?)", (now, kind, case_id, title, text)
+    )
+
+
+def register(db: Connection, names: Sequence[str], recent: float) -> None:
+    """A new channel starts with what is recent, or what no channel has had."""
+    start = db.execute(
+        "SELECT min((SELECT coalesce(max(id), 0) FROM outbox WHERE at < ?),"
+        " (SELECT coalesce(max(position), 0) FROM channels))",
+        (recent,),
+    ).fetchone()[0]
+    db.execute("UPDATE channels SET active = 0")
+    db.executemany(
+        "INSERT INTO channels VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET active = 1",
+        [(name, start) for name in names],
+    )
+
+
+def next_item(db: Connection, channel: str) -> Item | None:
+    row = db.execute(
+        "SELECT * FROM outbox WHERE id > (SELECT position FROM channels WHERE name = ?)"
+        " ORDER BY id LIMIT 1",
+        (channel,),
+    ).fetchone()
+    return Item(*row) if row else None
+
+
+def advance(db: Connection, channel: str, item_id: int) -> None:
+    db.execute("UPDATE channels SET position = ? WHERE name = ?", (item_id, channel))
+
+
+def skip_idle_edits(db: Connection, channel: str) -> None:
+    """Step over edits of cases that the channel never posted: a new cutoff makes thousands."""
+    db.execute(
+        "UPDATE channels SET position = coalesce((SELECT id - 1 FROM outbox"
+        " WHERE id > position AND (kind != 'edit' OR EXISTS (SELECT 1 FROM messages"
+        " WHERE case_id = outbox.case_id AND channel = name)) ORDER BY id LIMIT 1),"
+        " (SELECT max(id) FROM outbox WHERE id > position), position) WHERE name = ?",
+        (channel,),
+    )
+
+
+def backlog(db: Connection) -> dict[str, int]:
+    """Unsent items by channel."""
+    rows = db.execute(
+        "SELECT name, (SELECT count(*) FROM outbox WHERE id > position) FROM channels WHERE active"
+    ).fetchall()
+    return dict(rows or db.execute("SELECT 'next run', count(*) FROM outbox"))
+
+
+def alert_message(db: Connection, channel: str, case_id: int | None) -> Message | None:
+    row = db.execute(
+        "SELECT id, ref, fingerprint FROM messages"
+        " WHERE case_id = ? AND channel = ? AND kind = 'alert' ORDER BY id DESC LIMIT 1",
+        (case_id, channel),
+    ).fetchone()
+    return Message(*row) if row else None
+
+
+def case_of_message(db: Connection, channel: str, ref: str) -> int | None:
+    query = "SELECT case_id FROM messages WHERE channel = ? AND ref = ?"
+    row = db.execute(query, (channel, ref)).fetchone()
+    return row[0] if row else None
+
+
+def add_message(
+    db: Connection, channel: str, case_id: int | None, kind: Kind, ref: str, fingerprint: str
+) -> None:
+    # The case may have been forgotten during the send; the message is then retracted.
+    db.execute(
+        "INSERT INTO messages VALUES (NULL, ?, (SELECT id FROM cases WHERE id = ?), ?, ?, ?)",
+        (channel, case_id, kind, ref, fingerprint),
+    )
+
+
+def set_fingerprint(db: Connection, message_id: int, fingerprint: str) -> None:
+    db.execute("UPDATE messages SET fingerprint = ? WHERE id = ?", (fingerprint, message_id))
+
+
+def retract_superseded(db: Connection, case_id: int) -> None:
+    """Give up every message of a case but its latest alert, the only one that edits reach."""
+    db.execute(
+        "UPDATE messages SET case_id = NULL WHERE case_id = :case AND id NOT IN (SELECT max(id)"
+        " FROM messages WHERE case_id = :case AND kind = 'alert' GROUP BY channel)",
+        {"case": case_id},
+    )
+
+
+def next_retraction(db: Connection, channel: str) -> Message | None:
+    row = db.execute(
+        "SELECT id, ref, fingerprint FROM messages WHERE case_id IS NULL AND channel = ? LIMIT 1",
+        (channel,),
+    ).fetchone()
+    return Message(*row) if row else None
+
+
+def remove_message(db: Connection, message_id: int) -> None:
+    db.execute("DELETE FROM messages WHERE id = ?", (message_id,))
+
+
+def budget_spent(
+    db: Connection, source: str, since: float, until: float
+) -> list[tuple[float, float]]:
+    """(time, strength) of the alerts about strangers."""
+    query = "SELECT at, strength FROM budgeted_alerts WHERE source = ? AND at > ? AND at <= ?"
+    return db.execute(query, (source, since, until)).fetchall()
+
+
+def spend_budget(db: Connection, source: str, now: float, strength: float) -> None:
+    db.execute("INSERT INTO budgeted_alerts VALUES (?, ?, ?)", (source, now, strength))

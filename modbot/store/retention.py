@@ -1,0 +1,94 @@
+"""Deleting what is old, a little at a time. Labelled cases and the audit log are never dropped."""
+
+import json
+from sqlite3 import Connection
+
+from modbot.units import DAY, utc_day
+
+CHUNK = 500
+SAMPLE_SIZE = 20_000
+_NOT_CITED = "NOT EXISTS (SELECT 1 FROM evidence WHERE ref = 'match:' || matches.id)"
+_UNUSED = " AND ".join(
+    [
+        *(
+            f"NOT EXISTS (SELECT 1 FROM {table} WHERE subject_id = subjects.id)"
+            for table in ("evidence", "cases", "watches", "history", "accounts")
+        ),
+        "NOT EXISTS (SELECT 1 FROM subjects AS member WHERE member.ring_id = subjects.id)",
+        "NOT EXISTS (SELECT 1 FROM cases WHERE subject_id = subjects.ring_id)",
+    ]
+)
+
+
+def prune_some(db: Connection, horizon: float) -> bool:
+    """Whether there may be more to prune."""
+    removed = [
+        _delete(db, "evidence", "NOT kept AND at <= ?", horizon),
+        _delete(
+            db,
+            "cases",
+            "status = 'expired' AND updated_at <= ?"
+            " AND NOT EXISTS (SELECT 1 FROM history WHERE subject_id = cases.subject_id)",
+            horizon,
+        ),
+        *(
+            _delete(
+                db,
+                "accounts",
+                "platform = ? AND scored_at <= ?"
+                " AND NOT EXISTS (SELECT 1 FROM cases WHERE subject_id = accounts.subject_id)",
+                platform,
+                horizon,
+            )
+            for platform in ("x", "reddit")
+        ),
+    ]
+    _drop_unused_subjects(db, [subject_id for ids in removed for subject_id in ids])
+    old_matches = db.execute(
+        "DELETE FROM matches WHERE id IN (SELECT id FROM matches"
+        f" WHERE sampled = 0 AND at <= ? AND {_NOT_CITED} LIMIT {CHUNK})",
+        (horizon,),
+    ).rowcount
+    return CHUNK in (old_matches, *map(len, removed))
+
+
+def prune_small_tables(db: Connection, now: float, horizon: float) -> None:
+    db.execute("DELETE FROM counted_matches WHERE at <= ?", (horizon,))
+    db.execute("DELETE FROM budgeted_alerts WHERE at <= ?", (now - 2 * DAY,))
+    db.execute("DELETE FROM match_scores WHERE day < ?", (utc_day(horizon),))
+    db.execute("DELETE FROM usage WHERE period < ? AND length(period) > 10", (utc_day(now - DAY),))
+    db.execute(
+        "DELETE FROM outbox WHERE at <= ?"
+        " AND id <= coalesce((SELECT min(position) FROM channels WHERE active), 0)",
+        (now - 2 * DAY,),
+    )
+    db.execute(
+        "UPDATE matches SET sampled = 0 WHERE id IN (SELECT id FROM matches WHERE sampled = 1"
+        f" ORDER BY at DESC LIMIT -1 OFFSET {SAMPLE_SIZE})"
+    )
+
+
+def _delete(db: Connection, table: str, where: str, *values: object) -> list[int]:
+    if table == "cases":
+        # Without their case, messages would be taken for ones to retract.
+        db.execute(
+            "DELETE FROM messages WHERE case_id IN"
+            f" (SELECT id FROM cases WHERE {where} LIMIT {CHUNK})",
+            values,
+        )
+    rows = db.execute(
+        f"DELETE FROM {table} WHERE rowid IN (SELECT rowid FROM {table} WHERE {where}"
+        f" LIMIT {CHUNK}) RETURNING subject_id",
+        values,
+    )
+    return [subject_id for (subject_id,) in rows]
+
+
+def _drop_unused_subjects(db: Connection, subject_ids: list[int]) -> None:
+    listed = "IN (SELECT value FROM json_each(:ids))"
+    ids = {"ids": json.dumps(subject_ids)}
+    # Twice: a ring is unused only once its members are gone.
+    for _ in range(2):
+        db.execute(
+            f"DELETE FROM subjects WHERE (id {listed} OR ring_id {listed}) AND {_UNUSED}", ids
+        )

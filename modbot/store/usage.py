@@ -1,0 +1,22 @@
+"""Meters that every process shares: calls, money and counts, by UTC day or minute."""
+
+from sqlite3 import Connection
+
+
+def used(db: Connection, period: str, meter: str) -> int:
+    row = db.execute(
+        "SELECT amount FROM usage WHERE period = ? AND meter = ?", (period, meter)
+    ).fetchone()
+    return int(row[0]) if row else 0
+
+
+def add(db: Connection, period: str, meter: str, amount: int) -> None:
+    db.execute(
+        "INSERT INTO usage VALUES (?, ?, ?)"
+        " ON CONFLICT DO UPDATE SET amount = amount + excluded.amount",
+        (period, meter, amount),
+    )
+
+
+def meters(db: Connection, period: str) -> dict[str, int]:
+    return dict(db.execute("SELECT meter, amount FROM usage WHERE period = ?", (period,)))

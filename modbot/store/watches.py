@@ -1,0 +1,66 @@
+"""Accounts that the community cares about, and the members behind them."""
+
+from sqlite3 import Connection
+
+from msgspec import Struct
+
+from modbot.targets import Platform, Target
+
+
+class Watch(Struct):
+    subject_id: int
+    member_name: str | None
+    member_id: int | None
+    added_at: float
+    polled_at: float | None
+    platform: Platform
+    key: str
+    name: str
+
+    @property
+    def target(self) -> Target:
+        return Target(self.platform, self.name)
+
+
+def _select(db: Connection, where: str, *values: object) -> list[Watch]:
+    rows = db.execute(
+        "SELECT watches.*, platform, key, name"
+        f" FROM watches CROSS JOIN subjects ON id = subject_id WHERE {where}",
+        values,
+    )
+    return [Watch(*row) for row in rows]
+
+
+def get(db: Connection, subject_id: int) -> Watch | None:
+    return next(iter(_select(db, "subject_id = ?", subject_id)), None)
+
+
+def listed(db: Connection, platform: Platform | None = None) -> list[Watch]:
+    """The longest unpolled first."""
+    return _select(db, "platform = coalesce(?, platform) ORDER BY polled_at, id", platform)
+
+
+def of_member(db: Connection, member_id: int) -> list[Watch]:
+    return _select(db, "member_id = ?", member_id)
+
+
+def total(db: Connection) -> int:
+    return int(db.execute("SELECT count(*) FROM watches").fetchone()[0])
+
+
+def put(
+    db: Connection, subject_id: int, member_name: str | None, member_id: int | None, now: float
+) -> None:
+    db.execute(
+        "INSERT INTO watches VALUES (?, ?, ?, ?, NULL) ON CONFLICT DO UPDATE"
+        " SET member_name = excluded.member_name, member_id = excluded.member_id",
+        (subject_id, member_name, member_id, now),
+    )
+
+
+def remove(db: Connection, subject_id: int) -> bool:
+    return db.execute("DELETE FROM watches WHERE subject_id = ?", (subject_id,)).rowcount > 0
+
+
+def mark_polled(db: Connection, subject_id: int, now: float) -> None:
+    db.execute("UPDATE watches SET polled_at = ? WHERE subject_id = ?", (now, subject_id))
