@@ -4,6 +4,13 @@ import pytest
 from hypothesis import settings
 
 from benchmarks.data import DATA
+from modbot.config.schema import Config, Endpoints
+from modbot.desk.core import open_desk
+from modbot.home import Home
+from tests.desk_support import Clock, Scene
+
+# A port on which nothing listens, so that a forgotten endpoint cannot leave the machine.
+NOWHERE = dict.fromkeys(Endpoints.__struct_fields__, "http://127.0.0.1:9")
 
 settings.register_profile("quick", max_examples=50, derandomize=True, deadline=None, database=None)
 settings.register_profile("long", max_examples=2000, deadline=None)
@@ -24,3 +31,25 @@ def home(tmp_path, monkeypatch):
         monkeypatch.delenv(name)
     monkeypatch.setenv("MODBOT_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def config():
+    """Override this to give the desk other settings."""
+    return Config(endpoints=Endpoints(**NOWHERE))
+
+
+@pytest.fixture
+async def desk(home, config, clock):
+    async with open_desk(Home(home), config, clock=clock) as opened:
+        yield opened
+
+
+@pytest.fixture
+def scene(desk):
+    return Scene(desk)

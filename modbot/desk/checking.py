@@ -1,0 +1,42 @@
+"""Checking any account or match on request. A check accuses nobody and teaches no baseline."""
+
+from modbot.desk import dota_checks
+from modbot.desk.core import Desk
+from modbot.desk.report import Report
+from modbot.desk.reporting import stored_report
+from modbot.targets import Target, parse_target, readings
+
+
+def likely_readings(desk: Desk, written: str) -> list[Target]:
+    """A bare name is read only on the services that are set up."""
+    config = desk.config
+    off = {
+        "x": not config.x.token,
+        "reddit": not config.reddit.client_id,
+        "steam": not config.dota.steam_key,
+    }
+    found = readings(written)
+    return [target for target in found if not off.get(target.platform)] or found
+
+
+def choose(desk: Desk, written: str) -> Target:
+    found = likely_readings(desk, written)
+    return found[0] if len(found) == 1 else parse_target(written)
+
+
+async def resolve(desk: Desk, target: Target) -> Target:
+    """A vanity name becomes its account; every other target is already a subject."""
+    if target.platform == "steam":
+        return await dota_checks.resolve_vanity(desk, target.name)
+    return target
+
+
+async def check(desk: Desk, target: Target) -> Report:
+    if desk.offline:
+        return await desk.read(stored_report, target)
+    target = await resolve(desk, target)
+    if target.platform == "dota":
+        return await dota_checks.check_player(desk, int(target.name))
+    if target.platform == "match":
+        return await dota_checks.check_match(desk, int(target.name))
+    return await desk.read(stored_report, target)

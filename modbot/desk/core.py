@@ -1,0 +1,137 @@
+"""The desk itself: what every action needs in order to run."""
+
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from sqlite3 import Connection
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
+
+from msgspec import Struct
+
+from modbot.accounts.result import Policy
+from modbot.config.loading import load_config
+from modbot.config.schema import Config
+from modbot.desk.models import ModelShelf
+from modbot.home import Home
+from modbot.matches.result import DEFAULT_CUTOFF
+from modbot.store import settings
+from modbot.store.database import Database
+from modbot.store.history import Actor as Actor
+from modbot.targets import Source
+from modbot.units import DAY, parse_cutoff
+
+if TYPE_CHECKING:
+    from aiohttp import ClientSession
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+EVIDENCE_LIFE = 30 * DAY
+
+
+class Tuning(Struct, frozen=True):
+    cutoff: float
+    bots_cost: float
+    base_rate: float
+
+    @property
+    def policy(self) -> Policy:
+        return Policy(self.bots_cost, self.base_rate)
+
+    @property
+    def kept_under(self) -> float:
+        """Near misses are kept too, so that a looser cutoff can be previewed."""
+        return max(self.cutoff, DEFAULT_CUTOFF) + 10
+
+    def limit(self, source: Source) -> float:
+        """Evidence counts when its score is under this. An account's score is minus its weight."""
+        return self.cutoff if source == "dota" else -self.policy.threshold
+
+
+@dataclass
+class Transaction:
+    db: Connection
+    now: float
+    config: Config
+    models: ModelShelf
+
+    @cached_property
+    def tuning(self) -> Tuning:
+        return Tuning(
+            settings.get(self.db, "cutoff", parse_cutoff(self.config.dota.cutoff)),
+            settings.get(self.db, "bots_cost", self.config.accounts.bots_cost),
+            self.config.accounts.base_rate,
+        )
+
+    @property
+    def horizon(self) -> float:
+        """Evidence from before this has expired."""
+        return self.now - EVIDENCE_LIFE
+
+
+class Desk:
+    """Actions are functions of a `Transaction`, run with `desk.read` or `desk.write`; those
+    that reach a service or take several steps are coroutines of the desk."""
+
+    def __init__(
+        self, home: Home, config: Config, database: Database, clock: Callable[[], float]
+    ) -> None:
+        self.home = home
+        self.config = config
+        self.database = database
+        self.clock = clock
+        self.models = ModelShelf(home)
+        # The demo opens no connection: checks then answer from what is stored.
+        self.offline = False
+        self.closing = AsyncExitStack()
+        self._shared: dict[Callable[[Desk], Any], Any] = {}
+
+    async def read(
+        self, action: Callable[Concatenate[Transaction, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        return await self.database.read(lambda db: action(self._begin(db), *args, **kwargs))
+
+    async def write(
+        self, action: Callable[Concatenate[Transaction, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        return await self.database.write(lambda db: action(self._begin(db), *args, **kwargs))
+
+    def shared(self, build: Callable[["Desk"], T]) -> T:
+        """The desk's one instance of a client or cache, built on first use."""
+        if build not in self._shared:
+            self._shared[build] = build(self)
+        instance: T = self._shared[build]
+        return instance
+
+    @cached_property
+    def http(self) -> "ClientSession":
+        from aiohttp import ClientSession
+
+        session = ClientSession(headers={"User-Agent": "modbot"})
+        self.closing.push_async_callback(session.close)
+        return session
+
+    def _begin(self, db: Connection) -> Transaction:
+        return Transaction(db, self.clock(), self.config, self.models)
+
+
+@asynccontextmanager
+async def open_desk(
+    home: Home | None = None,
+    config: Config | None = None,
+    *,
+    create: bool = True,
+    clock: Callable[[], float] = time.time,
+) -> AsyncIterator[Desk]:
+    """Without `create`, a home that has no database is left without one."""
+    home = home or Home.locate()
+    config = config or load_config(home.config)
+    if create:
+        home.create()
+    database = Database(home.database if create or home.database.exists() else None)
+    desk = Desk(home, config, database, clock)
+    async with desk.closing:
+        desk.closing.push_async_callback(database.close)
+        yield desk

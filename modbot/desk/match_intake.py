@@ -1,0 +1,140 @@
+"""Taking in matches: judge them, count each once, and keep what is evidence."""
+
+from collections.abc import Mapping, Sequence
+
+from modbot.desk.charges import match_ref
+from modbot.desk.core import Transaction
+from modbot.desk.settling import settle
+from modbot.matches.record import ANONYMOUS, Match
+from modbot.matches.result import MatchResult
+from modbot.store import evidence, matches, settings, subjects, usage
+from modbot.store.evidence import Evidence
+from modbot.store.subjects import Subject
+from modbot.targets import Target
+from modbot.units import utc_day
+
+# `modbot train matches` and the review queue draw on a sample of the feed.
+_SAMPLED_IN_FULL = 3000
+_SAMPLED_ONE_IN = 101
+
+
+def judge_matches(tx: Transaction, batch: Sequence[Match]) -> list[MatchResult]:
+    """Without changing anything."""
+    detector = tx.models.match_detector(matches.baselines(tx.db))
+    return detector.judge(batch, tx.tuning.cutoff, tx.config.dota.model)
+
+
+def uncounted(tx: Transaction, match_ids: Sequence[int]) -> list[int]:
+    new = matches.uncounted(tx.db, match_ids)
+    return [match_id for match_id in match_ids if match_id in new]
+
+
+def take_matches(
+    tx: Transaction,
+    batch: Sequence[Match],
+    *,
+    unfiltered: bool,
+    cursors: Mapping[str, object] | None = None,
+) -> dict[int, MatchResult]:
+    """The results of the matches not counted before, by id.
+
+    Baselines learn only from an `unfiltered` feed. `cursors` are saved in the same transaction.
+    """
+    for key, position in (cursors or {}).items():
+        settings.put(tx.db, key, position)
+    first_of_each = {match.match_id: match for match in reversed(batch)}
+    new = [first_of_each[id_] for id_ in dict.fromkeys(uncounted(tx, [m.match_id for m in batch]))]
+    if not new:
+        return {}
+    results = _judge(tx, new, unfiltered)
+    judged = [pair for pair in zip(new, results, strict=True) if pair[1].status != "skipped"]
+    # A match cut short in one reply may come whole in another.
+    matches.mark_counted(tx.db, [match.match_id for match in new if match.players], tx.now)
+    _count(tx, results, unfiltered)
+    _gather_evidence(tx, judged)
+    if unfiltered:
+        _sample(tx, judged)
+    return {result.match_id: result for result in results}
+
+
+def _judge(tx: Transaction, new: list[Match], learn: bool) -> list[MatchResult]:
+    detector = tx.models.match_detector(matches.baselines(tx.db))
+    terms = (tx.tuning.cutoff, tx.config.dota.model, tx.tuning.kept_under)
+    if not learn:
+        return detector.judge(new, *terms)
+    results, changed = detector.judge_and_learn(new, *terms)
+    tx.models.note_learned(changed)
+    matches.save_baselines(tx.db, changed, tx.now)
+    # Summarised here so that `status` need not load a model.
+    learned_at = matches.baseline_times(tx.db)
+    summary = [
+        [b.mode, b.matches, b.flag_rate, b.median_score, b.off, learned_at.get(b.mode)]
+        for b in detector.baselines()
+    ]
+    settings.put(tx.db, "baselines", summary)
+    return results
+
+
+def _count(tx: Transaction, results: list[MatchResult], unfiltered: bool) -> None:
+    day = utc_day(tx.now)
+    scores = [result.score for result in results if result.score is not None]
+    usage.add(tx.db, day, "matches scored", len(scores))
+    usage.add(tx.db, day, "matches skipped", len(results) - len(scores))
+    usage.add(tx.db, day, "matches flagged", sum(r.status == "flagged" for r in results))
+    if unfiltered:
+        matches.tally(tx.db, day, scores)
+
+
+def _gather_evidence(tx: Transaction, judged: list[tuple[Match, MatchResult]]) -> None:
+    rosters = [{player.account_id for player in match.players} for match, _ in judged]
+    # Only known accounts have their matches counted: a row for every player would be millions.
+    known = subjects.dota_accounts(tx.db, set().union(*rosters) - ANONYMOUS)
+    charged: set[int] = set()
+    reoffended: set[int] = set()
+    for (match, result), roster in zip(judged, rosters, strict=True):
+        for account in filter(None, known.keys() & roster):
+            known[account].seen += 1
+        if result.status == "flagged" or result.culprits:
+            ids = _charge(tx, match, result, known)
+            charged.update(ids)
+            reoffended.update(ids if result.status == "flagged" else ())
+    subjects.save_seen(tx.db, known.values())
+    if charged:
+        settle(tx, charged, reoffended)
+
+
+def _charge(
+    tx: Transaction, match: Match, result: MatchResult, known: dict[int, Subject]
+) -> list[int]:
+    culprits = {
+        player.account_id: player.slot
+        for player in match.players
+        if player.slot in result.culprits
+        and player.account_id
+        and player.account_id not in ANONYMOUS
+    }
+    accused: list[tuple[Subject, int | None]] = []
+    for account, slot in culprits.items():
+        if account not in known and not subjects.is_forgotten(tx.db, "dota", str(account)):
+            known[account] = subjects.add(tx.db, Target("dota", str(account)))
+            known[account].seen = 1
+        if account in known:
+            accused.append((known[account], slot))
+    if result.blatant and not culprits:
+        accused.append((subjects.ensure(tx.db, Target("match", str(match.match_id))), None))
+    if accused or result.status == "flagged":
+        matches.put(tx.db, match, result, tx.now, sampled=False)
+    ref, kind, score = match_ref(match.match_id), result.kind or "unusual", result.score or 0
+    for subject, slot in accused:
+        evidence.add(tx.db, Evidence(subject.id, ref, kind, tx.now, score, subject.seen, slot))
+    return [subject.id for subject, _ in accused]
+
+
+def _sample(tx: Transaction, judged: list[tuple[Match, MatchResult]]) -> None:
+    taken = settings.get(tx.db, "sampled", 0)
+    if taken < _SAMPLED_IN_FULL:
+        settings.put(tx.db, "sampled", taken + len(judged))
+    else:
+        judged = [pair for pair in judged if pair[0].match_id % _SAMPLED_ONE_IN == 0]
+    for match, result in judged:
+        matches.put(tx.db, match, result, tx.now, sampled=True)

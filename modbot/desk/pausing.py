@@ -1,0 +1,21 @@
+"""The pause switch: a paused source is not polled and raises no alerts. Checks still work."""
+
+from modbot.desk.core import Actor, Transaction
+from modbot.store import history, settings
+from modbot.targets import SOURCES, Source
+
+
+def paused_sources(tx: Transaction) -> set[Source]:
+    return set(settings.get(tx.db, "paused", ()))
+
+
+def set_paused(tx: Transaction, actor: Actor, paused: bool, source: Source | None = None) -> str:
+    """Pause or resume one source, or all; returns what to tell the actor."""
+    before = paused_sources(tx)
+    chosen = {source} if source else set(SOURCES)
+    after = before | chosen if paused else before - chosen
+    if after != before:
+        settings.put(tx.db, "paused", sorted(after))
+        action = "pause" if paused else "resume"
+        history.add(tx.db, tx.now, actor, action, detail=source or "all sources")
+    return f"Paused: {', '.join(sorted(after))}." if after else "Nothing is paused."

@@ -1,0 +1,125 @@
+"""A report: all that a channel or a screen needs to show one subject.
+
+Every string may hold other people's text. Whoever renders it must keep it inert.
+"""
+
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from modbot.store.cases import Status, Verdict
+from modbot.targets import Source
+
+KINDS = {
+    "stomp": "Bots beating bots",
+    "funnel": "Kill farming",
+    "feeder": "Feeding",
+    "idle": "Idle lobby",
+    "marathon": "A long honest game",
+    "unusual": "An unusual match",
+    "bot": "Likely bot",
+    "declared": "Declared bot",
+    "copy": "Copied text",
+    "amplify": "Mutual amplification",
+    "inconclusive": "Not enough to accuse",
+    "unflagged": "Nothing suspicious",
+    "unknown": "Cannot tell",
+}
+
+
+class Link(NamedTuple):
+    label: str
+    url: str
+
+
+class Accused(Struct):
+    subject: str
+    url: str | None
+    watched: bool = False
+    member_name: str | None = None
+    member_id: int | None = None
+
+
+class Occurrence(Struct):
+    at: float
+    kind: str
+    # "match:123", or "" where the event has no name.
+    title: str
+    reasons: list[str]
+    links: list[Link]
+    # False once it has expired or been cleared.
+    counts: bool = True
+
+
+class Row(Struct):
+    slot: int
+    team: str
+    won: bool
+    # Known for culprits only.
+    subject: str | None
+    culprit: bool
+    # By the headings of `COLUMNS`; "?" where the source gave none.
+    values: dict[str, str]
+    # The headings of the odd values.
+    odd: list[str]
+
+
+COLUMNS = {
+    "K": "kills",
+    "D": "deaths",
+    "A": "assists",
+    "GPM": "gold_per_min",
+    "XPM": "xp_per_min",
+    "LH": "last_hits",
+}
+
+
+class Scoreboard(Struct):
+    match_id: int
+    mode: str
+    minutes: int
+    score: float | None
+    log10_density: float | None
+    rows: list[Row]
+
+
+class Report(Struct):
+    subject: str
+    source: Source
+    kind: str
+    # How sure: "3 abuse matches among 4 seen", "97% likely a bot".
+    summary: str
+    reasons: list[str] = []
+    links: list[Link] = []
+    accounts: list[Accused] = []
+    # The latest few, newest first.
+    occurrences: list[Occurrence] = []
+    occurrence_count: int = 0
+    scoreboard: Scoreboard | None = None
+    case_id: int | None = None
+    status: Status | None = None
+    verdict: Verdict | None = None
+    decided_by: str | None = None
+    decided_at: float | None = None
+    snoozed_until: float | None = None
+    watched: bool = False
+    # The ring whose case covers this account.
+    ring: str | None = None
+
+    @property
+    def headline(self) -> str:
+        group = f", a ring of {len(self.accounts)}" if self.subject.startswith("ring:") else ""
+        return KINDS.get(self.kind, self.kind) + group
+
+    @property
+    def standing(self) -> str:
+        """For example "Open", or "Not abuse, by dana"."""
+        if self.verdict:
+            return f"{verdict_words(self.source, self.verdict)}, by {self.decided_by}"
+        return (self.status or "no case").capitalize()
+
+
+def verdict_words(source: Source, verdict: Verdict) -> str:
+    if verdict == "dismissed":
+        return "Not abuse" if source == "dota" else "Human"
+    return "Confirmed" if verdict == "confirmed" else "Helpful bot"

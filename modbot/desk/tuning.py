@@ -1,0 +1,170 @@
+"""The cutoff and `bots_cost`: previewing a change, applying it, and taking it back."""
+
+import json
+import math
+from datetime import UTC, datetime
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from modbot.desk.core import Actor, Desk, Transaction, Tuning
+from modbot.desk.settling import settle_due
+from modbot.errors import ModbotError
+from modbot.store import history, matches, previews, settings, subjects
+from modbot.targets import SOURCES, Source
+from modbot.units import DAY, format_cutoff, utc_day
+
+WINDOW_DAYS = 7
+_NAMES_SHOWN = 20
+_KEYS = ("cutoff", "bots_cost")
+
+
+class Effect(Struct):
+    source: Source
+    # Over the last week, before the alert budget.
+    alerts_a_day: float
+    alerts_a_day_now: float
+    entering: int
+    leaving: int
+    # The first few of those that enter or leave.
+    examples: list[str]
+    humans_flagged: int
+    humans: int
+
+    def __str__(self) -> str:
+        cleared = "dismissed cases" if self.source == "dota" else "confirmed humans"
+        return (
+            f"{self.source}: {self.alerts_a_day:.1f} alerts a day before the budget "
+            f"(now {self.alerts_a_day_now:.1f}); {self.entering:,} cases enter and "
+            f"{self.leaving:,} leave; flags {self.humans_flagged:,} of {self.humans:,} {cleared}"
+        )
+
+
+class Preview(Struct):
+    current: Tuning
+    proposed: Tuning
+    effects: list[Effect]
+    # Says so where too little was kept to see the whole effect.
+    caveat: str = ""
+
+
+def current(tx: Transaction) -> Tuning:
+    return tx.tuning
+
+
+def describe(tuning: Tuning) -> str:
+    return f"cutoff {format_cutoff(tuning.cutoff)}, bots_cost {tuning.bots_cost:g}"
+
+
+def score_histogram(tx: Transaction) -> dict[int, int]:
+    """The last week's feed, by the whole number at or below each match's score."""
+    return matches.histogram(tx.db, utc_day(tx.now - WINDOW_DAYS * DAY))
+
+
+def preview(
+    tx: Transaction, cutoff: float | None = None, bots_cost: float | None = None
+) -> Preview:
+    """Covers the sources that the given settings govern, or all of them."""
+    proposed = _proposed(tx, cutoff, bots_cost)
+    skipped = {"dota": cutoff is None, "x": bots_cost is None, "reddit": bots_cost is None}
+    sources = [source for source in SOURCES if not skipped[source]] or SOURCES
+    found = Preview(tx.tuning, proposed, [_effect(tx, source, proposed) for source in sources])
+    if proposed.cutoff > tx.tuning.kept_under:
+        found.caveat = (
+            f"Matches scoring above {tx.tuning.kept_under:g} were not kept, so expect more "
+            "cases than this."
+        )
+    return found
+
+
+async def apply(
+    desk: Desk, actor: Actor, cutoff: float | None = None, bots_cost: float | None = None
+) -> Tuning:
+    """Re-judges the cases. Those that enter go to the digest: no old alert is sent."""
+    tuning = await desk.write(_apply, actor, cutoff, bots_cost)
+    await settle_due(desk)
+    return tuning
+
+
+async def revert(desk: Desk, actor: Actor) -> Tuning:
+    """Take back the latest change."""
+    tuning = await desk.write(_revert, actor)
+    await settle_due(desk)
+    return tuning
+
+
+def follow_config(tx: Transaction) -> None:
+    """Catch up with limits that were changed in the config file while the bot was stopped."""
+    judged = settings.get(tx.db, "judged under", {})
+    limits = {source: tx.tuning.limit(source) for source in SOURCES}
+    for source, limit in limits.items():
+        if judged.get(source) != limit:
+            ends = (judged[source], limit) if source in judged else (-math.inf, math.inf)
+            subjects.make_due(tx.db, source, min(ends), max(ends))
+    settings.put(tx.db, "judged under", limits)
+
+
+def _proposed(tx: Transaction, cutoff: float | None, bots_cost: float | None) -> Tuning:
+    if bots_cost is not None and not 1e-6 <= bots_cost <= 1e6:
+        raise ModbotError(f"bots_cost must lie between 0.000001 and 1,000,000, not {bots_cost:g}.")
+    if cutoff is not None and not -math.inf < cutoff < 0:
+        raise ModbotError(f"The cutoff's log10 must be negative, not {cutoff:g}.")
+    return replace(
+        tx.tuning, cutoff=cutoff or tx.tuning.cutoff, bots_cost=bots_cost or tx.tuning.bots_cost
+    )
+
+
+def _effect(tx: Transaction, source: Source, proposed: Tuning) -> Effect:
+    old, new = tx.tuning.limit(source), proposed.limit(source)
+    low, high = sorted((old, new))
+    since = tx.now - WINDOW_DAYS * DAY
+    _, recent_under_both = previews.between(tx.db, source, -math.inf, low, since)
+    moving, recent_moving = previews.between(tx.db, source, low, high, since)
+    moving -= previews.confirmed_between(tx.db, source, low, high)
+    days = _days_observed(tx)
+    return Effect(
+        source,
+        (recent_under_both + recent_moving * (new > old)) / days,
+        (recent_under_both + recent_moving * (new < old)) / days,
+        moving * (new > old),
+        moving * (new < old),
+        previews.names_between(tx.db, source, low, high, _NAMES_SHOWN),
+        *previews.humans_flagged(tx.db, source, new),
+    )
+
+
+def _days_observed(tx: Transaction) -> float:
+    first = datetime.fromisoformat(previews.first_day(tx.db) or utc_day(tx.now))
+    return min(max((tx.now - first.replace(tzinfo=UTC).timestamp()) / DAY, 1), WINDOW_DAYS)
+
+
+def _apply(tx: Transaction, actor: Actor, cutoff: float | None, bots_cost: float | None) -> Tuning:
+    if _proposed(tx, cutoff, bots_cost) != tx.tuning:
+        before = {key: settings.get(tx.db, key) for key in _KEYS}
+        after = {
+            "cutoff": cutoff or before["cutoff"],
+            "bots_cost": bots_cost or before["bots_cost"],
+        }
+        history.add(tx.db, tx.now, actor, "tune", detail=_change(tx, after), before=before)
+    return tx.tuning
+
+
+def _revert(tx: Transaction, actor: Actor) -> Tuning:
+    entry = history.standing(tx.db, "tune", None)
+    if entry is None:
+        raise ModbotError("No tuning is left to take back.")
+    history.mark_undone(tx.db, entry.id)
+    history.add(tx.db, tx.now, actor, "untune", detail=_change(tx, json.loads(entry.before or "")))
+    return tx.tuning
+
+
+def _change(tx: Transaction, values: dict[str, float | None]) -> str:
+    old = tx.tuning
+    for key, value in values.items():
+        settings.put(tx.db, key, value)
+    del tx.tuning
+    for source in SOURCES:
+        if old.limit(source) != tx.tuning.limit(source):
+            subjects.make_due(tx.db, source, *sorted((old.limit(source), tx.tuning.limit(source))))
+    settings.put(tx.db, "judged under", {source: tx.tuning.limit(source) for source in SOURCES})
+    return f"from {describe(old)} to {describe(tx.tuning)}"
