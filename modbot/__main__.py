@@ -1,0 +1,3 @@
+from modbot.cli.app import main
+
+main()

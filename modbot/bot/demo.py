@@ -1,0 +1,87 @@
+"""Simulated traffic through the real pipeline, in a home that is thrown away."""
+
+import asyncio
+import tempfile
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from rich.console import Console
+
+from modbot.bot.courier import Courier
+from modbot.bot.runner import run_services
+from modbot.bot.service import Service
+from modbot.bot.supervisor import Job
+from modbot.channels.console import ConsoleChannel
+from modbot.config.schema import Config
+from modbot.desk import delivery, digest, watching
+from modbot.desk.account_intake import take_accounts
+from modbot.desk.core import Actor, Desk, open_desk
+from modbot.desk.match_intake import take_matches
+from modbot.home import Home
+from modbot.sources.simulated_traffic import WATCHED_FEEDER, Traffic
+from modbot.targets import Target
+
+_OPENING_ROUNDS = 5
+_ROUND_SECONDS = 4.0
+
+
+class _Feed:
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        self._traffic = Traffic()
+        self._match_rounds = self._account_rounds = 0
+
+    async def matches(self) -> float:
+        page = await asyncio.to_thread(self._traffic.matches, self._match_rounds)
+        await self._desk.write(take_matches, page, unfiltered=True)
+        self._match_rounds += 1
+        return _ROUND_SECONDS
+
+    async def accounts(self) -> float:
+        batch = self._traffic.accounts(self._account_rounds, self._desk.clock())
+        await self._desk.write(take_accounts, batch)
+        self._account_rounds += 1
+        return _ROUND_SECONDS
+
+    async def open_with_some_cases(self) -> None:
+        for _ in range(_OPENING_ROUNDS):
+            await self.matches()
+            await self.accounts()
+
+
+@asynccontextmanager
+async def simulated_desk() -> AsyncIterator[Desk]:
+    with tempfile.TemporaryDirectory(prefix="modbot-demo-") as folder:
+        async with open_desk(Home(Path(folder)), Config()) as desk:
+            desk.offline = True
+            member = watching.Request(Target("dota", str(WATCHED_FEEDER)), "a simulated member")
+            await desk.write(watching.watch, Actor("demo", "cli"), [member])
+            yield desk
+
+
+async def print_demo(desk: Desk) -> None:
+    channel = ConsoleChannel()
+    print("Simulated traffic: every match, account and post below is invented.")
+    await desk.write(delivery.register, [channel.name])
+    await _Feed(desk).open_with_some_cases()
+    await Courier(desk, channel).drain()
+    await channel.notice("Digest", "\n".join(await desk.read(digest.digest_lines, 0)), "")
+
+
+@asynccontextmanager
+async def live_traffic(desk: Desk) -> AsyncIterator[None]:
+    feed = _Feed(desk)
+    await feed.open_with_some_cases()
+    jobs = [
+        Job("simulated matches", feed.matches, "dota"),
+        Job("simulated accounts", feed.accounts, "x"),
+    ]
+    service = Service(jobs, [ConsoleChannel(Console(quiet=True))])
+    stop = asyncio.Event()
+    async with asyncio.TaskGroup() as group:
+        group.create_task(run_services(desk, [service], stop))
+        try:
+            yield
+        finally:
+            stop.set()

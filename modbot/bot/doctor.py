@@ -1,0 +1,67 @@
+"""Testing an installation: the home, the models, and every service that is turned on."""
+
+import asyncio
+from typing import Literal
+
+from msgspec import Struct
+
+from modbot.bot.registry import configured_services
+from modbot.bot.service import Probe
+from modbot.config.keys import hide_secrets
+from modbot.desk.core import Desk, Transaction
+from modbot.desk.learning import models_in_use
+from modbot.errors import ModbotError, StoreError
+from modbot.store.schema import format_version
+
+_PATIENCE = 45
+
+
+class Finding(Struct):
+    name: str
+    result: Literal["ok", "FAIL", "off"]
+    detail: str
+
+
+async def examine(desk: Desk) -> list[Finding]:
+    config = desk.config
+
+    async def config_file() -> str:
+        found = desk.home.config.exists()
+        return str(desk.home.config) if found else "no file, so defaults apply (`modbot init`)"
+
+    probes = [
+        Probe("Config", config_file),
+        Probe("Database", lambda: desk.read(_database)),
+        Probe("Models", lambda: desk.read(_models)),
+        *(probe for service in configured_services(desk) for probe in service.probes),
+    ]
+    unset = {
+        "Steam": (config.dota.steam_key, "set MODBOT_STEAM_KEY for the whole feed"),
+        "Discord": (
+            config.discord.webhook or config.discord.token,
+            "reports go to the console only; set MODBOT_DISCORD_WEBHOOK or MODBOT_DISCORD_TOKEN",
+        ),
+        "X": (config.x.token, "set MODBOT_X_TOKEN to check and poll X accounts"),
+        "Reddit": (config.reddit.client_id, "needs credentials that already exist"),
+    }
+    findings = await asyncio.gather(*(_run(desk, probe) for probe in probes))
+    return findings + [Finding(name, "off", hint) for name, (on, hint) in unset.items() if not on]
+
+
+async def _run(desk: Desk, probe: Probe) -> Finding:
+    try:
+        return Finding(probe.name, "ok", await asyncio.wait_for(probe.run(), _PATIENCE))
+    except TimeoutError:
+        return Finding(probe.name, "FAIL", f"no answer in {_PATIENCE} seconds")
+    except ModbotError as error:
+        return Finding(probe.name, "FAIL", hide_secrets(desk.config, str(error)))
+
+
+def _database(tx: Transaction) -> str:
+    if tx.db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+        raise StoreError("It is damaged. Bring back a backup with `modbot restore`.")
+    return f"sound, format {format_version(tx.db)}"
+
+
+def _models(tx: Transaction) -> str:
+    return ", ".join(f"{info.name} {info.version}" for info in models_in_use(tx))

@@ -1,0 +1,45 @@
+"""The bot: every job, side by side, until it is told to stop."""
+
+import asyncio
+import logging
+from collections.abc import Sequence
+from contextlib import suppress
+
+from modbot.bot.courier import Courier
+from modbot.bot.service import Service
+from modbot.bot.supervisor import Job, supervise
+from modbot.desk import delivery, health, status, tuning, upkeep
+from modbot.desk.core import Desk
+from modbot.errors import StoreError
+
+log = logging.getLogger(__name__)
+
+_UPKEEP_SECONDS = 15.0
+_LAST_SENDS_SECONDS = 2.0
+
+
+async def run_services(desk: Desk, services: Sequence[Service], stop: asyncio.Event) -> None:
+    async def keep_up() -> float:
+        await upkeep.keep_up(desk)
+        return _UPKEEP_SECONDS
+
+    channels = [channel for service in services for channel in service.channels]
+    couriers = [Courier(desk, channel) for channel in channels]
+    jobs = [job for service in services for job in service.jobs]
+    jobs += [*(courier.job() for courier in couriers), Job("upkeep", keep_up)]
+    await desk.write(delivery.register, [channel.name for channel in channels])
+    await desk.write(health.keep_only, {job.name for job in jobs})
+    await desk.write(tuning.follow_config)
+    log.info("Running: %s.", ", ".join(job.name for job in jobs))
+
+    tasks = [asyncio.create_task(supervise(desk, job), name=job.name) for job in jobs]
+    try:
+        await stop.wait()
+        # A send that is cut off before it is recorded would be repeated on the next start.
+        await asyncio.gather(*(courier.finish(_LAST_SENDS_SECONDS) for courier in couriers))
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+    with suppress(StoreError):
+        await desk.write(status.heartbeat, running=False)

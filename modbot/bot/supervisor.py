@@ -1,0 +1,79 @@
+"""Running each job by itself, so that a failing one never stops another."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass
+
+from modbot.desk import health
+from modbot.desk.core import Desk
+from modbot.desk.pausing import paused_sources
+from modbot.errors import AllowanceError, CredentialError, ModbotError, ServiceError, StoreError
+from modbot.targets import Source
+from modbot.units import HOUR, MINUTE
+
+log = logging.getLogger(__name__)
+
+_PAUSE_POLL = 1.0
+_HEALTH_INTERVAL = 5.0
+
+
+@dataclass
+class Job:
+    # As `status` and notices show it.
+    name: str
+    # Does one round of work and returns the seconds until the next.
+    step: Callable[[], Awaitable[float]]
+    # Pausing this source pauses the job.
+    source: Source | None = None
+    # The first wait after a failure. It doubles, up to 12 times this.
+    retry: float = 5.0
+    # Seconds behind the service.
+    lag: Callable[[], float | None] = lambda: None
+    # False while a step's success says nothing about the service: it had nothing to ask.
+    proven: Callable[[], bool] = lambda: True
+
+
+async def supervise(desk: Desk, job: Job) -> None:
+    """Runs until cancelled."""
+    failures = 0
+    logged = ""
+    next_record = 0.0
+    now = asyncio.get_running_loop().time
+    while True:
+        try:
+            if job.source and job.source in await desk.read(paused_sources):
+                await asyncio.sleep(_PAUSE_POLL)
+                continue
+            wait = await job.step()
+            if job.proven() and (failures or now() >= next_record):
+                await desk.write(health.succeeded, job.name, job.lag())
+                next_record = now() + _HEALTH_INTERVAL
+                if failures:
+                    log.info("%s is working again.", job.name)
+                failures, logged = 0, ""
+        except Exception as error:
+            expected = isinstance(error, ModbotError | OSError)
+            cause = str(error) if expected else f"Unexpected {type(error).__name__}; see the log."
+            if cause != logged:
+                log.warning("%s: %s", job.name, cause, exc_info=not expected)
+                logged = cause
+            if not isinstance(error, StoreError):
+                with suppress(StoreError):
+                    needs_a_person = isinstance(error, CredentialError)
+                    await desk.write(health.failed, job.name, cause, needs_a_person)
+            wait = backoff(error, failures, job.retry)
+            failures += 1
+        await asyncio.sleep(wait)
+
+
+def backoff(error: Exception, failures: int, first: float) -> float:
+    doubled = 2.0 ** min(failures, 16)
+    asked = error.retry_after if isinstance(error, ServiceError) else None
+    if isinstance(error, CredentialError):
+        # Not hammered, but a permission that comes back is noticed without a restart.
+        return min(12 * first * doubled, HOUR)
+    if isinstance(error, AllowanceError):
+        return min(asked or 10 * MINUTE, HOUR)
+    return max(min(asked or 0, HOUR), first * min(doubled, 12))

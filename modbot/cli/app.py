@@ -1,0 +1,67 @@
+"""The `modbot` command."""
+
+import os
+import sys
+
+import typer
+
+from modbot.cli import (
+    backup,
+    check,
+    demo,
+    doctor,
+    export,
+    forget,
+    init,
+    label,
+    models,
+    pause,
+    run,
+    scan,
+    status,
+    suspects,
+    train,
+    tui,
+    tune,
+    watch,
+)
+from modbot.errors import ModbotError
+from modbot.text import plain
+
+
+def _group(description: str) -> typer.Typer:
+    # Plain help starts several times faster, and Typer's tracebacks can show secrets.
+    return typer.Typer(
+        help=description,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+
+
+def build() -> typer.Typer:
+    app = _group("Report Dota 2 match abuse and bot accounts to Discord and Reddit moderators.")
+    for command in (
+        *(demo.demo, init.init, doctor.doctor, run.run, tui.tui, check.check, scan.scan),
+        *(suspects.suspects, suspects.case, label.label, label.undo, label.snooze, label.note),
+        *(watch.watch, watch.unwatch, tune.tune, pause.pause, pause.resume, forget.forget),
+        *(status.status, backup.backup, backup.restore, export.export, models.models),
+    ):
+        app.command()(command)
+    training = _group("Fit a model into the home.")
+    training.command("matches")(train.train_matches)
+    training.command("accounts")(train.train_accounts)
+    app.add_typer(training, name="train")
+    return app
+
+
+def main() -> None:
+    # The matrices are small: BLAS threads cost more to start and to wake than they save.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        build()(prog_name="modbot")
+    except (ModbotError, OSError) as error:
+        print("Error:", "\n".join(map(plain, str(error).split("\n"))), file=sys.stderr)
+        sys.exit(1)

@@ -1,0 +1,39 @@
+from typing import Annotated, Literal
+
+import typer
+
+from modbot.cli.common import Json, at_desk, operator, print_json, say
+from modbot.errors import ModbotError
+
+
+def models(
+    name: Annotated[Literal["matches", "x", "reddit"] | None, typer.Argument()] = None,
+    promote: Annotated[str | None, typer.Option(metavar="VERSION", help="Put it to use.")] = None,
+    roll_back: Annotated[bool, typer.Option("--roll-back", help="Use the one before.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Show the models in use and their precision here; promote or roll back a version."""
+    from modbot.desk import learning
+
+    if promote or roll_back:
+        if name is None:
+            raise ModbotError("Name the model: matches, x or reddit.")
+        if promote:
+            say(at_desk(lambda desk: learning.promote(desk, operator(), name, promote)))
+        else:
+            say(at_desk(lambda desk: learning.roll_back(desk, operator(), name)))
+        return
+    in_use, signals = at_desk(
+        lambda desk: desk.read(lambda tx: (learning.models_in_use(tx), learning.signals(tx))),
+        create=False,
+    )
+    in_use = [info for info in in_use if name in (None, info.name)]
+    if as_json:
+        print_json(in_use)
+        return
+    for info in in_use:
+        say(f"{info.name}: version {info.version} of {', '.join(info.versions)}")
+        say(f"  {info.card['summary']}", f"  {info.folder}")
+    for signal in signals:
+        verdicts = signal.confirmed + signal.dismissed
+        say(f"{signal.source} {signal.kind}: {signal.precision:.0%} confirmed of {verdicts:,}")

@@ -1,0 +1,67 @@
+from typing import Annotated, Literal
+
+import typer
+
+from modbot.cli.common import Json, Subject, at_desk, print_json, print_report, say
+from modbot.targets import Source, parse_target
+from modbot.units import utc_minute
+
+_TABLE_ROWS = 50
+
+
+def suspects(
+    status: Literal["open", "confirmed", "dismissed", "expired", "all"] = "open",
+    source: Source | None = None,
+    kind: Annotated[str | None, typer.Option(help="feeder, funnel, bot, copy...")] = None,
+    search: Annotated[str, typer.Option(help="Part of a subject or a member's name.")] = "",
+    watched: Annotated[bool, typer.Option("--watched", help="Watched accounts only.")] = False,
+    order: Literal["newest", "strongest", "repeats"] = "newest",
+    limit: Annotated[int | None, typer.Option(min=1, help="Default: 50, or all as JSON.")] = None,
+    as_json: Json = False,
+) -> None:
+    """List cases."""
+    from modbot.desk.exporting import case_row
+    from modbot.desk.report import KINDS
+    from modbot.desk.suspects import Query, count_cases, list_cases
+    from modbot.errors import ModbotError
+
+    if kind and kind not in KINDS:
+        raise ModbotError(f"There is no kind {kind}. Choose from: {', '.join(KINDS)}.")
+    query = Query(None if status == "all" else status, source, kind, watched, search, order)
+    rows = limit or (-1 if as_json else _TABLE_ROWS)
+    listed, total = at_desk(
+        lambda desk: desk.read(lambda tx: (list_cases(tx, query, 0, rows), count_cases(tx, query))),
+        create=False,
+    )
+    if as_json:
+        print_json(map(case_row, listed))
+        return
+    if not listed:
+        say("No cases." if status == "all" else f"No {status} cases.")
+        return
+    table = [("Subject", "Kind", "Status", "Updated (UTC)", "Evidence")] + [
+        (
+            found.subject + (f" ({', '.join(found.members)})" if found.members else ""),
+            found.kind + (f" x{len(found.accounts)}" if len(found.accounts) > 1 else ""),
+            found.verdict or ("snoozed" if found.snoozed else found.status),
+            utc_minute(found.updated_at),
+            found.summary,
+        )
+        for found in listed
+    ]
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    say(*("  ".join(map(str.ljust, row, widths)).rstrip() for row in table))
+    if total > len(listed):
+        say(f"and {total - len(listed):,} more; see --limit")
+
+
+def case(subject: Subject, as_json: Json = False) -> None:
+    """Show what is stored about a subject, with its notes and verdicts."""
+    from modbot.desk.suspects import dossier
+
+    found = at_desk(lambda desk: desk.read(dossier, parse_target(subject)), create=False)
+    print_report(found.report, as_json)
+    if not as_json:
+        for entry in reversed(found.history):
+            what = " ".join(filter(None, [entry.action, entry.detail, entry.note]))
+            say(f"{utc_minute(entry.at)}  {entry.actor} ({entry.via}): {what}")

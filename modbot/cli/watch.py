@@ -1,0 +1,63 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from modbot.cli.common import Json, Subject, at_desk, operator, print_json, print_pairs, say
+from modbot.errors import ModbotError
+from modbot.targets import parse_target
+
+if TYPE_CHECKING:
+    from modbot.desk.core import Desk
+    from modbot.desk.watching import Request
+
+
+def watch(
+    accounts: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[ACCOUNT | FILE]...",
+            help="A CSV file has an account column, and optionally member. Default: list them.",
+        ),
+    ] = None,
+    member: Annotated[str | None, typer.Option(help="The member whom alerts should name.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Watch accounts: they are polled, and their cases always alert."""
+    from modbot.desk import exporting, watching
+
+    async def add(desk: "Desk") -> list[str]:
+        requests = [r for written in accounts or [] for r in await _requests(desk, written, member)]
+        return await desk.write(watching.watch, operator(), requests)
+
+    if accounts:
+        lines = at_desk(add)
+        if not as_json:
+            say(*lines)
+            return
+    rows = at_desk(lambda desk: desk.read(exporting.export, "watches"), create=False)
+    if as_json:
+        print_json(rows)
+    elif rows:
+        print_pairs((row["account"], row["member"] or "") for row in rows)
+    else:
+        say("Nobody is watched.")
+
+
+async def _requests(desk: "Desk", written: str, member: str | None) -> list["Request"]:
+    from modbot.desk import checking, importing, watching
+
+    if Path(written).is_file():
+        requests = importing.read_watch_list(Path(written))
+    elif written.lower().endswith((".csv", ".tsv", ".txt")):
+        raise ModbotError(f"There is no file {written}.")
+    else:
+        requests = [watching.Request(checking.choose(desk, written), member)]
+    return [r._replace(target=await checking.resolve(desk, r.target)) for r in requests]
+
+
+def unwatch(account: Subject) -> None:
+    """Stop watching an account."""
+    from modbot.desk import watching
+
+    say(at_desk(lambda desk: desk.write(watching.unwatch, operator(), parse_target(account))))
