@@ -45,6 +45,9 @@ class Profile(Struct, gc=False, omit_defaults=True):
     protected: bool | None = None
     link_karma: int | None = None
     comment_karma: int | None = None
+    # Since the previous observation, where there was one.
+    followers_change: int | None = None
+    friends_change: int | None = None
 
 
 class Account(Struct, gc=False, omit_defaults=True):

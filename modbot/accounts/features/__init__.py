@@ -1,0 +1,1 @@
+"""An account as numbers, by one code path for training and live use. NaN means unknown."""

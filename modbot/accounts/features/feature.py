@@ -1,0 +1,16 @@
+"""What is known of a feature besides its value."""
+
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating]
+Flags = NDArray[np.bool_]
+Indices = NDArray[np.integer]
+
+
+class Feature(NamedTuple):
+    name: str
+    words: str
+    unit: Literal["count", "ratio", "share", "flag"] = "share"

@@ -1,0 +1,54 @@
+"""The features that drove a verdict, in words, beside what is usual for people."""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from modbot.accounts.features.feature import Feature, Flags, Floats
+from modbot.accounts.features.table import FEATURES
+
+REASONS = 3
+_FORMATS = {"count": "{:,.0f}", "ratio": "{:,.2f}", "share": "{:.0%}"}
+Usual = tuple[float, float, float]
+
+
+def _phrase(feature: Feature, usual: Usual) -> Callable[[float], str]:
+    low, mean, high = usual
+    if feature.unit == "flag":
+        yes = f"{feature.words}: yes (as {mean:.0%} of people do)."
+        no = f"{feature.words}: no ({mean:.0%} of people do)."
+        return lambda value: yes if value else no
+    number = "{:.1%}" if feature.unit == "share" and high < 0.1 else _FORMATS[feature.unit]
+    span = " to ".join(dict.fromkeys([number.format(low), number.format(high)]))
+    return f"{feature.words}: {number} (most people: {span}).".format
+
+
+class Phrasebook:
+    def __init__(self, usual: Mapping[str, Usual]) -> None:
+        self._columns = np.array([c for c, f in enumerate(FEATURES) if f.name in usual], np.intp)
+        features = [FEATURES[column] for column in self._columns]
+        self._phrases = [_phrase(feature, usual[feature.name]) for feature in features]
+        self._low, _, self._high = np.array([usual[f.name] for f in features], np.float32).T
+
+    def reasons(self, table: Floats, effects: Floats, is_bot: Flags) -> list[tuple[str, ...]]:
+        """For each account, the known features that pushed hardest towards its verdict."""
+        moved = np.flatnonzero(effects.any(axis=0)[self._columns])
+        if not len(moved):
+            return [()] * len(table)
+        values = table[:, self._columns[moved]]
+        push = effects[:, self._columns[moved]] * np.where(is_bot, 1, -1).astype(np.int8)[:, None]
+        # An odd value explains a bot to a reader, and an ordinary one a person.
+        odd = (values < self._low[moved]) | (values > self._high[moved])
+        push[odd != is_bot[:, None]] *= 0.1
+        push[np.isnan(values)] = 0
+        rows, picks = np.arange(len(table)), []
+        for _ in range(REASONS):
+            best = push.argmax(axis=1)
+            chosen = np.where(push[rows, best] > 0, moved[best], -1)
+            picks.append(self._say(chosen.tolist(), values[rows, best].tolist()))
+            push[rows, best] = 0
+        return [row if row[-1] else tuple(filter(None, row)) for row in zip(*picks, strict=True)]
+
+    def _say(self, chosen: list[int], values: list[float]) -> list[str]:
+        phrases = self._phrases
+        return [phrases[c](v) if c >= 0 else "" for c, v in zip(chosen, values, strict=True)]

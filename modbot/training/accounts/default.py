@@ -1,0 +1,101 @@
+"""The default model: its parts, calibrated on accounts that they were not fitted on."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+from modbot.accounts.evidence import combine, with_declarations
+from modbot.accounts.features.feature import Floats
+from modbot.accounts.record import Platform
+from modbot.accounts.result import Policy
+from modbot.accounts.scorers import Trees
+from modbot.training.accounts.balance import balanced_weights
+from modbot.training.accounts.folds import FOLDS, Split, cross_validation, leave_out
+from modbot.training.accounts.parts import fit_part, rows_for
+from modbot.training.accounts.recipes import RECIPES, Recipe
+from modbot.training.accounts.samples import Progress, Samples
+
+Parts = dict[str, Trees]
+# By part: the scale and shift that turn its score into a weight.
+Calibration = dict[str, tuple[float, float]]
+# With fewer people than this, a false-alarm rate near 1% cannot be measured.
+_FEWEST_PEOPLE = 200
+
+
+class Fitted(NamedTuple):
+    parts: Parts
+    calibration: Calibration
+    # For every row, from the parts of the fold that held it out. NaN where they could not judge.
+    held_out: Floats
+
+
+def fit_parts(samples: Samples, platform: Platform, only: Iterable[str] | None = None) -> Parts:
+    recipes = RECIPES[platform]
+    names = recipes if only is None else only
+    fitted = {name: fit_part(name, recipes[name], rows_for(name, samples)) for name in names}
+    return {name: trees for name, trees in fitted.items() if trees}
+
+
+def calibrated(parts: Parts, calibration: Calibration) -> Parts:
+    return {name: parts[name].rescaled(*calibration[name]) for name in parts if name in calibration}
+
+
+def weigh(parts: Mapping[str, Trees], table: Floats) -> Floats:
+    weights, _, judged = combine(parts, table)
+    return with_declarations(np.where(judged, weights, np.nan), table)
+
+
+def fit_default(samples: Samples, platform: Platform, progress: Progress) -> Fitted:
+    splits = list(cross_validation(samples))
+    folds = []
+    for training, _ in splits:
+        folds.append(fit_parts(samples[training], platform))
+        progress(len(folds) / (FOLDS + 2))
+    parts = fit_parts(samples, platform)
+    progress((FOLDS + 1) / (FOLDS + 2))
+    calibration = {
+        name: _calibrate(name, RECIPES[platform][name], samples, splits, folds)
+        for name in parts
+        if all(name in fold for fold in folds)
+    }
+    held_out = np.full(len(samples), np.nan)
+    for (_, held), fold in zip(splits, folds, strict=True):
+        held_out[held] = weigh(calibrated(fold, calibration), samples.table[held])
+    return Fitted(calibrated(parts, calibration), calibration, held_out)
+
+
+def _calibrate(
+    name: str, recipe: Recipe, samples: Samples, splits: list[Split], folds: list[Parts]
+) -> tuple[float, float]:
+    """Platt scaling, then lowered until few enough unfamiliar people would be called bots."""
+    rows = rows_for(name, samples)
+    scores = np.empty(len(rows))
+    for (_, held), fold in zip(splits, folds, strict=True):
+        inside = np.isin(rows.account, samples.account[held])
+        scores[inside] = fold[name].score(rows.table[inside])
+    weights = balanced_weights(rows, by_length=name != "profile")
+    # The views of one account are not independent evidence.
+    weights *= len(np.unique(rows.account)) / len(rows)
+    platt = LogisticRegression().fit(scores[:, None], rows.is_bot, sample_weight=weights)
+    scale, shift = max(platt.coef_.item(), 0.0), platt.intercept_.item()
+    if name == "profile":
+        scores = _on_unseen_sets(name, recipe, rows, scores)
+    people = ~rows.is_bot & (weights > 0)
+    if len(np.unique(rows.account[people])) >= _FEWEST_PEOPLE:
+        edge = np.quantile(
+            scores[people], 1 - recipe.false_alarms, weights=weights[people], method="inverted_cdf"
+        )
+        shift = min(shift, Policy().threshold - scale * float(edge) - 1e-6)
+    return scale, shift
+
+
+def _on_unseen_sets(name: str, recipe: Recipe, rows: Samples, scores: Floats) -> Floats:
+    """Each data set's scores from the other sets alone, where there are several."""
+    scores = scores.copy()
+    for dataset in rows.datasets if len(rows.datasets) >= 3 else ():
+        training, held = leave_out(rows, dataset)
+        if trees := fit_part(name, recipe, rows[training]):
+            scores[held] = trees.score(rows.table[held])
+    return scores

@@ -1,0 +1,112 @@
+"""A whole account model from labelled accounts."""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from typing import Any
+
+import numpy as np
+
+from modbot.accounts.card import PLATFORM_NAMES
+from modbot.accounts.evidence import combine
+from modbot.accounts.features.feature import Floats
+from modbot.accounts.features.table import FEATURES
+from modbot.accounts.model import AccountModel
+from modbot.accounts.record import Account, Platform
+from modbot.accounts.storage import Notes
+from modbot.errors import ModbotError
+from modbot.training.accounts.balance import balanced_weights
+from modbot.training.accounts.baselines import fit_classic, fit_logistic
+from modbot.training.accounts.default import Fitted, Parts, fit_default
+from modbot.training.accounts.figures import figures
+from modbot.training.accounts.samples import Progress, Samples, collect
+
+FEWEST_OF_EACH = 10
+_KEPT_BOTS, _KEPT_HUMANS = 1000, 3000
+
+
+def fit(
+    accounts: Iterable[Account], platform: Platform, progress: Progress | None = None
+) -> AccountModel:
+    """Fits on the labelled accounts of this platform. `progress` is told the share done."""
+    report = progress or (lambda _: None)
+    samples = collect(accounts, platform)
+    fitted = fit_checked(samples, platform, lambda done: report(0.2 + 0.7 * done))
+    model = assemble(samples, platform, fitted)
+    report(1.0)
+    return model
+
+
+def fit_checked(samples: Samples, platform: Platform, progress: Progress) -> Fitted:
+    bots = int(samples.is_bot[samples.whole].sum())
+    humans = int(samples.whole.sum()) - bots
+    name = PLATFORM_NAMES[platform]
+    if min(bots, humans) < FEWEST_OF_EACH:
+        raise ModbotError(
+            f"Too few labelled {name} accounts: found {bots} bots and {humans} humans, and need "
+            f'{FEWEST_OF_EACH} of each. Give each account a "label" of "bot" or "human".'
+        )
+    fitted = fit_default(samples, platform, progress)
+    if not fitted.parts:
+        needed = "follower and post counts, or posts" if platform == "x" else "posts"
+        raise ModbotError(
+            f"The labelled {name} accounts hold too little to learn from. At least "
+            f"{FEWEST_OF_EACH} bots and {FEWEST_OF_EACH} humans need {needed}, not all alike."
+        )
+    return fitted
+
+
+def assemble(samples: Samples, platform: Platform, fitted: Fitted) -> AccountModel:
+    rows, held_out = samples[samples.whole], fitted.held_out[samples.whole]
+    shares = balanced_weights(rows, by_length=False)
+    judged = ~np.isnan(held_out)
+
+    def kept(is_bot: bool, count: int) -> list[float]:
+        chosen = _draw(shares * (judged & (rows.is_bot == is_bot)), count)
+        return sorted(held_out[chosen].round(3).tolist())
+
+    notes = Notes(
+        platform,
+        _card(rows, held_out),
+        _usual(rows.table[_draw(shares * ~rows.is_bot, 10_000)]),
+        importances(fitted.parts, rows.table[_draw(shares, 10_000)]),
+        kept(True, _KEPT_BOTS),
+        kept(False, _KEPT_HUMANS),
+    )
+    return AccountModel(notes, {**fitted.parts, "classic": fit_classic(rows)}, fit_logistic(rows))
+
+
+def importances(parts: Parts, table: Floats) -> dict[str, float]:
+    return effect_shares(combine(parts, table).effects)
+
+
+def effect_shares(effects: Floats) -> dict[str, float]:
+    moved = np.abs(effects).sum(axis=0, dtype=float)
+    shares = (moved / (moved.sum() or 1)).tolist()
+    return {f.name: round(share, 5) for f, share in zip(FEATURES, shares, strict=True) if share}
+
+
+def _draw(shares: Floats, count: int) -> np.ndarray:
+    size = min(count, int(np.count_nonzero(shares)))
+    return np.random.default_rng(0).choice(len(shares), size, False, shares / shares.sum())
+
+
+def _usual(people: Floats) -> dict[str, tuple[float, float, float]]:
+    usual = {}
+    for feature, column in zip(FEATURES, people.T.astype(float), strict=True):
+        if len(known := column[~np.isnan(column)]):
+            low, high = np.percentile(known, [10, 90]).round(4).tolist()
+            usual[feature.name] = (low, round(float(known.mean()), 4), high)
+    return usual
+
+
+def _card(rows: Samples, held_out: Floats) -> dict[str, Any]:
+    bots = int(rows.is_bot.sum())
+    results = []
+    for dataset in rows.datasets:
+        inside = rows.dataset == dataset
+        results.append(f"{dataset}: {figures(held_out[inside], rows.is_bot[inside])}")
+    return {
+        "fitted_at": datetime.now(UTC).date().isoformat(),
+        "summary": f"Boosted trees fitted on {bots:,} bots and {len(rows) - bots:,} humans.",
+        "cross_validation": results,
+    }

@@ -1,0 +1,119 @@
+"""Correcting a model from a community's own labels, with nothing but the stored features."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import StratifiedKFold
+
+from modbot.accounts.evidence import combine
+from modbot.accounts.features.feature import Flags, Floats
+from modbot.accounts.features.table import COLUMN, unpack
+from modbot.accounts.model import AccountModel
+from modbot.errors import ModbotError
+from modbot.training.accounts.export import from_forest
+from modbot.training.accounts.figures import auc
+from modbot.training.accounts.fit import effect_shares
+from modbot.training.accounts.parts import varies
+from modbot.training.accounts.samples import Progress
+
+FEWEST_OF_EACH = 10
+_FOLDS = 5
+# The candidate must win on this share of resamples of the held-out labels.
+_CONFIDENCE = 0.8
+
+
+class Candidate(NamedTuple):
+    model: AccountModel
+    current_auc: float
+    candidate_auc: float
+    labels: int
+    better: bool
+
+
+def retrain(
+    current: AccountModel,
+    features: Sequence[bytes],
+    is_bot: Sequence[bool],
+    progress: Progress | None = None,
+) -> Candidate:
+    """Pass every confirmed label: the new correction replaces any that `current` has.
+
+    The two are compared on labels that neither was fitted on.
+    """
+    table, labels = unpack(features), np.array(is_bot, bool)
+    checksums = [zlib.crc32(blob) for blob in features]
+    fresh = ~np.isin(checksums, current.notes.learnt)
+    _require(labels, fresh)
+    held_out = np.empty(len(labels))
+    folds = StratifiedKFold(_FOLDS, shuffle=True, random_state=0).split(table, labels)
+    for done, (training, held) in enumerate(folds, 1):
+        trial = corrected(current, table[training], labels[training])
+        held_out[held] = trial.explain(table[held]).weights
+        if progress:
+            progress(done / (_FOLDS + 1))
+    before, after, truth = current.explain(table).weights[fresh], held_out[fresh], labels[fresh]
+    scores = auc(before, truth), auc(after, truth)
+    model = corrected(current, table, labels)
+    card = {
+        **{key: value for key, value in current.card.items() if key != "cross_validation"},
+        "fitted_at": datetime.now(UTC).date().isoformat(),
+        "summary": f"A general model, corrected by {len(labels):,} of this community's labels.",
+        "held_out_labels": f"AUC {scores[1]:.3f}, against {scores[0]:.3f} for the model before.",
+    }
+    notes = msgspec.structs.replace(
+        model.notes,
+        card=card,
+        importances=effect_shares(model.explain(table).effects),
+        bot_weights=sorted(held_out[labels].round(3).tolist()),
+        human_weights=sorted(held_out[~labels].round(3).tolist()),
+        learnt=checksums,
+    )
+    if progress:
+        progress(1.0)
+    return Candidate(replace(model, notes=notes), *scores, len(labels), _wins(after, before, truth))
+
+
+def corrected(model: AccountModel, table: Floats, is_bot: Flags) -> AccountModel:
+    """A forest learns the labels, and its out-of-bag votes decide how far to trust each model.
+
+    A forest averages over wrong labels where boosting would chase them.
+    """
+    useful = varies(table)
+    useful[COLUMN["declared"]] = True
+    read = np.flatnonzero(useful)
+    forest = RandomForestClassifier(
+        60, max_leaf_nodes=32, min_samples_leaf=2, oob_score=True, random_state=0
+    ).fit(table[:, read], is_bot)
+    votes, general = forest.oob_decision_function_[:, 1], combine(model.trees, table).weights
+    blend = LogisticRegression(class_weight="balanced").fit(np.c_[general, votes * 6], is_bot)
+    trust, scale = np.maximum(blend.coef_[0], 0).tolist()
+    community = from_forest(forest, read).rescaled(scale * 6, blend.intercept_.item())
+    notes = msgspec.structs.replace(model.notes, trust=trust)
+    return replace(model, notes=notes, trees={**model.trees, "community": community})
+
+
+def _require(labels: Flags, fresh: Flags) -> None:
+    bots, humans = int(labels.sum()), int((~labels).sum())
+    if min(bots, humans) < FEWEST_OF_EACH:
+        raise ModbotError(
+            f"Retraining needs {FEWEST_OF_EACH} confirmed bots and {FEWEST_OF_EACH} confirmed "
+            f"humans, and there are {bots} and {humans}. Label more accounts in the review queue."
+        )
+    if min(labels[fresh].sum(), (~labels[fresh]).sum()) < FEWEST_OF_EACH // 2:
+        raise ModbotError(
+            f"A fair comparison needs {FEWEST_OF_EACH // 2} bots and {FEWEST_OF_EACH // 2} humans "
+            "labelled since the current model was trained. Label more in the review queue."
+        )
+
+
+def _wins(after: Floats, before: Floats, is_bot: Flags) -> bool:
+    resamples = np.random.default_rng(0).integers(len(is_bot), size=(200, len(is_bot)))
+    wins = [auc(after[rows], is_bot[rows]) > auc(before[rows], is_bot[rows]) for rows in resamples]
+    return bool(np.mean(wins) >= _CONFIDENCE)

@@ -1,0 +1,65 @@
+"""Fitting the boosted trees for a profile, a text or posting times."""
+
+import numpy as np
+from sklearn.ensemble import HistGradientBoostingClassifier
+
+from modbot.accounts.evidence import applies
+from modbot.accounts.features.feature import Flags, Floats
+from modbot.accounts.features.posts import MOST_POSTS
+from modbot.accounts.features.table import columns
+from modbot.accounts.scorers import LEAVES_PER_WORD, Trees
+from modbot.training.accounts.balance import balanced_weights, hide_telling_gaps
+from modbot.training.accounts.export import from_boosting
+from modbot.training.accounts.recipes import Recipe
+from modbot.training.accounts.samples import VIEWS, Samples
+
+FEWEST_OF_EACH = 5
+_HIDDEN_SHARE = 0.4
+
+
+def rows_for(part: str, samples: Samples) -> Samples:
+    """The rows that a part learns from. An account in several data sets counts once."""
+    # Odd lengths are left out, since in many sets only the bots have short timelines.
+    sized = np.isin(samples.posts, [*VIEWS["x"], *VIEWS["reddit"], MOST_POSTS])
+    rows = samples[applies(part, samples.table) & (samples.whole if part == "profile" else sized)]
+    if part != "profile":
+        return rows
+    fullest_first = np.argsort(np.isnan(rows.table).sum(axis=1), kind="stable")
+    return rows[fullest_first[np.unique(rows.account[fullest_first], return_index=True)[1]]]
+
+
+def fit_part(part: str, recipe: Recipe, rows: Samples) -> Trees | None:
+    """None where the rows hold too few bots or people, or nothing that varies."""
+    weights = balanced_weights(rows, by_length=part != "profile")
+    rows, weights = rows[weights > 0], weights[weights > 0]
+    fewest = min(len(np.unique(rows.account[side])) for side in (rows.is_bot, ~rows.is_bot))
+    if fewest < FEWEST_OF_EACH:
+        return None
+    random = np.random.default_rng(0)
+    names = np.array(list(recipe.leans))
+    table, is_bot = rows.table[:, columns(names)], rows.is_bot
+    hide_telling_gaps(table, rows, random)
+    if recipe.optional:
+        partial = table.copy()
+        for group in recipe.optional:
+            hidden = random.random(len(table)) < _HIDDEN_SHARE
+            partial[np.ix_(hidden, np.isin(names, group.split()))] = np.nan
+        table = np.concatenate([table, partial])
+        is_bot, weights = np.tile(is_bot, 2), np.tile(weights, 2)
+    useful = varies(table)
+    if not useful.any():
+        return None
+    boosting = HistGradientBoostingClassifier(
+        max_leaf_nodes=LEAVES_PER_WORD,
+        max_bins=63,
+        min_samples_leaf=int(np.clip(fewest // 5, 2, 40)),
+        monotonic_cst=[recipe.leans[name] for name in names[useful]],
+        early_stopping=False,
+        random_state=0,
+    ).set_params(**recipe.settings)
+    boosting.fit(table[:, useful], is_bot, sample_weight=weights)
+    return from_boosting(boosting, columns(names[useful]))
+
+
+def varies(table: Floats) -> Flags:
+    return np.asarray(np.fmax.reduce(table) > np.fmin.reduce(table))

@@ -1,0 +1,81 @@
+"""What each model reads, and how it is fitted."""
+
+from typing import Any, NamedTuple
+
+from modbot.accounts.features import posts, rhythm
+from modbot.accounts.record import Platform
+
+
+class Recipe(NamedTuple):
+    # By feature: 1 where more can only suggest a bot, -1 a person, and 0 where it may do either.
+    leans: dict[str, int]
+    settings: dict[str, Any]
+    # The share of held-out people that it may call bots at default settings.
+    false_alarms: float
+    # Features that go missing together. Fitting hides each group from some accounts.
+    optional: tuple[str, ...] = ()
+
+
+def _leans(free: str = "", bot: str = "", human: str = "") -> dict[str, int]:
+    groups = ((free, 0), (bot, 1), (human, -1))
+    return {name: lean for names, lean in groups for name in names.split()}
+
+
+_PROFILE = Recipe(
+    _leans(
+        free="friends statuses listed friends_per_follower statuses_per_follower has_url "
+        "statuses_per_friend listed_per_follower friends_per_day statuses_per_day bio_words",
+        bot="handle_digits handle_length bio_links bio_hashtags",
+        human="followers likes likes_per_status likes_per_friend likes_per_day followers_per_day "
+        "has_location bio_mentions",
+    ),
+    {"max_iter": 80, "learning_rate": 0.08, "max_features": 0.3, "l2_regularization": 30},
+    0.01,
+    (
+        "likes likes_per_status likes_per_friend likes_per_day",
+        "age followers_per_day friends_per_day statuses_per_day likes_per_day",
+        "listed listed_per_follower has_url",
+        "statuses statuses_per_follower statuses_per_friend likes_per_status statuses_per_day",
+        "handle_digits handle_length name_length bio_length bio_words bio_links bio_mentions "
+        "bio_hashtags has_location has_url",
+    ),
+)
+_X_TEXT = Recipe(
+    {feature.name: 0 for feature in posts.TEXT},
+    {"max_iter": 250, "learning_rate": 0.1, "max_features": 0.2, "l2_regularization": 3},
+    0.008,
+)
+_REDDIT_TEXT = Recipe(
+    _leans(
+        free="texts length",
+        bot="jaccard_1 jaccard_2 jaccard_3 nearest near_copies copies reused_phrases top_word "
+        "top_words top_phrase same_opening same_ending bot_footer links with_markup same_marks",
+        human="compression length_spread mark_variety",
+    ),
+    {"max_iter": 120, "learning_rate": 0.06, "max_features": 0.3, "max_leaf_nodes": 8},
+    0.006,
+)
+_RHYTHM = Recipe(
+    _leans(
+        free="timed_posts",
+        bot="same_gap bursts same_second same_minute sleepless",
+        human="gap_spread longest_rest",
+    ),
+    {"max_iter": 60, "learning_rate": 0.06, "max_leaf_nodes": 6, "l2_regularization": 30},
+    0.005,
+)
+RECIPES: dict[Platform, dict[str, Recipe]] = {
+    "x": {"profile": _PROFILE, "text": _X_TEXT, "rhythm": _RHYTHM},
+    "reddit": {"text": _REDDIT_TEXT, "rhythm": _RHYTHM},
+}
+
+CLASSIC_FEATURES = (
+    *("replies", "reposts", "mean_reposted", "jaccard_1", "jaccard_2", "jaccard_3"),
+    *("followers", "friends", "statuses", "followers_change", "friends_change"),
+    *("friends_per_follower", "statuses_per_follower", "statuses_per_friend"),
+    *("bio_length", "handle_length", "name_length", "clients", "geotagged"),
+    *("links", "mentions", "hashtags", "unique_links", "unique_mentions", "unique_hashtags"),
+    *("ends_link", "ends_hashtag", "ends_punctuation"),
+    *(feature.name for feature in rhythm.WEEKDAYS),
+)
+CLASSIC_SETTINGS = {"max_depth": 7, "min_samples_leaf": 6}
