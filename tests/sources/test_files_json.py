@@ -1,6 +1,7 @@
 import gzip
 import json
 import tracemalloc
+from unittest.mock import ANY
 
 import msgspec
 import pytest
@@ -9,7 +10,7 @@ from hypothesis import strategies as st
 
 from modbot.accounts.record import Account, Post
 from modbot.errors import ModbotError
-from modbot.sources.files import documents
+from modbot.sources.files import documents, reader
 from modbot.sources.files.reader import read_accounts, read_matches, read_records
 from modbot.sources.files.stream import BadRecord
 from tests.servers.steam import as_reply, full_page
@@ -113,9 +114,9 @@ def test_account_format_as_typed(read):
 def test_kinds_stay_in_input_order_and_training_refuses_a_mixture(read, tmp_path):
     records = [match(1), account(1, posts=2), match(2)]
     assert read(b"\n".join(map(msgspec.json.encode, records))) == records
-    for reader in (read_matches, read_accounts):
+    for only in (read_matches, read_accounts):
         with pytest.raises(ModbotError, match="other than"):
-            list(reader([tmp_path / "input"]))
+            list(only([tmp_path / "input"]))
 
 
 @pytest.mark.parametrize(
@@ -161,8 +162,17 @@ def test_memory_does_not_grow_with_the_file(tmp_path, start, between, end):
 )
 def test_arrays_are_cut_correctly_at_any_chunk_size(read, monkeypatch, texts, indent, chunk):
     monkeypatch.setattr(documents, "CHUNK_BYTES", chunk)
+    monkeypatch.setattr(reader, "CHUNK_BYTES", chunk)
     accounts = [Account("x", str(n), posts=[Post(text)]) for n, text in enumerate(texts)]
     assert read(json.dumps(msgspec.to_builtins(accounts), indent=indent)) == accounts
+
+
+@reusing_fixtures
+@given(st.integers(2000, 5000))
+def test_lines_are_cut_correctly_at_any_chunk_size(read, monkeypatch, chunk):
+    monkeypatch.setattr(documents, "CHUNK_BYTES", chunk // 20)
+    monkeypatch.setattr(reader, "CHUNK_BYTES", chunk)
+    assert read(lines(PLAIN * 3) + "\n5") == [*MATCHES * 3, (11, ANY)]
 
 
 NAMES = (

@@ -12,15 +12,10 @@ from modbot.sources.files.stream import FileError
 MAX_RECORD_BYTES = 32 << 20
 CHUNK_BYTES = 4 << 20
 
-Document = tuple[int, bytes]
+Text = bytes | memoryview
+Document = tuple[int, Text]
 
 _BETWEEN_RECORDS = b" \t\r\n,[]"
-
-
-def read_head(stream: io.BufferedReader) -> bytes:
-    """The start of a stream, ending with a whole line unless that is over the size limit."""
-    head = stream.read(CHUNK_BYTES)
-    return head if head.lstrip()[:1] == b"[" else head + stream.readline(MAX_RECORD_BYTES)
 
 
 def documents(path: Path, head: bytes, stream: io.BufferedReader) -> Iterator[Document]:
@@ -39,12 +34,24 @@ def is_json_lines(head: bytes) -> bool:
 
 
 def _lines(path: Path, head: bytes, stream: io.BufferedReader) -> Iterator[Document]:
-    rest = iter(lambda: stream.readline(MAX_RECORD_BYTES + 1), b"")
-    for number, line in enumerate(chain(io.BytesIO(head), rest), 1):
-        if len(line) > MAX_RECORD_BYTES:
-            raise _too_large(path, number)
-        if not line.isspace():
-            yield number, line
+    """Views into whole chunks: on lines as long as a page, readline costs a third of decoding."""
+    number = 0
+    unfinished: list[Text] = []
+    for chunk in chain([head], iter(lambda: stream.read(CHUNK_BYTES), b""), [b"\n"]):
+        view, start = memoryview(chunk), 0
+        while (end := chunk.find(b"\n", start)) >= 0:
+            number += 1
+            line: Text = view[start:end]
+            if unfinished:
+                line, unfinished = b"".join([*unfinished, line]), []
+            if len(line) > MAX_RECORD_BYTES:
+                raise _too_large(path, number)
+            if line and (line[0] > 32 or not bytes(line).isspace()):
+                yield number, line
+            start = end + 1
+        unfinished.append(view[start:])
+        if sum(map(len, unfinished)) > MAX_RECORD_BYTES:
+            raise _too_large(path, number + 1)
 
 
 def split(path: Path, line: int, buffer: bytes, stream: io.BufferedIOBase) -> Iterator[Document]:

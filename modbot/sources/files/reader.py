@@ -1,7 +1,6 @@
 """Match and account records from any supported file, streamed in input order."""
 
 import io
-from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -13,19 +12,17 @@ from modbot.accounts.record import Account
 from modbot.errors import ModbotError
 from modbot.matches.record import Match
 from modbot.sources.files import sheets
-from modbot.sources.files.documents import CHUNK_BYTES, documents, is_json_lines, read_head, split
-from modbot.sources.files.shapes import Decoder, Excerpt, Item
+from modbot.sources.files.documents import CHUNK_BYTES, documents, is_json_lines, split
+from modbot.sources.files.joining import Excerpt, joined
+from modbot.sources.files.shapes import Decoder, Item
 from modbot.sources.files.stream import NOT_TEXT, BadRecord, FileError, Progress, open_stream
 from modbot.sources.files.table import Table
 
-BATCH_RECORDS = 2_000
+BATCH_RECORDS = 1_000
 BATCH_POSTS = 20_000
 MAX_BAD_IN_A_ROW = 1_000
-# How many posts and profiles of saved replies wait for later posts by the same author.
-JOIN_WINDOW = 50_000
-_MILLISECONDS_FROM = 10**11
 
-Record = Match | Account | BadRecord
+Record = list[Match] | Account | BadRecord
 T = TypeVar("T", Match, Account)
 
 
@@ -36,15 +33,18 @@ def read_records(
     batch: list[Any] = []
     posts = 0
     for record in _records(paths, progress):
+        kind = Match if isinstance(record, list) else type(record)
         full = len(batch) >= BATCH_RECORDS or posts >= BATCH_POSTS
-        if batch and (full or type(record) is not type(batch[0])):
+        if batch and (full or kind is not type(batch[0])):
             yield batch
             batch, posts = [], 0
-        if isinstance(record, BadRecord):
-            yield record
-        else:
+        if isinstance(record, list):
+            batch += record
+        elif isinstance(record, Account):
             batch.append(record)
-            posts += len(record.posts) if isinstance(record, Account) else 0
+            posts += len(record.posts)
+        else:
+            yield record
     if batch:
         yield batch
 
@@ -60,12 +60,12 @@ def read_accounts(paths: Sequence[Path]) -> Iterator[Account]:
 
 
 def _only(kind: type[T], plural: str, paths: Sequence[Path]) -> Iterator[T]:
-    for record in _records(paths, None):
-        if isinstance(record, BadRecord):
-            raise ModbotError(str(record))
-        if not isinstance(record, kind):
+    for batch in read_records(paths):
+        if isinstance(batch, BadRecord):
+            raise ModbotError(str(batch))
+        if not isinstance(batch[0], kind):
             raise ModbotError(f"These files hold something other than {plural}.")
-        yield record
+        yield from batch
 
 
 def _records(paths: Sequence[Path], progress: Progress | None) -> Iterator[Record]:
@@ -93,7 +93,7 @@ def _file(
     suffixes = {suffix.lower() for suffix in path.suffixes}
     looks_json = start[:1] in b"{[" or suffixes & {".json", ".jsonl", ".ndjson"}
     if looks_json and not suffixes & {".csv", ".tsv"}:
-        yield from _joined(_json_items(path, stream))
+        yield from joined(_json_items(path, stream))
         return
     table = Table(path, stream)
     layout = sheets.layout(table)
@@ -112,14 +112,12 @@ def _file(
 def _json_items(path: Path, stream: io.BufferedReader) -> Iterator[Record | Excerpt]:
     for line, items in _decoded(path, stream):
         for item in items:
-            if isinstance(item, Match) and (item.start_time or 0) > _MILLISECONDS_FROM:
-                item.start_time = (item.start_time or 0) // 1000
             yield BadRecord(path, line, item) if isinstance(item, str) else item
 
 
 def _decoded(path: Path, stream: io.BufferedReader) -> Iterator[tuple[int, Sequence[Item]]]:
     decoder = Decoder()
-    head = read_head(stream)
+    head = stream.read(CHUNK_BYTES)
     if len(head) < CHUNK_BYTES and head.startswith(b"{") and not is_json_lines(head):
         # Most likely one saved reply, which needs no search for where records end.
         with suppress(msgspec.DecodeError):
@@ -130,47 +128,8 @@ def _decoded(path: Path, stream: io.BufferedReader) -> Iterator[tuple[int, Seque
             yield line, decoder.decode_one(text)
         except msgspec.DecodeError:
             # Replies joined with `cat` share a line.
-            for piece_line, piece in split(path, line, text, io.BytesIO()):
-                yield piece_line, decoder.decode(piece)
-
-
-def _joined(items: Iterable[Record | Excerpt]) -> Iterator[Record]:
-    """One account for each author, though saved replies scatter a person's posts."""
-    held: OrderedDict[tuple[str, str], Account] = OrderedDict()
-    size = 0
-    try:
-        for item in items:
-            if not isinstance(item, Excerpt):
-                while held and not isinstance(item, BadRecord):
-                    yield _tidied(held.popitem(last=False)[1])
-                    size = 0
-                yield item
-                continue
-            part = item.account
-            account = held.setdefault((part.platform, part.id), part)
-            size += len(part.posts) + (account is part)
-            if account is not part:
-                account.posts += part.posts
-                # A listing names its authors, but only a profile reply has their details.
-                if not account.profile or (part.profile and not part.posts):
-                    account.profile, account.unavailable = part.profile, part.unavailable
-            while size > JOIN_WINDOW:
-                oldest = held.popitem(last=False)[1]
-                size -= len(oldest.posts) + 1
-                yield _tidied(oldest)
-    except FileError:
-        yield from map(_tidied, held.values())
-        raise
-    yield from map(_tidied, held.values())
-
-
-def _tidied(account: Account) -> Account:
-    """Overlapping pages repeat posts, which would look like a bot repeating itself."""
-    posts = list({post.id or id(post): post for post in account.posts}.values())
-    if all(post.created_at for post in posts):
-        posts.sort(key=lambda post: -post.created_at.timestamp() if post.created_at else 0)
-    account.posts = posts
-    return account
+            for piece_line, piece in split(path, line, bytes(text), io.BytesIO()):
+                yield piece_line, decoder.decode(bytes(piece))
 
 
 def _until_hopeless(path: Path, records: Iterable[Record]) -> Iterator[Record]:

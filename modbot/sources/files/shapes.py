@@ -12,22 +12,19 @@ from modbot.accounts.record import Account
 from modbot.matches.record import Match
 from modbot.sources import steam_replies as steam
 from modbot.sources.files import cells, sheets, x_saved
+from modbot.sources.files.documents import Text
+from modbot.sources.files.joining import Excerpt
 from modbot.sources.reddit.replies import saved_accounts
 
 MAX_VALUES = 1_000_000
 # Below this size a record cannot hold enough values to matter, and is spared the count.
 _COUNT_FROM_BYTES = 4 << 20
-
-
-class Excerpt(msgspec.Struct):
-    """Part of an account, to be joined with the other parts in its file."""
-
-    account: Account
+_MILLISECONDS_FROM = 10**11
 
 
 # A string is the cause of a bad record.
-Item = Match | Account | Excerpt | str
-Shape = Callable[[bytes], Sequence[Item]]
+Item = list[Match] | Account | Excerpt | str
+Shape = Callable[[Text], Sequence[Item]]
 
 _NAN_OUTSIDE_TEXT = re.compile(rb'("(?:[^"\\]++|\\.?)*+"?)|NaN', re.DOTALL)
 _ACCOUNT = msgspec.json.Decoder(Account, strict=False)
@@ -52,15 +49,15 @@ class Decoder:
             repaired = _NAN_OUTSIDE_TEXT.sub(lambda found: found[1] or b"null", text)
             return [_malformed(error)] if repaired == text else self.decode(repaired)
 
-    def decode_one(self, text: bytes) -> Sequence[Item]:
+    def decode_one(self, text: Text) -> Sequence[Item]:
         """Raises DecodeError unless the text is exactly one JSON value."""
-        if len(text) > _COUNT_FROM_BYTES and text.count(b"{") + text.count(b"[") > MAX_VALUES:
+        if len(text) > _COUNT_FROM_BYTES and sum(map(bytes(text).count, b"{[")) > MAX_VALUES:
             return [f"over {MAX_VALUES:,} objects in one record; save one record a line"]
         try:
             try:
                 return self._usual(text)
             except msgspec.ValidationError:
-                return self._recognise(text)
+                return self._recognise(bytes(text))
         except msgspec.ValidationError as error:
             return [str(error)]
         except msgspec.DecodeError:
@@ -98,24 +95,31 @@ class Decoder:
         return self.decode(text) if text.startswith(b"{") else ["not a match or an account"]
 
 
-def _match(text: bytes) -> Sequence[Item]:
-    return [steam.MATCH.decode(text)]
+def _match(text: Text) -> Sequence[Item]:
+    return [_in_seconds([steam.MATCH.decode(text)])]
 
 
-def _page(text: bytes) -> Sequence[Item]:
+def _page(text: Text) -> Sequence[Item]:
     if (matches := steam.PAGE.decode(text).result.matches) is None:
         raise msgspec.ValidationError("not a page")
+    return [_in_seconds(matches)]
+
+
+def _in_seconds(matches: list[Match]) -> list[Match]:
+    for match in matches:
+        if match.start_time and match.start_time > _MILLISECONDS_FROM:
+            match.start_time //= 1000
     return matches
 
 
 def _salvaged(raw: Raw) -> Item:
     match = steam.salvage(raw)
     if isinstance(match, Match):
-        return match
+        return _in_seconds([match])
     return f"match {match.stub.match_id}: {match.cause}" if match.stub else match.cause
 
 
-def _account(text: bytes) -> Sequence[Item]:
+def _account(text: Text) -> Sequence[Item]:
     return [_in_utc(_ACCOUNT.decode(text))]
 
 

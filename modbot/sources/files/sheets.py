@@ -98,7 +98,7 @@ def profiles(table: Table) -> Iterator[Account | BadRecord]:
             yield _account(blank | row[1]) or BadRecord(table.path, row[0], "no usable id or name")
 
 
-def matches(table: Table, players: Table) -> Iterator[Match | BadRecord]:
+def matches(table: Table, players: Table) -> Iterator[list[Match] | BadRecord]:
     """Join in the match file's order, reading no further into the players than is needed."""
     player_rows = _typed_rows(players, _PLAYER_READERS, "match_id")
     rosters: defaultdict[int, list[Player]] = defaultdict(list)
@@ -114,7 +114,7 @@ def matches(table: Table, players: Table) -> Iterator[Match | BadRecord]:
             else:
                 rosters[player[1].pop("match_id")].append(Player(**player[1]))
         match.players = rosters.pop(match.match_id)
-        yield match
+        yield [match]
 
 
 def label(text: str) -> str:

@@ -1,0 +1,126 @@
+"""`modbot scan` of full Steam pages, beside json + SciPy and beside typed decoding alone.
+
+Rates are matches per CPU second, the best of three interleaved rounds.
+"""
+
+import asyncio
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import redirect_stdout
+from pathlib import Path
+
+import numpy as np
+from scipy.stats import multivariate_normal
+
+from benchmarks.data import DATA
+from modbot.cli.scan_output import Output
+from modbot.cli.scan_run import Options, scan_files
+from modbot.sources.simulated_matches import MatchSimulator
+from modbot.sources.steam_replies import PAGE
+from tests.servers.steam import full_page
+
+USUAL_PAGES = 100
+ROUNDS = 3
+STATS = ("gold_per_min", "xp_per_min", "kills", "deaths", "assists")
+# A child's peak memory includes its parent's, so a small process stands in between.
+LAUNCHER = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(used.ru_utime + used.ru_stime, used.ru_maxrss / (2**20 if sys.platform == "darwin" else 1024))
+"""
+
+
+def page_sets():
+    simulator = MatchSimulator(seed=7)
+    matches = [simulator.ordinary(n, mode="normal" if n % 3 else "turbo") for n in range(1000)]
+    yield "simulated", [full_page(matches[n : n + 100]) for n in range(0, 1000, 100)]
+    recorded = DATA / "replies/dota/steam_seq_2024_a.json"
+    if recorded.exists():
+        page = json.dumps(json.loads(recorded.read_bytes()), separators=(",", ":"))
+        yield "recorded (one 2024 page, repeated)", [page.encode()]
+
+
+def features(match):
+    winners, losers = [], []
+    for player in match["players"]:
+        won = (player["player_slot"] < 128) == match["radiant_win"]
+        (winners if won else losers).append(player)
+    return [x for team in (winners, losers) for s in STATS for x in sorted(p[s] for p in team)]
+
+
+def json_and_scipy(path):
+    # The parameters do not change the time taken. One call scores a whole page.
+    gaussian = multivariate_normal(np.zeros(50), np.eye(50) + 1)
+    with path.open("rb") as file:
+        for line in file:
+            matches = json.loads(line)["result"]["matches"]
+            gaussian.logpdf([features(m) for m in matches if len(m["players"]) == 10])
+
+
+def decoding_alone(pages):
+    """From memory, so that not even reading the file counts."""
+    for n in range(USUAL_PAGES):
+        PAGE.decode(pages[n % len(pages)])
+
+
+def scan(path):
+    with Path(os.devnull).open("w") as sink, redirect_stdout(sink):
+        asyncio.run(scan_files([path], Options(), Output([], as_json=True, only_flagged=False)))
+
+
+def cpu_seconds(work, source):
+    start = time.process_time()
+    work(source)
+    return time.process_time() - start
+
+
+def command(*arguments):
+    """CPU seconds and peak megabytes of the real command, start-up included."""
+    modbot = Path(sys.executable).with_name("modbot")
+    said = subprocess.check_output([sys.executable, "-c", LAUNCHER, modbot, *arguments])
+    return tuple(map(float, said.split()))
+
+
+def write(path, pages, count):
+    with path.open("wb") as file:
+        file.writelines(pages[n % len(pages)] + b"\n" for n in range(count))
+
+
+def measure(pages, path):
+    write(path, pages, USUAL_PAGES)
+    ways = ((json_and_scipy, path), (decoding_alone, pages), (scan, path))
+    rounds = [[cpu_seconds(*way) for way in ways] for _ in range(ROUNDS)]
+    baseline, decoding, scanning = 100 * USUAL_PAGES / np.min(rounds, axis=0)
+
+    def show(name, rate, more=""):
+        ratios = f"{rate / baseline:5.1f}x json + SciPy {rate / decoding:5.0%} of decoding"
+        print(f"  {name:<28}{rate:>8,.0f}/s {ratios}{more}")
+
+    show("json + SciPy", baseline)
+    show("typed decoding alone", decoding)
+    show("scan, without start-up", scanning)
+    for count in (USUAL_PAGES, 10 * USUAL_PAGES):
+        write(path, pages, count)
+        seconds, megabytes = min(command("scan", "--json", path) for _ in range(ROUNDS))
+        show(f"modbot scan, {count:,} pages", 100 * count / seconds, f", {megabytes:.0f} MB")
+    write(path, pages, 1)
+    print(
+        f"  modbot scan of one page: {min(command('scan', path) for _ in range(ROUNDS))[0]:.2f} s"
+    )
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["MODBOT_HOME"] = str(Path(folder) / "home")
+        for name, pages in page_sets():
+            print(f"Pages of {len(pages[0]) / 1e6:.1f} MB, {name}")
+            measure(pages, Path(folder) / "pages.jsonl")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,42 @@
+"""The loop behind `modbot scan`: read a batch, score it at the desk, print it."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from modbot.cli.scan_output import Output
+from modbot.desk.core import Transaction, open_desk
+from modbot.desk.scanning import override, scan_accounts, scan_matches
+from modbot.matches.record import Match
+from modbot.sources.files.reader import read_records
+from modbot.sources.files.stream import BadRecord
+
+Record = TypeVar("Record")
+Result = TypeVar("Result")
+
+
+class Options(NamedTuple):
+    save: bool = False
+    cutoff: float | None = None
+    bots_cost: float | None = None
+    model: str | None = None
+
+
+async def scan_files(paths: Sequence[Path], options: Options, output: Output) -> None:
+    def score(
+        tx: Transaction,
+        scan: Callable[[Transaction, Sequence[Record], bool], list[Result]],
+        batch: Sequence[Record],
+    ) -> list[Result]:
+        override(tx, options.cutoff, options.bots_cost, options.model)
+        return scan(tx, batch, options.save)
+
+    async with open_desk(create=options.save) as desk:
+        transact = desk.write if options.save else desk.read
+        for batch in read_records(paths, output.advance):
+            if isinstance(batch, BadRecord):
+                output.bad(batch)
+            elif isinstance(batch[0], Match):
+                output.matches(await transact(score, scan_matches, batch))
+            else:
+                output.accounts(batch, await transact(score, scan_accounts, batch))
