@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from modbot.errors import ModbotError
 from modbot.matches.measures import NAMES
 from modbot.matches.result import DEFAULT_CUTOFF, BaselineStatus
+from modbot.matches.signals import NARROWEST_SPREADS
 from modbot.matches.table import Floats, Mask
 
 FORMAT = 1
@@ -16,7 +17,6 @@ MEMORY = 3000.0
 MEMORY_WHILE_OFF = 10.0
 # Spreads are harder to estimate than means, so they give way more slowly.
 SPREAD_INERTIA = 30.0
-NARROWEST_SPREAD = 0.05
 NEW_MODE_MATCHES = 36
 # Ordinary matches score about -70 at the median, and one in ten is under -80.
 OFF_MEDIAN = -82.0
@@ -88,7 +88,7 @@ class Baseline(Struct, frozen=True):
         return replace(
             self,
             mean=mean.tolist(),
-            spread=np.maximum(spread, NARROWEST_SPREAD).tolist(),
+            spread=np.maximum(spread, NARROWEST_SPREADS).tolist(),
             weight=min(MEMORY, weight + values.shape[1]),
         )
 

@@ -5,7 +5,7 @@ import math
 from modbot.matches import measures as m
 from modbot.matches.result import DEFAULT_CUTOFF, Kind, MatchResult
 from modbot.matches.scoring import Scored
-from modbot.matches.signals import KINDS, POINTS_PER_SPREAD, SLOWEST_FEEDING
+from modbot.matches.signals import KINDS, POINTS_PER_SPREAD
 from modbot.matches.table import (
     ASSISTS,
     DEATHS,
@@ -75,20 +75,18 @@ class _Story:
         self.marks: list[tuple[int, str]] = []
 
     def feeders(self) -> tuple[int, ...]:
-        """The worst feeder, and any other who would be flagged alone and died nearly as often."""
+        """The worst feeder, and any other who would be flagged alone and is not far behind."""
         feeding = self.scored.measured.feeding[..., self.row].tolist()
         deaths = self.stats[DEATHS]
-        ranked = sorted(
-            ((feeding[team][p], team, p) for team in (WINNERS, LOSERS) for p in range(5)),
-            reverse=True,
-        )
-        worst = ranked[0][0]
-        spare = (DEFAULT_CUTOFF - self.scores[m.FEEDING]) / POINTS_PER_SPREAD
-        bar = min(worst, worst - spare * self.baseline.spread[m.FEEDING])
-        most = max(map(max, deaths))
-        fewest = min(most, max(0.8 * most, SLOWEST_FEEDING * self.minutes))
-        feeders = [(t, p) for value, t, p in ranked if value >= bar and deaths[t][p] >= fewest]
-        return tuple(sorted(self._feeder(*who) for who in feeders or [ranked[0][1:]]))
+        teams, players = self.scored.measured.suspects[..., self.row].nonzero()
+        suspects = list(zip(teams.tolist(), players.tolist(), strict=True))
+        worst, most = max((feeding[team][p], deaths[team][p]) for team, p in suspects)
+        spare = max(0, DEFAULT_CUTOFF - self.scores[m.FEEDING]) / POINTS_PER_SPREAD
+        bar = worst - spare * self.baseline.spread[m.FEEDING]
+        feeders = [
+            (t, p) for t, p in suspects if feeding[t][p] >= bar and deaths[t][p] >= 0.6 * most
+        ]
+        return tuple(sorted(self._feeder(team, player) for team, player in feeders))
 
     def _feeder(self, team: int, player: int) -> int:
         slot = self._died(team, player)
@@ -146,8 +144,9 @@ class _Story:
             else:
                 field, team = divmod(measure - m.WINNERS_GOLD, 2)
                 self._earned(team, field)
-        if gone := sum(status > 0 for team in self.stats[LEAVER] for status in team):
-            self.reasons.append(f"{_count(gone, 'player')} disconnected.")
+        if self.scored.table.disrupted[self.row]:
+            gone = sum(status > 0 for team in self.stats[LEAVER] for status in team)
+            self.reasons.append(f"{gone} players disconnected, as when a server fails.")
 
     def _died(self, team: int, player: int) -> int:
         slot = self.scored.table.slot(self.row, team, player)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from modbot.matches.eligibility import ABANDONED
 from modbot.matches.table import (
     ASSISTS,
     DAMAGE,
@@ -15,10 +16,12 @@ from modbot.matches.table import (
     GOLD,
     KILLS,
     LAST_HITS,
+    LEAVER,
     LOSERS,
     WINNERS,
     XP,
     Floats,
+    Mask,
     Table,
 )
 
@@ -59,6 +62,9 @@ DESCRIPTIVE = slice(FEEDING)
 
 # Added before taking a logarithm, so that zero is far from usual but finite.
 PADDING = 50.0
+# Deaths a minute, and in all, under which nobody is a feeder.
+FEEDING_RATE = 0.55
+FEWEST_FED = 8
 
 
 @dataclass(slots=True)
@@ -67,6 +73,8 @@ class Measured:
     values: Floats
     # By team, player and row.
     feeding: Floats
+    # Those who died often enough to be feeders, whatever the baseline says.
+    suspects: Mask
     # Sums over each team, by field, team and row.
     totals: Floats
     most_deaths: Floats
@@ -83,11 +91,7 @@ def measure(table: Table) -> Measured:
     last_hits = np.log(totals[LAST_HITS] / minutes + 2)
     damage = np.log(totals[DAMAGE] / minutes + 200)
 
-    # Deaths beyond what the clock and a losing team explain, the more so with nothing in return.
-    root_deaths = np.sqrt(deaths + 0.375)
-    teammates = (root_deaths.sum(axis=1, keepdims=True) - root_deaths) / 4
-    in_vain = np.maximum(0, 1 - 2 * (stats[KILLS] + stats[ASSISTS] + 1) / (deaths + 1))
-    feeding = root_deaths - 0.15 * teammates - 0.45 * root_minutes + 0.2 * in_vain
+    feeding, suspects = _feeding(table)
 
     # A stomp needs all five losers to be helpless, so their best player counts most.
     best_loser = np.log(stats[GOLD, LOSERS].max(axis=0) + PADDING)
@@ -116,4 +120,29 @@ def measure(table: Table) -> Measured:
     values[CALM] = -fighting
     values[FALLOW] = -last_hits[WINNERS]
     values[ENDURANCE] = root_minutes + 0.5 * np.sqrt(all_deaths)
-    return Measured(values, feeding, totals, most_deaths)
+    return Measured(values, feeding, suspects, totals, most_deaths)
+
+
+def _feeding(table: Table) -> tuple[Floats, Mask]:
+    """Each player's deaths beyond what the clock and a losing team explain.
+
+    Getting nothing in return adds to it. Playing well takes nothing off, or a few kills
+    would excuse any number of deaths.
+    """
+    stats, deaths = table.stats, table.stats[DEATHS]
+    root_deaths, gold = np.sqrt(deaths + 0.375), np.log(stats[GOLD] + PADDING)
+    in_vain = np.maximum(0, 1 - 2 * (stats[KILLS] + stats[ASSISTS] + 1) / (deaths + 1))
+    poverty = np.maximum(0, _teammates(gold) - gold - 0.45)
+    feeding = root_deaths - 0.25 * _teammates(root_deaths) - 0.3 * np.sqrt(table.minutes)
+    feeding += 0.25 * in_vain + 0.3 * poverty
+
+    # A leaver's deaths came in less time than the match lasted; those left behind die more.
+    left = stats[LEAVER] >= ABANDONED
+    feeding += 0.6 * (left.astype(float) - table.abandoned)
+    slowest = FEEDING_RATE - 0.1 * in_vain - 0.15 * left
+    return feeding, deaths >= np.maximum(FEWEST_FED, slowest * table.minutes)
+
+
+def _teammates(values: Floats) -> Floats:
+    mean: Floats = (values.sum(axis=1, keepdims=True) - values) / 4
+    return mean

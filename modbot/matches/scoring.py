@@ -11,9 +11,6 @@ from modbot.matches.result import DEFAULT_CUTOFF
 from modbot.matches.signals import ABUSE, kind_scores, measure_scores
 from modbot.matches.table import Floats, Mask, Table
 
-# An abandon makes the rest die more, so feeding must be this much plainer to count there.
-ABANDON_ALLOWANCE = 4.0
-
 
 @dataclass(slots=True)
 class Scored:
@@ -40,7 +37,6 @@ def score(table: Table, baseline_for: Callable[[str], Baseline]) -> Scored:
 
     measured = measure(table)
     by_measure = measure_scores(measured.values, usual[:size], usual[size:-1], usual[-1])
-    by_measure += ABANDON_ALLOWANCE * table.abandoned
     by_kind = kind_scores(table, measured, by_measure).round(2)
     abuse_scores = by_kind[ABUSE].min(axis=0)
     return Scored(
@@ -52,5 +48,5 @@ def score(table: Table, baseline_for: Callable[[str], Baseline]) -> Scored:
         by_kind=by_kind,
         scores=np.where(table.abandoned, abuse_scores, by_kind.min(axis=0)),
         abuse=abuse_scores < DEFAULT_CUTOFF,
-        clean=table.complete & ~table.abandoned,
+        clean=table.complete & ~(table.abandoned | table.disrupted),
     )

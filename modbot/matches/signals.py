@@ -4,61 +4,85 @@ import numpy as np
 
 from modbot.matches import measures as m
 from modbot.matches.result import DEFAULT_CUTOFF, Kind
-from modbot.matches.table import DEATHS, KILLS, LEAVER, LOSERS, WINNERS, Floats, Table
+from modbot.matches.table import DEATHS, KILLS, LOSERS, WINNERS, Floats, Table
 
 # In order of precedence: a funnel also has feeders, and any abuse is also unusual.
 KINDS: tuple[Kind, ...] = ("funnel", "stomp", "idle", "feeder", "marathon", "unusual")
 FUNNEL, STOMP, IDLE, FEEDER, MARATHON, UNUSUAL = range(len(KINDS))
 ABUSE = slice(MARATHON)
 
-# Puts the median ordinary match near -70, where classic has it.
+# Together these put the median ordinary match where classic has it.
+TYPICAL_SCORE = -70.0
 POINTS_PER_SPREAD = 11.0
-SLOWEST_FEEDING = 0.45  # deaths a minute
 
-# How many spreads from the mean each measure must be to reach the default cutoff. Feeding
-# shades into bad play, so it gets most of the false alarms; what accuses ten people gets few.
-BARS = np.full((len(m.NAMES), 1), 5.5)
-BARS[m.FEEDING] = 3.1
-BARS[m.FUNNELLING] = 4.5
-BARS[m.HELPLESSNESS] = 3.9
-BARS[m.PASSIVITY] = 4.5
-BARS[m.IDLENESS] = 4.5
-BARS[m.CALM] = 4.5
-BARS[m.FALLOW] = 5.0
-BARS[m.ENDURANCE] = 4.2
+# For each measure: how many spreads from the mean reach the default cutoff, and the narrowest
+# spread that may be learned, so that a run of similar games cannot make a hair trigger.
+# Feeding shades into bad play and gets most of the false alarms; what accuses ten gets few.
+_LIMITS = {
+    "length": (5.5, 0.24),
+    "winners_gold": (5.5, 0.1),
+    "losers_gold": (5.5, 0.15),
+    "winners_xp": (5.5, 0.18),
+    "losers_xp": (5.5, 0.21),
+    "fighting": (5.5, 0.14),
+    "feeding": (3.2, 0.34),
+    "funnelling": (4.7, 0.22),
+    "helplessness": (3.6, 0.42),
+    "passivity": (4.2, 0.62),
+    "idleness": (5.0, 0.2),
+    "calm": (4.5, 0.15),
+    "fallow": (5.0, 0.27),
+    "endurance": (4.2, 1.2),
+}
+BARS, NARROWEST_SPREADS = np.array([_LIMITS[name] for name in m.NAMES]).T
 
 
 def measure_scores(values: Floats, mean: Floats, spread: Floats, leniency: Floats) -> Floats:
     distance = (values - mean) / spread
     distance[m.DESCRIPTIVE] = np.abs(distance[m.DESCRIPTIVE])
-    return DEFAULT_CUTOFF - POINTS_PER_SPREAD * (distance - BARS - leniency)
+    return DEFAULT_CUTOFF - POINTS_PER_SPREAD * (distance - BARS[:, None] - leniency)
 
 
 def kind_scores(table: Table, measured: m.Measured, scores: Floats) -> Floats:
     """Scores by kind and row; 0 where the scoreboard does not have that kind's shape.
+
+    A score without its shape can still make a match unusual, at a discount.
 
     The shapes are ratios and plain rates, so no baseline, however wrong, makes an even
     game a stomp or a hard-fought one idle.
     """
     kills, deaths = measured.totals[KILLS], measured.totals[DEATHS]
     victims, minutes = measured.most_deaths, table.minutes
-    # A failing server or a shared connection leaves a scoreboard like that of bots.
-    connected = (table.stats[LEAVER] > 0).sum(axis=(0, 1)) < 4
-    played_out = ~table.abandoned & (connected | (minutes > 20))
+    feeding = measured.feeding
 
-    funnel = ((victims >= 0.5 * deaths) & (victims >= np.maximum(8, 0.2 * minutes))).all(axis=0)
-    one_sided = (kills[WINNERS] >= 5) & (4 * kills[LOSERS] <= kills[WINNERS])
     # When one or two players gave the game away, their teammates are victims.
-    shared = 4 * table.stats[DEATHS, LOSERS].min(axis=0) + 2 >= victims[LOSERS]
-    quiet = (deaths.sum(axis=0) <= 0.8 * minutes) & (minutes >= 5)
-    feeder = victims.max(axis=0) >= np.maximum(8, SLOWEST_FEEDING * minutes)
+    shared = (4 * table.stats[DEATHS, LOSERS].min(axis=0) + 2 >= victims[LOSERS]) | (
+        3 * victims[LOSERS] <= deaths[LOSERS] + 1
+    )
+    shaped = np.empty((MARATHON, len(minutes)), dtype=bool)
+    fed = victims >= np.maximum(np.maximum(m.FEWEST_FED, 0.27 * minutes), 0.5 * deaths)
+    fed |= measured.suspects.any(axis=1) & (victims >= 0.35 * deaths)
+    shaped[FUNNEL] = fed.all(axis=0) & (victims.min(axis=0) >= 0.4 * victims.max(axis=0))
+    shaped[STOMP] = shared & (kills[WINNERS] >= np.maximum(3, 4 * kills[LOSERS]))
+    shaped[IDLE] = (deaths.sum(axis=0) <= 0.7 * minutes + 6) & (minutes >= 5)
+    # Missing players leave a scoreboard like that of bots.
+    shaped[STOMP : IDLE + 1] &= ~(table.abandoned | table.disrupted)
+    shaped[FEEDER] = (measured.suspects & (feeding == measured.values[m.FEEDING])).any(axis=(0, 1))
 
     by_kind = np.empty((len(KINDS), len(minutes)))
-    by_kind[FUNNEL] = scores[m.FUNNELLING] * funnel
+    by_kind[FUNNEL] = scores[m.FUNNELLING]
     by_kind[STOMP] = np.fmin(scores[m.HELPLESSNESS], scores[m.PASSIVITY])
-    by_kind[STOMP] *= one_sided & shared & played_out
-    by_kind[IDLE] = np.fmin.reduce(scores[m.IDLENESS : m.FALLOW + 1]) * (quiet & played_out)
-    by_kind[FEEDER] = scores[m.FEEDING] * feeder
+    by_kind[IDLE] = np.fmin.reduce(scores[m.IDLENESS : m.FALLOW + 1])
+    by_kind[FEEDER] = scores[m.FEEDING]
     by_kind[MARATHON] = scores[m.ENDURANCE]
-    by_kind[UNUSUAL] = scores[m.DESCRIPTIVE].min(axis=0)
+    shapeless = _discounted(by_kind[ABUSE].min(axis=0), 0.55)
+    unusual = np.minimum(scores[m.DESCRIPTIVE].min(axis=0), shapeless)
+    by_kind[UNUSUAL] = np.where(table.disrupted, _discounted(unusual, 0.3), unusual)
+    by_kind[ABUSE] *= shaped
     return by_kind
+
+
+def _discounted(scores: Floats, share: float) -> Floats:
+    """Keeps only a share of how far the scores are under the typical one."""
+    discounted: Floats = np.maximum(scores, TYPICAL_SCORE + share * (scores - TYPICAL_SCORE))
+    return discounted

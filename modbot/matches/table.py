@@ -2,7 +2,7 @@
 
 import struct
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain
 
 import numpy as np
@@ -48,7 +48,13 @@ class Table:
     radiant_win: Mask
     # Rows without the required statistics are False here, and hold zeros.
     complete: Mask
-    abandoned: Mask
+    abandoned: Mask = field(init=False)
+    # Half the players disconnected: a failing server, or one failing internet cafe.
+    disrupted: Mask = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.abandoned = (self.stats[LEAVER] >= ABANDONED).any(axis=(0, 1))
+        self.disrupted = (self.stats[LEAVER] > 0).sum(axis=(0, 1)) >= 5
 
     def slot(self, row: int, team: int, player: int) -> int:
         return player if self.radiant_win[row] == (team == WINNERS) else 128 + player
@@ -87,7 +93,6 @@ def tabulate(matches: Sequence[Match]) -> Table:
         minutes=np.array([match.duration for match in kept], dtype=float) / 60,
         radiant_win=radiant_win,
         complete=complete,
-        abandoned=(stats[LEAVER] >= ABANDONED).any(axis=(0, 1)),
     )
 
 
@@ -104,11 +109,11 @@ def _read(players: list[Player]) -> Floats:
         [player.leaver_status or 0 for player in players],
     ]
     values = np.empty((len(columns), len(players)))
-    for field, column in enumerate(columns):
+    for at, column in enumerate(columns):
         # Packing is several times faster than np.array, but takes no None or huge number.
-        code = "d" if field <= XP else "i"
+        code = "d" if at <= XP else "i"
         try:
-            values[field] = np.frombuffer(struct.Struct(f"{len(column)}{code}").pack(*column), code)
+            values[at] = np.frombuffer(struct.Struct(f"{len(column)}{code}").pack(*column), code)
         except struct.error:
-            values[field] = [np.nan if v is None or abs(v) > _LARGEST else v for v in column]
+            values[at] = [np.nan if v is None or abs(v) > _LARGEST else v for v in column]
     return values

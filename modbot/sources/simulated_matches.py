@@ -25,7 +25,7 @@ class _Pace(NamedTuple):
     last_hits_a_minute: float
 
 
-_PACES = {"normal": _Pace(22, 35, 1.8, 435, 520, 3.9), "turbo": _Pace(23, 24, 2.5, 940, 1650, 3.4)}
+_PACES = {"normal": _Pace(22, 35, 1.8, 435, 520, 3.9), "turbo": _Pace(23, 24, 2.25, 940, 1650, 3.4)}
 # From carry to support.
 _FARM = (1.35, 1.2, 1.0, 0.78, 0.67)
 
@@ -108,7 +108,7 @@ class MatchSimulator:
         self, team: list[Player], enemies: list[Player], deaths: int, minutes: float
     ) -> None:
         chance = self._random
-        victims = chance.choices(range(5), [self._around(0.14) for _ in team], k=deaths)
+        victims = chance.choices(range(5), [self._around(0.09) for _ in team], k=deaths)
         killers = chance.choices(
             range(5), [(p.gold_per_min or 1) ** 1.5 for p in enemies], k=deaths
         )

@@ -10,21 +10,20 @@ import numpy as np
 from msgspec.structs import replace
 
 from modbot.errors import ModbotError
-from modbot.matches.baseline import NARROWEST_SPREAD, NEW_MODE_MATCHES, SPREAD_INERTIA, Baseline
+from modbot.matches.baseline import NEW_MODE_MATCHES, SPREAD_INERTIA, Baseline
 from modbot.matches.classic import Gaussian, classic_features
-from modbot.matches.explain import BLATANT_SCORE
 from modbot.matches.measures import measure
 from modbot.matches.model import MatchModel
 from modbot.matches.record import Match
 from modbot.matches.result import DEFAULT_CUTOFF
 from modbot.matches.scoring import score
-from modbot.matches.signals import POINTS_PER_SPREAD
+from modbot.matches.signals import NARROWEST_SPREADS, POINTS_PER_SPREAD
 from modbot.matches.table import Floats, Table, tabulate
 
 FALSE_ALARMS = 0.005
 # With fewer, a 50 by 50 covariance borrows its correlations, and a 0.5% tail is not estimated.
 FEWEST_FOR_COVARIANCE = 150
-FEWEST_FOR_TAIL = 2000
+FEWEST_FOR_TAIL = 5000
 # Low, so that the live feed soon outweighs the fitted matches.
 STARTING_WEIGHT = 200.0
 _CHUNK = 5000
@@ -42,9 +41,11 @@ class Sample:
         return len(self.minutes)
 
     def table(self) -> Table:
-        yes = np.ones(len(self), dtype=bool)
-        rows = list(range(len(self)))
-        return Table(rows, {}, [self.mode] * len(self), self.stats, self.minutes, yes, yes, ~yes)
+        count = len(self)
+        yes = np.ones(count, dtype=bool)
+        return Table(
+            list(range(count)), {}, [self.mode] * count, self.stats, self.minutes, yes, yes
+        )
 
 
 def samples(matches: Iterable[Match]) -> dict[str, Sample]:
@@ -113,18 +114,19 @@ def fit_baseline(sample: Sample, start: Baseline) -> Baseline:
     baseline = Baseline(medians, start.spread, start.leniency, min(len(sample), STARTING_WEIGHT))
     for _ in range(4):
         scored = score(table, {sample.mode: baseline}.__getitem__)
+        ordinary = scored.clean & (scored.scores >= DEFAULT_CUTOFF)
         mean, spread = list(baseline.mean), list(start.spread)
-        for at, values in enumerate(scored.measured.values[:, scored.scores >= DEFAULT_CUTOFF]):
+        for at, values in enumerate(scored.measured.values[:, ordinary]):
             if len(known := values[~np.isnan(values)]):
                 mean[at] = float(known.mean())
                 squares = known.var() * len(known) + start.spread[at] ** 2 * SPREAD_INERTIA
                 variance = squares / (len(known) - 1 + SPREAD_INERTIA)
-                spread[at] = max(NARROWEST_SPREAD, float(variance) ** 0.5)
+                spread[at] = float(max(NARROWEST_SPREADS[at], variance**0.5))
         baseline = replace(baseline, mean=mean, spread=spread)
     if len(sample) < FEWEST_FOR_TAIL:
         return baseline
     scores = score(table, {sample.mode: baseline}.__getitem__).scores
-    edge = np.quantile(scores[scores >= BLATANT_SCORE], FALSE_ALARMS)
+    edge = np.quantile(scores, FALSE_ALARMS)
     leniency = baseline.leniency + (DEFAULT_CUTOFF - edge) / POINTS_PER_SPREAD
     # Bounded, so that files full of abuse cannot make abuse ordinary.
-    return replace(baseline, leniency=float(np.clip(leniency, -0.5, 0.5)))
+    return replace(baseline, leniency=float(np.clip(leniency, -0.4, 0.4)))
