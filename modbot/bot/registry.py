@@ -14,4 +14,12 @@ def configured_services(desk: Desk) -> list[Service]:
         from modbot.bot.dota_service import dota_service
 
         services.append(dota_service(desk))
+    if config.reddit.client_id:
+        from modbot.bot.reddit_service import reddit_service
+
+        services.append(reddit_service(desk))
+    if config.x.token:
+        from modbot.bot.x_service import x_service
+
+        services.append(x_service(desk))
     return services

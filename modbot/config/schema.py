@@ -65,6 +65,22 @@ class Accounts(Section, frozen=True):
 class X(Section, frozen=True):
     token: Annotated[str, _secret("An API v2 bearer token.", "MODBOT_X_TOKEN", pattern=_TOKEN)] = ""
     daily_cap: Annotated[float, _key("Dollars a UTC day, never exceeded.", ge=0, le=1e6)] = 5
+    check_share: Annotated[
+        float, _key("The share of the cap that polling leaves for checks.", ge=0, le=1)
+    ] = 0.2
+    queries: Annotated[
+        tuple[Annotated[str, Meta(min_length=1, max_length=512)], ...],
+        _key('Searches whose authors are judged, such as ["#ourcup -is:retweet"].'),
+    ] = ()
+    own_account: Annotated[
+        str, _key("Your handle. Accounts that mention it are judged.", pattern=r"^@?\w{0,15}$")
+    ] = ""
+    poll_minutes: Annotated[float, _key("Minutes between searches.", ge=0.01, le=1e5)] = 15
+    watch_hours: Annotated[float, _key("Hours between polls of a watched account.", gt=0)] = 6
+    rescore_days: Annotated[float, _key("Days for which a verdict is reused.", ge=0)] = 7
+    spelling: Annotated[
+        Literal["tweet", "post"], _key('Whether X wants "tweet".fields or "post".fields.')
+    ] = "tweet"
 
 
 class Reddit(Section, frozen=True):
@@ -75,6 +91,11 @@ class Reddit(Section, frozen=True):
     username: Annotated[str, _setting("A moderator account.", "MODBOT_REDDIT_USERNAME")] = ""
     password: Annotated[str, _secret("Its password.", "MODBOT_REDDIT_PASSWORD")] = ""
     subreddit: Annotated[str, _setting("The subreddit to serve.", "MODBOT_REDDIT_SUBREDDIT")] = ""
+    modmail: Annotated[bool, _key("Send reports to its modmail, and take commands there.")] = True
+    poll_seconds: Annotated[
+        float, _key("Seconds between reads of the subreddit and of modmail.", gt=0, le=3600)
+    ] = 15
+    rescore_hours: Annotated[float, _key("An author is scored once in this period.", gt=0)] = 24
     alert_on_verdicts: Annotated[
         bool, _key("Alert on the Reddit model's verdict alone, not only in the digest.")
     ] = False

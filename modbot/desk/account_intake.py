@@ -6,6 +6,7 @@ from itertools import groupby
 from modbot.accounts.detector import judge
 from modbot.accounts.record import Account
 from modbot.accounts.result import AccountResult
+from modbot.desk.copying import take_posts
 from modbot.desk.core import Transaction
 from modbot.desk.settling import settle
 from modbot.store import accounts, evidence, settings, subjects, usage
@@ -43,15 +44,19 @@ def take_accounts(
         settings.put(tx.db, key, position)
     results = judge_accounts(tx, batch, keep_features=True)
     stored: list[Subject] = []
+    with_posts: list[tuple[Subject, Account]] = []
     for account, result in zip(batch, results, strict=True):
         if subject := identify(tx, account):
             accounts.put(tx.db, subject.id, account, result, tx.now)
             usage.add(tx.db, utc_day(tx.now), f"{account.platform} accounts scored", 1)
             stored.append(subject)
+            if sighted and account.posts:
+                with_posts.append((subject, account))
             if not sighted and result.weight is not None:
                 evidence.rescore_latest(tx.db, subject.id, "bot", -result.weight)
     reoffended = [subject.id for subject in stored if sighted and _note_sighting(tx, subject)]
-    settle(tx, [subject.id for subject in stored], reoffended)
+    found = take_posts(tx, with_posts)
+    settle(tx, found.changed | {s.id for s in stored}, found.reoffended.union(reoffended))
     return results
 
 

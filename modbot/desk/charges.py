@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from modbot.accounts.copying.sharing import MIN_COPIES
 from modbot.desk.core import EVIDENCE_LIFE, Transaction
 from modbot.matches.repeats import Offence, beyond_chance
 from modbot.store import accounts, evidence
@@ -16,7 +17,6 @@ from modbot.units import count
 
 # Judging a prolific offender must not cost more with every offence.
 LATEST = 40
-MIN_COPIES = 3
 
 
 class Charge(Struct):
@@ -145,7 +145,7 @@ def _copying(items: list[Evidence]) -> Charge | None:
 def _amplifying(items: list[Evidence]) -> Charge | None:
     if not any(item.kind == "amplify" for item in items):
         return None
-    return Charge(CERTAIN, "amplify", "Part of a group that reposts each other", MIN_COPIES)
+    return Charge(CERTAIN, "amplify", "Part of a group that reposts each other", 3)
 
 
 def likelihood(p_bot: float) -> str:

@@ -37,6 +37,14 @@ async def check(desk: Desk, target: Target) -> Report:
     target = await resolve(desk, target)
     if target.platform == "dota":
         return await dota_checks.check_player(desk, int(target.name))
+    if target.platform == "x":
+        from modbot.desk.x_checks import check_x_account
+
+        return await check_x_account(desk, target)
     if target.platform == "match":
         return await dota_checks.check_match(desk, int(target.name))
+    if target.platform == "reddit":
+        from modbot.desk.reddit_lookup import check_reddit
+
+        return await check_reddit(desk, target)
     return await desk.read(stored_report, target)

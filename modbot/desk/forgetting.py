@@ -2,6 +2,7 @@
 
 from sqlite3 import Connection
 
+from modbot.desk.copying import forget_posts
 from modbot.desk.core import Actor, Desk, Transaction
 from modbot.desk.settling import settle
 from modbot.errors import ModbotError
@@ -28,8 +29,10 @@ def _forget(tx: Transaction, actor: Actor, target: Target) -> None:
     watch = watches.get(tx.db, subject.id)
     for name in filter(None, {subject.name, watch.member_name if watch else None}):
         history.blank(tx.db, subject.id, name)
+    shared_with = forget_posts(tx, subject)
     # The keys cascade to its evidence, case and posts; its messages are left to be deleted.
     subjects.delete(tx.db, subject.id)
+    settle(tx, shared_with)
     if subject.ring_id:
         settle(tx, [subject.ring_id])
         if ring_case := cases.of_subject(tx.db, subject.ring_id):

@@ -11,6 +11,7 @@ from modbot.accounts.copying.fingerprint import Fingerprint, alike, fingerprint
 from modbot.accounts.copying.sharing import SharedText, Use
 from modbot.accounts.copying.words import has_link, reposted_handle
 from modbot.accounts.record import Account, Post
+from modbot.store.evidence import Evidence
 
 # A key that this many texts have is a common phrase, and gains no more.
 TEXTS_PER_KEY = 6
@@ -47,13 +48,7 @@ def _url(account: Account, post: Post) -> str | None:
         return f"https://x.com/i/status/{post.id}" if post.id and post.id.isdecimal() else None
     link = post.permalink or ""
     link = f"https://www.reddit.com{link}" if link.startswith("/") else link
-    if not link.startswith("https://www.reddit.com/"):
-        return None
-    # The part of a link that spells out the title is post text, and Reddit does not need it.
-    parts = link.split("/")
-    if parts[5:6] == ["comments"] and len(parts) > 7:
-        parts[7] = "_"
-    return "/".join(parts)[:200]
+    return link if link.startswith("https://www.reddit.com/") and len(link) <= 300 else None
 
 
 def _family_of(db: Connection, marks: Fingerprint, on_x: bool) -> tuple[int, bool]:
@@ -112,6 +107,15 @@ def shared_texts(db: Connection, subject_id: int) -> list[SharedText]:
     ]
 
 
+def sharing_with(db: Connection, subject_id: int) -> set[int]:
+    rows = db.execute(
+        "SELECT theirs.subject_id FROM posts AS ours JOIN posts AS theirs USING (family)"
+        " WHERE ours.subject_id = ? AND theirs.subject_id != ours.subject_id",
+        (subject_id,),
+    )
+    return {author for (author,) in rows}
+
+
 def texts_written(db: Connection, subject_id: int) -> int:
     query = "SELECT count(*) FROM posts WHERE subject_id = ?"
     return int(db.execute(query, (subject_id,)).fetchone()[0])
@@ -157,13 +161,37 @@ def remove(db: Connection, subject_id: int, names: Iterable[str]) -> None:
     )
 
 
-def expire(db: Connection, before: float, limit: int) -> int:
-    """Drop up to `limit` posts and as many reposts. Returns how many went."""
-    return sum(
-        db.execute(
-            f"DELETE FROM {table} WHERE (subject_id, {key}) IN"
-            f" (SELECT subject_id, {key} FROM {table} WHERE seen_at < ? LIMIT ?)",
-            (before, limit),
-        ).rowcount
+def expire(db: Connection, horizon: float, limit: int) -> list[list[int]]:
+    """Drop up to `limit` posts and as many reposts. Returns the author of each."""
+    return [
+        [
+            author
+            for (author,) in db.execute(
+                f"DELETE FROM {table} WHERE (subject_id, {key}) IN (SELECT subject_id, {key}"
+                f" FROM {table} WHERE seen_at <= ? LIMIT ?) RETURNING subject_id",
+                (horizon, limit),
+            )
+        ]
         for table, key in (("posts", "family"), ("reposts", "post"))
+    ]
+
+
+def evidence_details(db: Connection, subject_id: int, kind: str) -> dict[str, str | None]:
+    query = "SELECT ref, detail FROM evidence WHERE subject_id = ? AND kind = ?"
+    return dict(db.execute(query, (subject_id, kind)))
+
+
+def reword_evidence(db: Connection, item: Evidence) -> None:
+    db.execute(
+        "UPDATE evidence SET detail = ? WHERE ref = ? AND subject_id = ?",
+        (item.detail, item.ref, item.subject_id),
+    )
+
+
+def withdraw_evidence(
+    db: Connection, subject_id: int, refs: Iterable[str], even_kept: bool
+) -> None:
+    db.executemany(
+        "DELETE FROM evidence WHERE ref = ? AND subject_id = ? AND (? OR NOT kept)",
+        [(ref, subject_id, even_kept) for ref in refs],
     )

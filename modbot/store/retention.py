@@ -3,6 +3,7 @@
 import json
 from sqlite3 import Connection
 
+from modbot.store import posts
 from modbot.units import DAY, utc_day
 
 CHUNK = 500
@@ -12,7 +13,7 @@ _UNUSED = " AND ".join(
     [
         *(
             f"NOT EXISTS (SELECT 1 FROM {table} WHERE subject_id = subjects.id)"
-            for table in ("evidence", "cases", "watches", "history", "accounts")
+            for table in ("evidence", "cases", "watches", "history", "accounts", "posts", "reposts")
         ),
         "NOT EXISTS (SELECT 1 FROM subjects AS member WHERE member.ring_id = subjects.id)",
         "NOT EXISTS (SELECT 1 FROM cases WHERE subject_id = subjects.ring_id)",
@@ -23,6 +24,7 @@ _UNUSED = " AND ".join(
 def prune_some(db: Connection, horizon: float) -> bool:
     """Whether there may be more to prune."""
     removed = [
+        *posts.expire(db, horizon, CHUNK),
         _delete(db, "evidence", "NOT kept AND at <= ?", horizon),
         _delete(
             db,

@@ -9,7 +9,7 @@ from modbot.accounts.copying.sharing import RING_ACCOUNTS
 MIN_REPOSTS_INSIDE = 4
 MIN_SHARE_INSIDE = 0.5
 # Bounds the work for one account. A larger group is found in overlapping parts.
-MAX_ACCOUNTS = 200
+MAX_ACCOUNTS = 1000
 
 
 class Reposting(Struct, frozen=True):

@@ -14,14 +14,14 @@ from modbot.sources.reddit.client import RedditClient
 T = TypeVar("T")
 SUBJECT_LIMIT = 100
 BODY_LIMIT = 10_000
+PAGE = 100
 _PATH = "api/mod/conversations/"
 
 Id = Annotated[str, Meta(pattern=r"^\w{1,30}\Z")]
 
 
-class Author(Struct, rename="camel"):
+class Author(Struct):
     name: str = ""
-    is_mod: bool = False
 
 
 class Message(Struct, rename="camel"):
@@ -30,8 +30,12 @@ class Message(Struct, rename="camel"):
     body_markdown: str = ""
     author: Author | None = None
 
+    @property
+    def author_name(self) -> str:
+        return self.author.name if self.author else ""
 
-class Conversation(Struct, rename="camel"):
+
+class Conversation(Struct, frozen=True, rename="camel"):
     id: Id
     last_updated: datetime
     subject: str = ""
@@ -74,12 +78,19 @@ class Modmail:
         form = {"body": body, "isAuthorHidden": False, "isInternal": True}
         await self._call(_PATH + conversation, _thread, form)
 
-    async def thread(self, conversation: str) -> Thread:
-        return await self._call(_PATH + conversation, _thread)
+    async def messages(self, conversation: str) -> list[Message]:
+        """Oldest first."""
+        thread = await self._call(_PATH + conversation, _thread)
+        return sorted(thread.messages.values(), key=lambda message: message.date)
+
+    async def own_messages(self, conversation: str) -> list[str]:
+        me = self._client.settings.username.lower()
+        messages = await self.messages(conversation)
+        return [each.body_markdown for each in messages if each.author_name.lower() == me]
 
     async def recent(self, state: str, after: str | None = None) -> list[Conversation]:
         """Up to 100, last updated first. The state "all" leaves out "mod", the discussions."""
-        query = {"entity": self._client.subreddit, "sort": "recent", "limit": 100}
+        query = {"entity": self._client.subreddit, "sort": "recent", "limit": PAGE}
         return await self._call(_PATH, _conversations, None, state=state, after=after, **query)
 
     async def _call(

@@ -8,8 +8,9 @@ from praw.exceptions import PRAWException
 from requests import Response
 
 from modbot.config.schema import Endpoints, Reddit
-from modbot.errors import CredentialError, NotFoundError, ServiceError
+from modbot.errors import CredentialError, NotFoundError, RejectedError, ServiceError
 from modbot.sources.reddit.access import CLOSING, ForbiddenError
+from modbot.text import plain
 
 _TOKEN_PATH = "/api/v1/access_token"
 _APP_REFUSED = f"Reddit refused the app. Check reddit.client_id and client_secret. {CLOSING}"
@@ -87,6 +88,11 @@ class Session:
         except prawcore.ResponseException as error:
             if error.response.url.endswith(_TOKEN_PATH):
                 raise CredentialError(_APP_REFUSED) from None
-            raise ServiceError(f"Reddit answered HTTP {error.response.status_code}.") from None
+            status = error.response.status_code
+            failure = RejectedError if form and status in (400, 413) else ServiceError
+            raise failure(f"Reddit answered HTTP {status}.") from None
         except PRAWException as error:
-            raise ServiceError(f"Reddit rejected the request: {str(error)[:200]}") from None
+            if "RATELIMIT" in str(error):
+                raise ServiceError("Reddit asks for a break between messages.", 60) from None
+            failure = RejectedError if form else ServiceError
+            raise failure(f"Reddit rejected the request: {plain(str(error), 200)}") from None

@@ -73,4 +73,4 @@ def test_recorded_profiles_are_read(real_data, name):
 def test_a_recorded_conversation_is_read(real_data):
     thread = modmail._thread(recorded(real_data, "modmail_create"))
     assert thread.conversation.is_internal
-    assert all(message.author.is_mod for message in thread.messages.values())
+    assert all(message.author_name for message in thread.messages.values())

@@ -1,0 +1,1 @@
+"""Reports in a subreddit's modmail."""

@@ -1,0 +1,37 @@
+"""Looking up Reddit accounts for moderators."""
+
+from modbot.accounts.record import Account
+from modbot.desk.account_intake import identify, take_accounts
+from modbot.desk.core import Desk, Transaction
+from modbot.desk.report import Report
+from modbot.desk.reporting import stored_report, subject_report
+from modbot.errors import ModbotError, NotFoundError
+from modbot.sources.reddit.client import RedditClient
+from modbot.targets import Target
+
+
+def reddit_client(desk: Desk) -> RedditClient:
+    """For `desk.shared`, so that everything goes through one thread and one rate limit."""
+    settings = desk.config.reddit
+    client = RedditClient(settings, desk.config.endpoints.reddit)
+    desk.closing.callback(client.close)
+    return client
+
+
+async def check_reddit(desk: Desk, target: Target) -> Report:
+    if not desk.config.reddit.client_id:
+        try:
+            return await desk.read(stored_report, target)
+        except NotFoundError:
+            raise ModbotError(
+                f"Nothing is stored about {target}, and Reddit is not set up. Set reddit.client_id "
+                "and client_secret from an existing app: Reddit is reported to grant no new ones."
+            ) from None
+    return await desk.write(_judge, await desk.shared(reddit_client).account(target.name))
+
+
+def _judge(tx: Transaction, account: Account) -> Report:
+    take_accounts(tx, [account], sighted=False)
+    if subject := identify(tx, account):
+        return subject_report(tx, subject)
+    return Report(f"reddit:{account.handle}", "reddit", "unknown", "Forgotten, so not judged")
