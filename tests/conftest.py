@@ -7,10 +7,8 @@ from benchmarks.data import DATA
 from modbot.config.schema import Config, Endpoints
 from modbot.desk.core import open_desk
 from modbot.home import Home
+from tests.cli_support import NOWHERE, Cli
 from tests.desk_support import Clock, Scene
-
-# A port on which nothing listens, so that a forgotten endpoint cannot leave the machine.
-NOWHERE = dict.fromkeys(Endpoints.__struct_fields__, "http://127.0.0.1:9")
 
 settings.register_profile("quick", max_examples=50, derandomize=True, deadline=None, database=None)
 settings.register_profile("long", max_examples=2000, deadline=None)
@@ -53,3 +51,8 @@ async def desk(home, config, clock):
 @pytest.fixture
 def scene(desk):
     return Scene(desk)
+
+
+@pytest.fixture
+def cli(home, capsys, monkeypatch):
+    return Cli(home, capsys, monkeypatch)

@@ -1,6 +1,7 @@
 """Matches through OpenDota: watched players' games, and a sample of the feed without a key."""
 
 from abc import ABC, abstractmethod
+from collections import Counter, deque
 from contextlib import suppress
 
 from modbot.desk import opendota_quota, watching
@@ -22,7 +23,7 @@ class _Poller(ABC):
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
         self._client = opendota_quota.client(desk, self.purpose)
-        self._queue: list[int] = []
+        self._queue: deque[int] = deque()
         self._failures = 0
         self.called = False
 
@@ -47,41 +48,45 @@ class _Poller(ABC):
                 match = await self._client.match(self._queue[0])
                 await self._desk.write(take_matches, [match], unfiltered=self.purpose == "sample")
         except ServiceError as error:
+            # One broken match must not block the rest. It stays uncounted, so the next list
+            # offers it again.
             self._failures += error.retry_after is None
-            if self._failures < _TRIES:
-                raise
-        else:
-            self.called = True
-        self._failures = 0
-        del self._queue[0]
+            if self._failures >= _TRIES:
+                self._queue.popleft()
+                self._failures = 0
+            raise
+        self._queue.popleft()
+        self._failures, self.called = 0, True
         return _CALL_SECONDS
 
 
 class WatchedPlayers(_Poller):
     purpose = "watch"
-    _unfinished: int | None = None
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._unfinished: int | None = None
+        self._failed_lists: Counter[int] = Counter()
 
     async def _list(self) -> float:
         # Marked only now, so that a restart in between asks for the player's matches again.
         if self._unfinished:
             await self._desk.write(watching.mark_polled, self._unfinished)
             self._unfinished = None
-        player = await self._desk.read(_next_due)
-        if player is None:
+        due = await self._desk.read(_due)
+        if not due:
             return _IDLE_SECONDS
+        player = min(due, key=lambda watch: self._failed_lists[watch.subject_id])
+        self._failed_lists[player.subject_id] += 1
         try:
             recent = await self._client.recent_matches(int(player.key))
         except NotFoundError:
             recent = []
-        except ServiceError as error:
-            self._failures += error.retry_after is None
-            if self._failures >= _TRIES:
-                self._failures, self._unfinished = 0, player.subject_id
-            raise
+        del self._failed_lists[player.subject_id]
         horizon = self._desk.clock() - EVIDENCE_LIFE
         ids = [m.match_id for m in reversed(recent) if (m.start_time or horizon) >= horizon]
-        self._queue = await self._desk.read(uncounted, ids)
-        self._unfinished, self._failures, self.called = player.subject_id, 0, True
+        self._queue.extend(await self._desk.read(uncounted, ids))
+        self._unfinished, self.called = player.subject_id, True
         return _CALL_SECONDS
 
 
@@ -90,12 +95,12 @@ class FeedSample(_Poller):
 
     async def _list(self) -> float:
         listed = await self._client.public_matches()
-        self._queue = await self._desk.read(uncounted, [match.match_id for match in listed])
+        self._queue.extend(await self._desk.read(uncounted, [m.match_id for m in listed]))
         self.called = True
         return _CALL_SECONDS if self._queue else MINUTE
 
 
-def _next_due(tx: Transaction) -> watching.Watch | None:
+def _due(tx: Transaction) -> list[watching.Watch]:
     players = watching.watched(tx, "dota")
     interval = opendota_quota.watch_interval(tx, len(players))
-    return next((p for p in players if abs(tx.now - (p.polled_at or 0)) >= interval), None)
+    return [player for player in players if abs(tx.now - (player.polled_at or 0)) >= interval]

@@ -1,21 +1,31 @@
 """What time alone calls for: expiry, held-back alerts, the digest and retention."""
 
-from modbot.desk import alerts, digest, status
+from modbot.desk import alerts, digest, health, status
 from modbot.desk.core import Desk, Transaction
 from modbot.desk.settling import settle_due
 from modbot.store import accounts, cases, retention, settings
-from modbot.units import DAY, HOUR
+from modbot.units import DAY, HOUR, duration
 
 
 async def keep_up(desk: Desk) -> None:
+    await desk.write(_follow_clock)
     await settle_due(desk)
     await desk.write(_tick)
     while await desk.write(_prune):
         pass
 
 
-def _tick(tx: Transaction) -> None:
+def _follow_clock(tx: Transaction) -> None:
+    ahead = settings.get(tx.db, "clock", tx.now) - tx.now
+    if ahead > HOUR:
+        retention.rewind(tx.db, tx.now)
+        text = f"It went back by {duration(ahead)}. Cases that expired by it are judged again."
+        health.notify(tx, "The system clock jumped", text)
+    settings.put(tx.db, "clock", tx.now)
     status.heartbeat(tx)
+
+
+def _tick(tx: Transaction) -> None:
     cases.stop_waiting(tx.db, tx.now - DAY)
     alerts.release(tx)
     digest.send_if_due(tx)

@@ -70,6 +70,20 @@ def prune_small_tables(db: Connection, now: float, horizon: float) -> None:
     )
 
 
+def rewind(db: Connection, now: float) -> None:
+    """After the clock was ahead: nothing happened in the future, and nothing expired there."""
+    db.execute(
+        "UPDATE subjects SET due_at = 0"
+        " WHERE id IN (SELECT subject_id FROM cases WHERE updated_at > ?)",
+        (now,),
+    )
+    for table, column in (
+        *(("evidence", "at"), ("matches", "at"), ("budgeted_alerts", "at")),
+        *(("accounts", "scored_at"), ("cases", "updated_at"), ("cases", "replied_at")),
+    ):
+        db.execute(f"UPDATE {table} SET {column} = :now WHERE {column} > :now", {"now": now})
+
+
 def _delete(db: Connection, table: str, where: str, *values: object) -> list[int]:
     if table == "cases":
         # Without their case, messages would be taken for ones to retract.

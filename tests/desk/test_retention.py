@@ -1,0 +1,49 @@
+from modbot.desk import labels, upkeep
+from modbot.desk.reporting import stored_report
+from modbot.desk.suspects import dossier
+from modbot.targets import Target
+from modbot.units import DAY, HOUR
+from tests.desk_support import DANA
+
+
+async def let_pass(scene, clock, days):
+    for _ in range(days):
+        await upkeep.keep_up(scene.desk)
+        clock.now += DAY
+    await upkeep.keep_up(scene.desk)
+
+
+async def test_only_what_moderators_decided_outlives_its_evidence(scene, clock):
+    await scene.feeder(7)
+    await scene.feeder(8)
+    await scene.feeder(9, times=1)
+    await scene.ring()
+    await scene.sight("spammer")
+    await scene.sight("gardener", label="human")
+    await scene.desk.write(labels.label, DANA, [Target("dota", "7")], "confirmed")
+    await let_pass(scene, clock, 70)
+
+    assert await scene.sql("SELECT name FROM subjects") == [("7",)]
+    assert await scene.sql("SELECT count(*) FROM matches") == [(3,)]
+    assert await scene.sql("SELECT count(*) FROM counted_matches") == [(0,)]
+    report = await scene.desk.read(stored_report, Target("dota", "7"))
+    assert (report.status, len(report.occurrences)) == ("confirmed", 3)
+    assert report.scoreboard
+
+
+async def test_post_text_expires_but_features_stay(scene, clock):
+    await scene.sight("spammer")
+    assert (await scene.desk.read(dossier, Target("x", "spammer"))).account.posts
+    clock.now += 48 * HOUR
+    await upkeep.keep_up(scene.desk)
+    assert await scene.sql("SELECT record, length(features) > 0 FROM accounts") == [(None, 1)]
+
+
+async def test_a_clock_that_jumps_a_year_and_back_loses_nothing(scene, clock):
+    await scene.feeder(7)
+    await upkeep.keep_up(scene.desk)
+    for jump in (365 * DAY, -365 * DAY):
+        clock.now += jump
+        await upkeep.keep_up(scene.desk)
+    (case,) = await scene.cases()
+    assert (case.subject, case.occurrences, await scene.outbox("alert")) == ("dota:7", 3, 1)

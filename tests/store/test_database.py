@@ -1,0 +1,89 @@
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from modbot.desk.core import open_desk
+from modbot.desk.status import status
+from modbot.errors import StoreError
+from modbot.home import Home
+from modbot.store import matches, schema
+
+
+@pytest.fixture
+def later_release(tmp_path):
+    return shutil.copytree(schema.MIGRATIONS, tmp_path / "migrations")
+
+
+def test_migrations_are_recorded_and_keep_the_data(tmp_path, later_release):
+    with closing(schema.connect(tmp_path / "db")) as db:
+        db.execute("INSERT INTO settings VALUES ('a', '1')")
+        (later_release / "9999_more.sql").write_text("ALTER TABLE settings ADD COLUMN b;")
+        schema.migrate(db, later_release)
+        assert db.execute("SELECT * FROM settings").fetchall() == [("a", "1", None)]
+        assert db.execute("SELECT max(name) FROM migrations").fetchone() == ("9999_more",)
+    before = (tmp_path / "db").read_bytes()
+    with pytest.raises(StoreError, match="format 9999, from a later release"):
+        schema.connect(tmp_path / "db")
+    assert (tmp_path / "db").read_bytes() == before
+
+
+def test_a_failed_migration_changes_nothing(later_release):
+    with closing(schema.connect(None)) as db:
+        (later_release / "9999_bad.sql").write_text("DROP TABLE settings;\nNONSENSE;")
+        with pytest.raises(sqlite3.OperationalError):
+            schema.migrate(db, later_release)
+        assert db.execute("SELECT * FROM settings").fetchall() == []
+
+
+async def test_only_the_owner_can_read_it(scene, home):
+    await scene.feeder(7)
+    assert {path.stat().st_mode & 0o077 for path in [home, *home.iterdir()]} == {0}
+
+
+async def test_a_lock_is_named_spares_readers_and_passes(scene, home, monkeypatch):
+    monkeypatch.setattr(schema, "BUSY_SECONDS", 0.05)
+    await scene.feeder(7)
+    with closing(sqlite3.connect(home / "modbot.db", isolation_level=None)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        with pytest.raises(StoreError, match="locked by another program"):
+            await scene.feeder(8)
+        assert await scene.subjects() == ["dota:7"]
+    await scene.feeder(8)
+    assert await scene.subjects() == ["dota:7", "dota:8"]
+
+
+async def test_a_full_disk_is_named_and_loses_nothing(scene):
+    await scene.feeder(7)
+    await scene.desk.database.maintain(
+        lambda db: db.execute("PRAGMA max_page_count = 1").fetchall()
+    )
+    page = [scene.matches.abuse("feeder", number, [8]) for number in range(100)]
+    with pytest.raises(StoreError, match="disk is full"):
+        await scene.take(page)
+    assert len(await scene.take(page)) == 100
+    assert await scene.subjects() == ["dota:7", "dota:8"]
+
+
+async def test_a_damaged_file_is_named_and_left_alone(home, config):
+    home.mkdir()
+    (home / "modbot.db").write_bytes(b"not a database" * 100)
+    async with open_desk(Home(home), config) as desk:
+        with pytest.raises(StoreError, match="damaged"):
+            await desk.read(status)
+        assert (home / "modbot.db").read_bytes() == b"not a database" * 100
+        (home / "modbot.db").unlink()
+        assert (await desk.read(status)).open_cases == 0
+
+
+IDS = st.lists(st.integers(0, 300) | st.integers(0, 2**63 - 1))
+
+
+@given(IDS, IDS)
+def test_counted_matches_behave_as_a_set(counted, asked):
+    with closing(schema.connect(None)) as db:
+        matches.mark_counted(db, counted, 0)
+        assert matches.uncounted(db, asked + counted) == set(asked) - set(counted)
