@@ -1,10 +1,12 @@
 """An account on X or Reddit. None means unknown, never zero."""
 
 from datetime import datetime
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
+# Decoding refuses what SQLite and NumPy cannot hold.
+Int = Annotated[int, Meta(ge=-(2**62), le=2**62)]
 Platform = Literal["x", "reddit"]
 
 
@@ -17,14 +19,14 @@ class Post(Struct, gc=False, omit_defaults=True):
     is_quote: bool | None = None
     # The id of the account whose post this one reposts.
     reposted_account: str | None = None
-    retweet_count: int | None = None
+    retweet_count: Int | None = None
     client: str | None = None
     geotagged: bool | None = None
     # Where the shortened links in the text lead.
     urls: list[str] | None = None
     kind: str | None = None
     subreddit: str | None = None
-    score: int | None = None
+    score: Int | None = None
     permalink: str | None = None
 
 
@@ -35,19 +37,19 @@ class Profile(Struct, gc=False, omit_defaults=True):
     location: str | None = None
     url: str | None = None
     created_at: datetime | None = None
-    followers_count: int | None = None
-    friends_count: int | None = None
-    statuses_count: int | None = None
-    favourites_count: int | None = None
-    listed_count: int | None = None
+    followers_count: Int | None = None
+    friends_count: Int | None = None
+    statuses_count: Int | None = None
+    favourites_count: Int | None = None
+    listed_count: Int | None = None
     default_profile_image: bool | None = None
     verified: bool | None = None
     protected: bool | None = None
-    link_karma: int | None = None
-    comment_karma: int | None = None
+    link_karma: Int | None = None
+    comment_karma: Int | None = None
     # Since the previous observation, where there was one.
-    followers_change: int | None = None
-    friends_change: int | None = None
+    followers_change: Int | None = None
+    friends_change: Int | None = None
 
 
 class Account(Struct, gc=False, omit_defaults=True):

@@ -22,4 +22,8 @@ def configured_services(desk: Desk) -> list[Service]:
         from modbot.bot.x_service import x_service
 
         services.append(x_service(desk))
+    if config.discord.webhook:
+        from modbot.bot.discord_webhook import webhook_service
+
+        services.append(webhook_service(desk))
     return services

@@ -112,6 +112,30 @@ class Discord(Section, frozen=True):
         str,
         _secret("A bot token: buttons and slash commands.", "MODBOT_DISCORD_TOKEN", pattern=_TOKEN),
     ] = ""
+    channel: Annotated[
+        int, _key("The id of the text channel for the bot's alerts and notices.", ge=0)
+    ] = 0
+    dota_channel: Annotated[int, _key("The id of another channel for one source.", ge=0)] = 0
+    x_channel: Annotated[int, Meta(ge=0)] = 0
+    reddit_channel: Annotated[int, Meta(ge=0)] = 0
+    server: Annotated[
+        int, _key("The id of the one server to answer. By default, the channel's.", ge=0)
+    ] = 0
+    watched_only: Annotated[
+        tuple[Literal["dota", "x", "reddit"], ...],
+        _key('Sources that alert on watched accounts only, such as ["dota"].'),
+    ] = ()
+    check_roles: Annotated[
+        tuple[int, ...], _key("Ids of the roles that may check and browse. Empty: moderators.")
+    ] = ()
+    label_roles: Annotated[
+        tuple[int, ...], _key("Ids of the roles that may label, note and watch. Empty: moderators.")
+    ] = ()
+    tune_roles: Annotated[
+        tuple[int, ...],
+        _key("Ids of the roles that may tune, pause and forget. Empty: moderators."),
+    ] = ()
+    checks_per_minute: Annotated[int, _key("Checks that one user may ask for.", ge=1)] = 6
 
 
 class Alerts(Section, frozen=True):

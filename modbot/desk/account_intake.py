@@ -84,7 +84,8 @@ def identify(tx: Transaction, account: Account) -> Subject | None:
     target = Target(account.platform, plain(account.handle, 100))
     by_name = subjects.key_of(target)
     # X names no id for a handle that is suspended or missing.
-    has_id = account.platform == "x" and (account.id != target.name or account.id.isdigit())
+    is_handle = account.id == target.name or account.id.startswith("@")
+    has_id = account.platform == "x" and (not is_handle or account.id.isdigit())
     key = account.id if has_id else by_name
     if any(subjects.is_forgotten(tx.db, target.platform, k) for k in {key, by_name}):
         return None

@@ -1,25 +1,28 @@
 """A match, under Steam's field names. None means that the source did not say."""
 
-from msgspec import Struct
+from typing import Annotated
 
+from msgspec import Meta, Struct
+
+# Decoding refuses what SQLite and NumPy cannot hold.
+Int = Annotated[int, Meta(ge=-(2**62), le=2**62)]
 ANONYMOUS = frozenset({None, 0, 4294967295})
 
 
 class Player(Struct, gc=False):
-    account_id: int | None = None
-    player_slot: int | None = None
-    team_number: int | None = None
-    team_slot: int | None = None
-    hero_id: int | None = None
-    leaver_status: int | None = None
+    account_id: Int | None = None
+    player_slot: Int | None = None
+    team_number: Int | None = None
+    team_slot: Int | None = None
+    hero_id: Int | None = None
+    leaver_status: Int | None = None
     gold_per_min: float | None = None
     xp_per_min: float | None = None
-    kills: int | None = None
-    deaths: int | None = None
-    assists: int | None = None
-    last_hits: int | None = None
-    level: int | None = None
-    hero_damage: int | None = None
+    kills: Int | None = None
+    deaths: Int | None = None
+    assists: Int | None = None
+    last_hits: Int | None = None
+    hero_damage: Int | None = None
 
     @property
     def slot(self) -> int | None:
@@ -30,12 +33,12 @@ class Player(Struct, gc=False):
 
 
 class Match(Struct, gc=False):
-    match_id: int
+    match_id: Int
     players: list[Player] = []
-    match_seq_num: int | None = None
-    start_time: int | None = None
-    duration: int | None = None
+    match_seq_num: Int | None = None
+    start_time: Int | None = None
+    duration: Int | None = None
     radiant_win: bool | None = None
-    game_mode: int | None = None
-    lobby_type: int | None = None
-    human_players: int | None = None
+    game_mode: Int | None = None
+    lobby_type: Int | None = None
+    human_players: Int | None = None

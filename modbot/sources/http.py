@@ -20,6 +20,10 @@ class UnreachedError(ServiceError):
     """The request never left this machine, so it cannot have been acted on or billed."""
 
 
+class FormatError(ServiceError):
+    """A complete reply in a form that we do not understand."""
+
+
 @dataclass(frozen=True)
 class Response:
     status: int
@@ -84,8 +88,8 @@ class Endpoint:
                 raise ServiceError(f"{self.name} sent an HTML page instead of data.") from error
             raise ServiceError(f"{self.name}'s reply was cut short or is not JSON.") from error
 
-    def changed(self, detail: str) -> ServiceError:
-        return ServiceError(
+    def changed(self, detail: str) -> FormatError:
+        return FormatError(
             f"{self.name}'s reply has an unexpected format ({self.quote(detail)})."
             " If this lasts, update modbot."
         )

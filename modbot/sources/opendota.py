@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from modbot.errors import AllowanceError, NotFoundError, ServiceError
-from modbot.matches.record import Match
+from modbot.matches.record import Int, Match
 from modbot.sources.http import Endpoint
 from modbot.sources.steam_replies import MATCH
 
@@ -21,8 +21,8 @@ T = TypeVar("T")
 class RecentMatch(Struct):
     """Enough of a match to decide whether it is worth a call."""
 
-    match_id: int
-    start_time: int | None = None
+    match_id: Int
+    start_time: Int | None = None
     duration: int | None = None
     game_mode: int | None = None
     lobby_type: int | None = None

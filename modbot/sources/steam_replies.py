@@ -5,7 +5,7 @@ from typing import Generic, TypeVar
 import msgspec
 from msgspec import Raw, Struct, field
 
-from modbot.matches.record import Match
+from modbot.matches.record import Int, Match
 
 T = TypeVar("T")
 
@@ -28,8 +28,8 @@ class Malformed(Struct):
 
 
 class _Ids(Struct):
-    match_id: int
-    match_seq_num: int | None = None
+    match_id: Int
+    match_seq_num: Int | None = None
 
 
 PAGE = msgspec.json.Decoder(Reply[Match], strict=False)

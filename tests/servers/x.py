@@ -2,6 +2,7 @@
 
 import itertools
 import time
+from datetime import datetime
 
 import msgspec
 from aiohttp import web
@@ -22,6 +23,8 @@ class XServer(Server):
         self.has_credit = True
         # Thousandths of a dollar. Repeats and expansions are all charged, which is the worst case.
         self.billed = 0
+        # Post ids under this count as more than seven days old.
+        self.search_horizon = 0
         self.accounts = {}
         self._posts = []
         self._ids = itertools.count(1_900_000_000_000_000_000)
@@ -128,10 +131,15 @@ class XServer(Server):
             return _invalid(f"The `max_results` value [{count}] is not between {least} and 100")
         token = query.get("pagination_token") or query.get("next_token")
         since, until = int(query.get("since_id", 0)), int(token or query.get("until_id", 1 << 63))
+        if 0 < since < self.search_horizon:
+            return _invalid("'since_id' must be a tweet id created within the last seven days")
+        start = datetime.fromisoformat(query["start_time"]) if "start_time" in query else None
         found = [
             (author, post)
             for author, post in reversed(self._posts)
-            if since < int(post.id) < until and wanted(author, post)
+            if since < int(post.id) < until
+            and wanted(author, post)
+            and (not start or post.created_at >= start)
         ]
         page = found[:count]
         body = {"meta": {"result_count": len(page)}}

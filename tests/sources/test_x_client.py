@@ -4,10 +4,10 @@ import aiohttp
 import pytest
 
 from modbot.accounts.record import Post
-from modbot.errors import AllowanceError, ModbotError, ServiceError
+from modbot.errors import AllowanceError, ServiceError
 from modbot.sources.x.client import BadRequestError, XClient
 from tests.servers.x import TOKEN, XServer
-from tests.sources.samples import account
+from tests.sources.samples import NOON, account
 
 
 @pytest.fixture(params=["tweet", "post"])
@@ -57,7 +57,7 @@ async def test_timeline_pages(client):
         (p.text, p.created_at) for p in account(1, posts=30).posts
     ]
     assert rest.next_token is None
-    assert (await client.timeline("9001", 1, since_id=first.posts[0].id)).posts == []
+    assert (await client.timeline("9001", 5, since=NOON.timestamp() - 1)).posts == first.posts[:1]
     assert (await client.timeline("9002", 10)).unavailable == "protected"
 
 
@@ -93,5 +93,4 @@ async def test_refusals(x, client):
     x.has_credit = False
     with pytest.raises(AllowanceError, match="credit"):
         await client.user("person1")
-    with pytest.raises(ModbotError, match="handle"):
-        await client.user("../../tweets")
+    assert (await client.user("../../tweets")).unavailable == "not found"

@@ -30,7 +30,7 @@ def number(text: str) -> float:
 
 def whole(text: str) -> int:
     value = number(text)
-    if value >= 1 << 63 or value != int(value):
+    if value > 1 << 62 or value != int(value):
         raise ValueError("is not a usable whole number")
     return int(value)
 

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from modbot.accounts.record import Account, Post, Profile
+from modbot.accounts.record import Account, Int, Post, Profile
 from modbot.sources.x import replies
 from modbot.sources.x.replies import Entities, Includes, Reply, Twarc, Tweet, User
 
@@ -41,7 +41,7 @@ class _Status(_Id, kw_only=True):
     in_reply_to_status_id: int | None = None
     is_quote_status: bool | None = None
     retweeted_status: _Original | None = None
-    retweet_count: int | None = None
+    retweet_count: Int | None = None
     coordinates: Any = None
     place: Any = None
 

@@ -12,14 +12,16 @@ import aiohttp
 import msgspec
 
 from modbot.accounts.record import Account, Post
-from modbot.errors import AllowanceError, CredentialError, ModbotError, ServiceError
+from modbot.errors import AllowanceError, CredentialError, ServiceError
 from modbot.sources.http import Endpoint, Response, UnreachedError
 from modbot.sources.x import replies
 from modbot.sources.x.replies import Reply, Tweet, User
+from modbot.units import utc_stamp
 
 # Prices, in thousandths of a dollar.
 POST_MILLS = 5
 USER_MILLS = 10
+MAX_HANDLE = 15
 MAX_PAGE = 100
 MIN_TIMELINE_PAGE = 5
 MIN_SEARCH_PAGE = 10
@@ -27,7 +29,7 @@ MIN_SEARCH_PAGE = 10
 Spelling = Literal["tweet", "post"]
 T = TypeVar("T")
 
-_HANDLE = re.compile(r"[A-Za-z0-9_]{1,15}")
+_HANDLE = re.compile(rf"[A-Za-z0-9_]{{1,{MAX_HANDLE}}}")
 _USER_FIELDS = {
     "user.fields": "created_at,description,location,url,profile_image_url,protected,public_metrics"
 }
@@ -91,7 +93,7 @@ class XClient:
     async def user(self, handle: str) -> Account:
         """The profile or, with "@handle" as its id, an account that says why there is none."""
         if not _HANDLE.fullmatch(handle):
-            raise ModbotError("An X handle has 1 to 15 letters, digits or underscores.")
+            return replies.missing_handle(handle, "not found", datetime.now(UTC))
         reply = await self._get(f"/2/users/by/username/{handle}", _USER_FIELDS, _USER, USER_MILLS)
         return self._profiles([reply.data] if reply.data else [], reply.errors)[0]
 
@@ -102,11 +104,12 @@ class XClient:
         return self._profiles(reply.data or [], reply.errors)
 
     async def timeline(
-        self, user_id: str, count: int, *, token: str | None = None, since_id: str | None = None
+        self, user_id: str, count: int, *, token: str | None = None, since: float | None = None
     ) -> Timeline:
         """A page of an account's posts, newest first."""
         count = min(max(count, MIN_TIMELINE_PAGE), MAX_PAGE)
-        query = self._paging(count, pagination_token=token, since_id=since_id)
+        start_time = None if since is None else utc_stamp(since)
+        query = self._paging(count, pagination_token=token, start_time=start_time)
         reply = await self._get(f"/2/users/{user_id}/tweets", query, _POSTS, count * POST_MILLS)
         if reply.data is None and reply.errors:
             return Timeline([], unavailable=self._profiles([], reply.errors)[0].unavailable)
@@ -164,7 +167,7 @@ class XClient:
                 charge.mills = 0
                 raise
             # Only resources returned are billed.
-            if response.status != 200:
+            if response.status != 200 or response.body.lstrip().startswith(b"<"):
                 charge.mills = 0
                 self._explain(response)
             reply = self.endpoint.decode(response, decoder)

@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 
 from msgspec import Struct, field
 
-from modbot.accounts.record import Account, Post, Profile
+from modbot.accounts.record import Account, Int, Post, Profile
 
 T = TypeVar("T")
 
@@ -15,14 +15,14 @@ _LOOKUP_PARAMETERS = {"id", "ids", "username", "usernames"}
 
 
 class Metrics(Struct):
-    followers_count: int | None = None
-    following_count: int | None = None
-    listed_count: int | None = None
-    like_count: int | None = None
-    tweet_count: int | None = None
-    post_count: int | None = None
-    retweet_count: int | None = None
-    repost_count: int | None = None
+    followers_count: Int | None = None
+    following_count: Int | None = None
+    listed_count: Int | None = None
+    like_count: Int | None = None
+    tweet_count: Int | None = None
+    post_count: Int | None = None
+    retweet_count: Int | None = None
+    repost_count: Int | None = None
 
 
 class User(Struct):
@@ -108,7 +108,7 @@ class Problem(Struct):
 
 
 class Meta(Struct):
-    result_count: int | None = None
+    result_count: Int | None = None
     newest_id: str | None = None
     next_token: str | None = None
 
@@ -149,14 +149,17 @@ def user_account(user: User, observed_at: datetime | None) -> Account:
 
 def unavailable_accounts(errors: list[Problem], observed_at: datetime | None) -> list[Account]:
     """Accounts that a lookup could not find. Those asked for by handle have "@handle" as id."""
-    accounts = []
-    for problem in errors:
-        if problem.unavailable and isinstance(problem.value, str):
-            account = Account("x", problem.value, None, [], observed_at, problem.unavailable)
-            if problem.parameter.startswith("username"):
-                account.id, account.profile = f"@{account.id}", Profile(screen_name=account.id)
-            accounts.append(account)
-    return accounts
+    return [
+        missing_handle(problem.value, cause, observed_at)
+        if problem.parameter.startswith("username")
+        else Account("x", problem.value, observed_at=observed_at, unavailable=cause)
+        for problem in errors
+        if (cause := problem.unavailable) and isinstance(problem.value, str)
+    ]
+
+
+def missing_handle(handle: str, cause: str, observed_at: datetime | None) -> Account:
+    return Account("x", f"@{handle}", Profile(screen_name=handle), [], observed_at, cause)
 
 
 def to_posts(tweets: list[Tweet], includes: Includes) -> list[Post]:

@@ -1,0 +1,94 @@
+"""A moderator's check of an X account."""
+
+import asyncio
+from weakref import WeakValueDictionary
+
+from modbot.accounts.record import Account
+from modbot.desk import x_budget
+from modbot.desk.account_intake import identify, judge_accounts, take_accounts
+from modbot.desk.charges import likelihood
+from modbot.desk.core import Desk, Transaction
+from modbot.desk.match_reports import link_to
+from modbot.desk.report import Report
+from modbot.desk.reporting import stored_report, subject_report
+from modbot.desk.x_buying import Purchase, judged_within, look_up, look_up_name
+from modbot.errors import AllowanceError
+from modbot.sources.x.client import XClient
+from modbot.store import accounts, subjects
+from modbot.store.subjects import Subject
+from modbot.targets import Target
+from modbot.units import DAY, ago
+
+
+async def check_x_account(desk: Desk, target: Target) -> Report:
+    # Moderators who ask about the same account at once share one purchase.
+    async with desk.shared(_locks).setdefault(target.name.lower(), asyncio.Lock()):
+        subject, has_judgement, is_fresh = await desk.read(_known, target)
+        if is_fresh:
+            return await desk.read(stored_report, target)
+        try:
+            return await _check(desk, target, subject, partial_will_do=not has_judgement)
+        except AllowanceError as error:
+            if subject is None or not has_judgement:
+                raise
+            return await desk.read(_old_report, subject, str(error))
+
+
+def _locks(_: Desk) -> "WeakValueDictionary[str, asyncio.Lock]":
+    return WeakValueDictionary()
+
+
+def _known(tx: Transaction, target: Target) -> tuple[Subject | None, bool, bool]:
+    subject = subjects.find(tx.db, target)
+    if subject is None or accounts.get(tx.db, subject.id) is None:
+        return subject, False, False
+    return subject, True, not tx.config.x.token or judged_within(tx, subject, DAY)
+
+
+async def _check(
+    desk: Desk, target: Target, subject: Subject | None, *, partial_will_do: bool
+) -> Report:
+    client = x_budget.client(desk, "check")
+    account = await _profile(client, target.name, subject)
+    try:
+        await Purchase(account).complete(desk, client)
+    except AllowanceError as error:
+        if not partial_will_do:
+            raise
+        # Not stored, or it would pass for a full verdict until the cache expired.
+        report = await desk.read(_unsaved_report, account)
+        report.reasons.append(f"Fewer posts were read than the verdict needs. {error}")
+        return report
+    return await desk.write(_save, account)
+
+
+async def _profile(client: XClient, name: str, subject: Subject | None) -> Account:
+    if subject and subject.key == name:
+        return await look_up(client, subject)
+    account = await look_up_name(client, name)
+    if account.unavailable == "not found" and subject and subject.key.isdecimal():
+        return await look_up(client, subject)
+    return account
+
+
+def _save(tx: Transaction, account: Account) -> Report:
+    take_accounts(tx, [account], sighted=False)
+    subject = identify(tx, account)
+    return subject_report(tx, subject) if subject else _unsaved_report(tx, account)
+
+
+def _unsaved_report(tx: Transaction, account: Account) -> Report:
+    (result,) = judge_accounts(tx, [account])
+    target = Target("x", account.handle)
+    bot = "declared" if result.declared else "bot"
+    kind = {"bot": bot, "human": "unflagged", "unknown": "unknown"}[result.verdict]
+    summary = "Nothing to judge by" if result.p_bot is None else likelihood(result.p_bot)
+    return Report(str(target), "x", kind, summary, list(result.reasons), link_to(target))
+
+
+def _old_report(tx: Transaction, subject: Subject, why: str) -> Report:
+    report = stored_report(tx, subject.target)
+    judgement = accounts.get(tx.db, subject.id)
+    when = ago(judgement.scored_at if judgement else None, tx.now)
+    report.reasons = [*report.reasons, f"Judged {when}, and not refreshed. {why}"]
+    return report
