@@ -44,8 +44,11 @@ def next_parcel(tx: Transaction, channel: str) -> Parcel | None:
     parcel = Parcel(item.kind, item.id, nonce, item.title, item.text)
     if item.case_id:
         parcel.message = outbox.alert_message(tx.db, channel, item.case_id)
+        # A channel for watched accounts passed over the alert if the watch came later.
+        if item.kind == "reply" and parcel.message is None:
+            parcel.kind = "alert"
         # Most cases never alerted, so their edits need no report.
-        if parcel.message or item.kind == "alert":
+        if parcel.message or parcel.kind == "alert":
             parcel.report = case_report(tx, item.case_id)
     return parcel
 

@@ -1,0 +1,35 @@
+"""What Discord's refusals mean for delivery."""
+
+from modbot.errors import CredentialError, ModbotError, NotFoundError, RejectedError, ServiceError
+
+TIMEOUT_SECONDS = 30.0
+UNKNOWN_MESSAGE = 10008
+UNKNOWN_WEBHOOK = 10015
+# Sent with HTTP 400, but about the destination: every later message would meet them too.
+_UNUSABLE_DESTINATION = {10003, 50008, 50027, 50083, 160005, 220001, 220003}
+
+
+def failure(status: int, code: int, fix: str, retry_after: float | None = None) -> ModbotError:
+    """`code` is Discord's own, or 0. `fix` is what a person should do if access was refused."""
+    detail = f"HTTP {status}, code {code}" if code else f"HTTP {status}"
+    if status == 429:
+        return ServiceError("Discord is rate-limiting us (HTTP 429).", retry_after)
+    if status >= 500 or status == 408:
+        return ServiceError(f"Discord is down ({detail}).", retry_after)
+    if code == UNKNOWN_MESSAGE:
+        return NotFoundError("The Discord message has been deleted.")
+    if status in (400, 413) and code not in _UNUSABLE_DESTINATION:
+        return RejectedError(f"Discord refused a message ({detail}).")
+    return CredentialError(f"Discord refused access ({detail}). {fix}")
+
+
+def timed_out(seconds: float) -> ServiceError:
+    return ServiceError(f"Discord did not answer within {seconds:g} seconds.")
+
+
+def unreachable() -> ServiceError:
+    return ServiceError("Cannot reach Discord, or its reply was cut short. Check the network.")
+
+
+def unreadable() -> ServiceError:
+    return ServiceError("Discord's reply is not the data expected, as during maintenance.")
