@@ -76,6 +76,11 @@ def models_in_use(tx: Transaction) -> list[ModelInfo]:
     return found
 
 
+def card_text(tx: Transaction, name: ModelName) -> str:
+    """The card of the model in use, as Markdown."""
+    return (tx.models.folder(name, tx.models.active(name)) / "README.md").read_text("utf-8")
+
+
 def signals(tx: Transaction) -> list[Signal]:
     """Precision by kind of case, from moderators' own verdicts."""
     return [Signal(*row) for row in cases.verdicts_by_kind(tx.db) if row[1] != "unflagged"]

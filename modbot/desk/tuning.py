@@ -2,6 +2,8 @@
 
 import json
 import math
+from bisect import bisect_left
+from collections.abc import Mapping
 from datetime import UTC, datetime
 
 from msgspec import Struct
@@ -48,6 +50,18 @@ class Preview(Struct):
     caveat: str = ""
 
 
+class Backdrop(Struct):
+    """What a source's previews have in common, so that a moving setting reads only what moves."""
+
+    limit: float
+    # Subjects accused under `limit` that offended within the window.
+    recent: int
+    # Both in ascending order.
+    confirmed_tippings: list[float]
+    dismissed_scores: list[float]
+    dismissed: int
+
+
 def current(tx: Transaction) -> Tuning:
     return tx.tuning
 
@@ -61,14 +75,31 @@ def score_histogram(tx: Transaction) -> dict[int, int]:
     return matches.histogram(tx.db, utc_day(tx.now - WINDOW_DAYS * DAY))
 
 
+def backdrop(tx: Transaction, source: Source) -> Backdrop:
+    limit = tx.tuning.limit(source)
+    confirmed = previews.confirmed_tippings(tx.db, source)
+    dismissed = previews.dismissed_scores(tx.db, source)
+    return Backdrop(
+        limit,
+        previews.recent_between(tx.db, source, -math.inf, limit, tx.now - WINDOW_DAYS * DAY),
+        sorted(score for score in confirmed if score is not None),
+        sorted(score for score in dismissed if score is not None),
+        len(dismissed),
+    )
+
+
 def preview(
-    tx: Transaction, cutoff: float | None = None, bots_cost: float | None = None
+    tx: Transaction,
+    cutoff: float | None = None,
+    bots_cost: float | None = None,
+    backdrops: Mapping[Source, Backdrop] | None = None,
 ) -> Preview:
     """Covers the sources that the given settings govern, or all of them."""
     proposed = _proposed(tx, cutoff, bots_cost)
     skipped = {"dota": cutoff is None, "x": bots_cost is None, "reddit": bots_cost is None}
     sources = [source for source in SOURCES if not skipped[source]] or SOURCES
-    found = Preview(tx.tuning, proposed, [_effect(tx, source, proposed) for source in sources])
+    effects = [_effect(tx, source, proposed, (backdrops or {}).get(source)) for source in sources]
+    found = Preview(tx.tuning, proposed, effects)
     if proposed.cutoff > tx.tuning.kept_under:
         found.caveat = (
             f"Matches scoring above {tx.tuning.kept_under:g} were not kept, so expect more "
@@ -114,22 +145,27 @@ def _proposed(tx: Transaction, cutoff: float | None, bots_cost: float | None) ->
     )
 
 
-def _effect(tx: Transaction, source: Source, proposed: Tuning) -> Effect:
+def _effect(tx: Transaction, source: Source, proposed: Tuning, known: Backdrop | None) -> Effect:
     old, new = tx.tuning.limit(source), proposed.limit(source)
+    if known is None or known.limit != old:
+        known = backdrop(tx, source)
     low, high = sorted((old, new))
-    since = tx.now - WINDOW_DAYS * DAY
-    _, recent_under_both = previews.between(tx.db, source, -math.inf, low, since)
-    moving, recent_moving = previews.between(tx.db, source, low, high, since)
-    moving -= previews.confirmed_between(tx.db, source, low, high)
+    # A confirmed case stays whatever the setting.
+    staying = bisect_left(known.confirmed_tippings, high) - bisect_left(
+        known.confirmed_tippings, low
+    )
+    moving = max(previews.between(tx.db, source, low, high) - staying, 0)
+    recent = previews.recent_between(tx.db, source, low, high, tx.now - WINDOW_DAYS * DAY)
     days = _days_observed(tx)
     return Effect(
         source,
-        (recent_under_both + recent_moving * (new > old)) / days,
-        (recent_under_both + recent_moving * (new < old)) / days,
+        max(known.recent + (recent if new > old else -recent), 0) / days,
+        known.recent / days,
         moving * (new > old),
         moving * (new < old),
         previews.names_between(tx.db, source, low, high, _NAMES_SHOWN),
-        *previews.humans_flagged(tx.db, source, new),
+        bisect_left(known.dismissed_scores, new),
+        known.dismissed,
     )
 
 

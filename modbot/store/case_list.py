@@ -1,8 +1,8 @@
-"""Searching, filtering and paging cases."""
+"""Searching, filtering and paging cases. Each order has an index that covers every filter."""
 
 import json
 from sqlite3 import Connection
-from typing import Literal
+from typing import Literal, get_args
 
 from msgspec import Struct
 
@@ -24,36 +24,66 @@ class Query(Struct, frozen=True):
     order: Order = "newest"
 
 
-def page(db: Connection, query: Query, offset: int, limit: int) -> list[Case]:
-    where, values = _conditions(db, query)
-    rows = db.execute(
-        f"SELECT * FROM cases WHERE {where} ORDER BY {_ORDERS[query.order]} DESC LIMIT ? OFFSET ?",
-        (*values, limit, offset),
-    )
-    return [Case(*row) for row in rows]
+class Selection:
+    """The cases that fit a query, and the `pinned` one whether it fits or not."""
+
+    def __init__(self, db: Connection, query: Query, pinned: int | None = None) -> None:
+        self._db = db
+        self._key = _ORDERS[query.order]
+        text = query.search.replace("\0", "").strip().lower()
+        rare = _rare_matches(db, text)
+        self._values = {
+            "text": text,
+            "rare": json.dumps(rare),
+            "source": query.source,
+            "kind": query.kind,
+            "pinned": pinned,
+        }
+        wanted = {
+            "instr(search, :text)": text and rare is None,
+            "source = :source": query.source,
+            "kind = :kind": query.kind,
+            "watched": query.watched,
+        }
+        filters = [condition for condition, used in wanted.items() if used]
+        statuses = [s for s in get_args(Status) if query.status in (None, s)]
+        if rare is None:
+            # A part for each status: SQLite then merges ordered runs and never sorts.
+            parts = [f"status = '{status}'" for status in statuses]
+        else:
+            # The unary plus keeps SQLite off the status indexes when the ids are known.
+            known = "id IN (SELECT value FROM json_each(:rare))"
+            parts = [f"{known} AND +status = '{status}'" for status in statuses]
+        self._parts = [" AND ".join([part, *filters]) for part in parts]
+        if pinned:
+            self._parts.append(f"id = :pinned AND NOT ({' OR '.join(self._parts)})")
+
+    def page(self, offset: int, limit: int) -> list[Case]:
+        runs = [f"SELECT {self._key} AS key, id FROM cases WHERE {part}" for part in self._parts]
+        rows = self._db.execute(
+            f"SELECT cases.* FROM ({' UNION ALL '.join(runs)} ORDER BY key DESC, id DESC"
+            " LIMIT :limit OFFSET :offset) AS page CROSS JOIN cases USING (id)"
+            " ORDER BY key DESC, id DESC",
+            self._values | {"limit": limit, "offset": offset},
+        )
+        return [Case(*row) for row in rows]
+
+    def total(self) -> int:
+        return self._count("true", {})
+
+    def place_of(self, case: Case) -> int:
+        """How many come before it."""
+        values = {"key": getattr(case, self._key), "id": case.id}
+        return self._count(f"({self._key}, id) > (:key, :id)", values)
+
+    def _count(self, condition: str, values: dict[str, float]) -> int:
+        counts = [f"(SELECT count(*) FROM cases WHERE {p} AND {condition})" for p in self._parts]
+        row = self._db.execute(f"SELECT {' + '.join(counts)}", self._values | values).fetchone()
+        return int(row[0])
 
 
-def total(db: Connection, query: Query, at_most: int = -1) -> int:
-    where, values = _conditions(db, query)
-    counting = f"SELECT count(*) FROM (SELECT 1 FROM cases WHERE {where} LIMIT ?)"
-    return int(db.execute(counting, (*values, at_most)).fetchone()[0])
-
-
-def _conditions(db: Connection, query: Query) -> tuple[str, list[object]]:
-    conditions: dict[str, object] = {}
-    text = query.search.replace("\0", "").strip().lower()
-    rare = _rare_matches(db, text)
-    if rare is not None:
-        conditions["id IN (SELECT value FROM json_each(?))"] = json.dumps(rare)
-    elif text:
-        conditions["instr(search, ?)"] = text
-    # The unary plus keeps SQLite off the status index when the ids are known.
-    conditions["status = ?" if rare is None else "+status = ?"] = query.status
-    conditions["source = ?"] = query.source
-    conditions["kind = ?"] = query.kind
-    conditions["watched = ?"] = query.watched or None
-    used = {condition: value for condition, value in conditions.items() if value is not None}
-    return " AND ".join(used) or "true", list(used.values())
+def total(db: Connection, query: Query) -> int:
+    return Selection(db, query).total()
 
 
 def _rare_matches(db: Connection, text: str) -> list[int] | None:

@@ -55,8 +55,25 @@ def live(db: Connection, subject_id: int, since: float, limit: int) -> list[Evid
 
 def events(db: Connection, subject_ids: Sequence[int], under: float, limit: int) -> list[Evidence]:
     """The subjects' distinct events, newest first."""
-    where = f"{_OF_SUBJECTS} AND score < ? GROUP BY ref ORDER BY max(id) DESC LIMIT ?"
+    # The latest of all are among each subject's latest, which the index finds at once.
+    where = (
+        "id IN (SELECT own.id FROM json_each(?1) AS subject, evidence AS own WHERE own.id IN"
+        " (SELECT id FROM evidence WHERE subject_id = subject.value AND score < ?2"
+        " ORDER BY id DESC LIMIT ?3)) GROUP BY ref ORDER BY max(id) DESC LIMIT ?3"
+    )
     return _select(db, where, json.dumps(subject_ids), under, limit)
+
+
+def events_by_age(
+    db: Connection, subject_ids: Sequence[int], under: float, now: float
+) -> dict[int, int]:
+    """The subjects' distinct events, by whole days before now."""
+    rows = db.execute(
+        "SELECT CAST(max(? - at, 0) / 86400 AS INTEGER) AS age, count(DISTINCT ref) FROM evidence"
+        f" WHERE {_OF_SUBJECTS} AND score < ? GROUP BY age",
+        (now, json.dumps(subject_ids), under),
+    )
+    return dict(rows)
 
 
 def count_events(db: Connection, subject_ids: Sequence[int], under: float, since: float) -> int:

@@ -1,30 +1,25 @@
 """Range queries over subjects' tipping points: who a limit would accuse."""
 
+import json
 from sqlite3 import Connection
 
 from modbot.targets import Source
 
 # A ring stands for its members.
-_BETWEEN = "source = ? AND tipping >= ? AND tipping < ? AND ring_id IS NULL"
+_BETWEEN = "source = :source AND tipping >= :low AND tipping < :high AND ring_id IS NULL"
 
 
-def between(
-    db: Connection, source: Source, low: float, high: float, since: float
-) -> tuple[int, int]:
-    """How many subjects tip in the range, and how many of those offended since."""
+def between(db: Connection, source: Source, low: float, high: float) -> int:
+    """How many subjects tip in the range."""
+    values = {"source": source, "low": low, "high": high}
+    return int(db.execute(f"SELECT count(*) FROM subjects WHERE {_BETWEEN}", values).fetchone()[0])
+
+
+def recent_between(db: Connection, source: Source, low: float, high: float, since: float) -> int:
+    """How many of those offended since."""
     row = db.execute(
-        f"SELECT count(*), total(charged_at > ?) FROM subjects WHERE {_BETWEEN}",
-        (since, source, low, high),
-    ).fetchone()
-    return int(row[0]), int(row[1])
-
-
-def confirmed_between(db: Connection, source: Source, low: float, high: float) -> int:
-    row = db.execute(
-        "SELECT count(*) FROM cases CROSS JOIN subjects ON subjects.id = subject_id"
-        " WHERE cases.source = ? AND verdict = 'confirmed'"
-        " AND tipping >= ? AND tipping < ? AND ring_id IS NULL",
-        (source, low, high),
+        f"SELECT count(*) FROM subjects WHERE {_BETWEEN} AND charged_at > :since",
+        {"source": source, "low": low, "high": high, "since": since},
     ).fetchone()
     return int(row[0])
 
@@ -33,27 +28,38 @@ def names_between(db: Connection, source: Source, low: float, high: float, limit
     rows = db.execute(
         f"SELECT platform || ':' || name FROM subjects WHERE {_BETWEEN} AND NOT EXISTS"
         " (SELECT 1 FROM cases WHERE subject_id = subjects.id AND verdict = 'confirmed')"
-        " ORDER BY tipping LIMIT ?",
-        (source, low, high, limit),
+        " ORDER BY tipping LIMIT :limit",
+        {"source": source, "low": low, "high": high, "limit": limit},
     )
     return [name for (name,) in rows]
 
 
-def humans_flagged(db: Connection, source: Source, limit: float) -> tuple[int, int]:
-    """Of the subjects that moderators cleared: how many have a score under the limit, and all."""
+def confirmed_tippings(db: Connection, source: Source) -> list[float | None]:
+    score = "(SELECT tipping FROM subjects WHERE id = subject_id AND ring_id IS NULL)"
+    return _of_decided(db, source, "confirmed", score)
+
+
+def dismissed_scores(db: Connection, source: Source) -> list[float | None]:
+    """The worst score of each subject that moderators cleared, where it is known."""
     if source == "dota":
-        score = (
-            "(SELECT min(score) FROM evidence WHERE subject_id IN (SELECT cases.subject_id"
-            " UNION ALL SELECT id FROM subjects WHERE ring_id = cases.subject_id))"
-        )
+        cleared = "SELECT min(score) FROM evidence WHERE cleared_by IS NOT NULL AND subject_id"
+        members = "SELECT id FROM subjects WHERE ring_id = cases.subject_id"
+        score = f"coalesce(({cleared} = cases.subject_id), ({cleared} IN ({members})))"
     else:
         score = "(SELECT -weight FROM accounts WHERE subject_id = cases.subject_id)"
+    return _of_decided(db, source, "dismissed", score)
+
+
+def _of_decided(db: Connection, source: Source, verdict: str, score: str) -> list[float | None]:
+    # One row, not one for each case: every row gives up the interpreter lock. The quoted number
+    # keeps all its digits.
     row = db.execute(
-        f"SELECT total({score} < ?), count(*) FROM cases"
-        " WHERE source = ? AND verdict = 'dismissed'",
-        (limit, source),
+        f"SELECT json_group_array(json(lower(quote({score})))) FROM cases"
+        " WHERE source = ? AND verdict = ?",
+        (source, verdict),
     ).fetchone()
-    return int(row[0]), int(row[1])
+    scores: list[float | None] = json.loads(row[0])
+    return scores
 
 
 def first_day(db: Connection) -> str | None:

@@ -50,6 +50,7 @@ CREATE TABLE evidence (
     UNIQUE (ref, subject_id)
 );
 CREATE INDEX evidence_by_subject ON evidence (subject_id);
+CREATE INDEX evidence_cleared ON evidence (subject_id, score) WHERE cleared_by IS NOT NULL;
 CREATE INDEX evidence_by_age ON evidence (at) WHERE NOT kept;
 
 -- Flagged matches, near misses and a sample of the feed, all without account ids.
@@ -103,11 +104,11 @@ CREATE TABLE cases (
     replied_at REAL NOT NULL,
     search TEXT NOT NULL
 );
-CREATE INDEX cases_by_update ON cases (status, updated_at, source, kind, watched);
-CREATE INDEX cases_by_strength ON cases (status, strength, source, kind, watched);
-CREATE INDEX cases_by_occurrences ON cases (status, occurrences, source, kind, watched);
+CREATE INDEX cases_by_update ON cases (status, updated_at, id, source, kind, watched, search);
+CREATE INDEX cases_by_strength ON cases (status, strength, id, source, kind, watched, search);
+CREATE INDEX cases_by_occurrences ON cases (status, occurrences, id, source, kind, watched, search);
 CREATE INDEX cases_waiting ON cases (source, watched, strength) WHERE alert = 'waiting';
-CREATE INDEX cases_decided ON cases (source, kind, verdict) WHERE verdict IS NOT NULL;
+CREATE INDEX cases_decided ON cases (source, kind, verdict, subject_id) WHERE verdict IS NOT NULL;
 
 CREATE VIRTUAL TABLE case_search USING fts5(
     search, content = cases, content_rowid = id, tokenize = trigram
