@@ -60,20 +60,20 @@ class Retrained(Struct):
 
 
 def models_in_use(tx: Transaction) -> list[ModelInfo]:
-    found = []
-    for name in MODEL_NAMES:
-        version = tx.models.active(name)
-        info = ModelInfo(
-            name, version, tx.models.versions(name), {}, str(tx.models.folder(name, version)), [], 0
-        )
-        if name == "matches":
-            info.card = dict(tx.models.match_model().card)
-        else:
-            model = tx.models.account_model(name)
-            info.card, info.importances = dict(model.card), model.importances()
-            info.labels = len(accounts.labelled(tx.db, name))
-        found.append(info)
-    return found
+    return [model_info(tx, name) for name in MODEL_NAMES]
+
+
+def model_info(tx: Transaction, name: ModelName) -> ModelInfo:
+    version = tx.models.active(name)
+    folder = str(tx.models.folder(name, version))
+    info = ModelInfo(name, version, tx.models.versions(name), {}, folder, [], 0)
+    if name == "matches":
+        info.card = dict(tx.models.match_model().card)
+    else:
+        model = tx.models.account_model(name)
+        info.card, info.importances = dict(model.card), model.importances()
+        info.labels = len(accounts.labelled(tx.db, name))
+    return info
 
 
 def card_text(tx: Transaction, name: ModelName) -> str:

@@ -48,7 +48,7 @@ def status(tx: Transaction) -> Status:
     spent = today.pop(X_SPEND, 0) / 1e6
     return Status(
         tx.now,
-        abs(tx.now - settings.get(tx.db, "heartbeat", 0)) < _SILENT_AFTER,
+        is_running(tx),
         sorted(paused_sources(tx)),
         tx.tuning,
         case_list.total(tx.db, case_list.Query()),
@@ -61,6 +61,10 @@ def status(tx: Transaction) -> Status:
         [Baseline(*fields) for fields in settings.get(tx.db, "baselines", [])],
         {name: tx.models.active(name) for name in MODEL_NAMES},
     )
+
+
+def is_running(tx: Transaction) -> bool:
+    return bool(abs(tx.now - settings.get(tx.db, "heartbeat", 0)) < _SILENT_AFTER)
 
 
 def heartbeat(tx: Transaction, running: bool = True) -> None:
