@@ -9,6 +9,7 @@ from pathlib import Path
 from rich.console import Console
 
 from modbot.bot.courier import Courier
+from modbot.bot.demo_past import live_the_past
 from modbot.bot.runner import run_services
 from modbot.bot.service import Service
 from modbot.bot.supervisor import Job
@@ -27,9 +28,9 @@ _ROUND_SECONDS = 4.0
 
 
 class _Feed:
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Desk, traffic: Traffic) -> None:
         self._desk = desk
-        self._traffic = Traffic()
+        self._traffic = traffic
         self._match_rounds = self._account_rounds = 0
 
     async def matches(self) -> float:
@@ -64,14 +65,16 @@ async def print_demo(desk: Desk) -> None:
     channel = ConsoleChannel()
     print("Simulated traffic: every match, account and post below is invented.")
     await desk.write(delivery.register, [channel.name])
-    await _Feed(desk).open_with_some_cases()
+    await _Feed(desk, Traffic()).open_with_some_cases()
     await Courier(desk, channel).drain()
     await channel.notice("Digest", "\n".join(await desk.read(digest.digest_lines, 0)), "")
 
 
 @asynccontextmanager
 async def live_traffic(desk: Desk) -> AsyncIterator[None]:
-    feed = _Feed(desk)
+    traffic = Traffic()
+    await live_the_past(desk, traffic)
+    feed = _Feed(desk, traffic)
     await feed.open_with_some_cases()
     jobs = [
         Job("simulated matches", feed.matches, "dota"),

@@ -1,6 +1,7 @@
 """The review queue: what labelling would teach the most, mixed with unflagged traffic."""
 
 import random
+from collections.abc import Collection
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -20,16 +21,25 @@ class Item(NamedTuple):
     why: str
 
 
-def review_queue(tx: Transaction, source: Source | None = None, count: int = 50) -> list[Item]:
+def review_queue(
+    tx: Transaction,
+    source: Source | None = None,
+    count: int = 50,
+    passed: Collection[Target] = (),
+) -> list[Item]:
+    """`passed` are those that the reviewer has already been shown."""
+    skipped = {subject.id for target in passed if (subject := subjects.find(tx.db, target))}
     queues = [
-        _matches(tx, count) if chosen == "dota" else _accounts(tx, chosen, count)
+        [item for item in _matches(tx, count + len(passed)) if item.target not in passed]
+        if chosen == "dota"
+        else _accounts(tx, chosen, count, skipped)
         for chosen in ([source] if source else reversed(SOURCES))
     ]
     return [item for turn in zip_longest(*queues) for item in turn if item][:count]
 
 
-def _accounts(tx: Transaction, platform: Platform, count: int) -> list[Item]:
-    pool = accounts.unlabelled(tx.db, platform, _POOL)
+def _accounts(tx: Transaction, platform: Platform, count: int, skipped: set[int]) -> list[Item]:
+    pool = [e for e in accounts.unlabelled(tx.db, platform, _POOL) if e.subject_id not in skipped]
     if not pool:
         return []
     order = review_order(

@@ -9,7 +9,7 @@ from modbot.accounts.record import Account
 from modbot.desk.core import Transaction
 from modbot.desk.report import Report, verdict_words
 from modbot.desk.reporting import accused_by, add_case, stored_report
-from modbot.store import accounts, case_list, cases, evidence, history, subjects, watches
+from modbot.store import accounts, case_list, cases, evidence, history, posts, subjects, watches
 from modbot.store.case_list import Order as Order
 from modbot.store.case_list import Query as Query
 from modbot.store.cases import Case
@@ -66,6 +66,7 @@ class Dossier(Struct):
     days_ago: dict[int, int] = {}
     # The profile and latest posts, until their text expires.
     account: Account | None = None
+    post_urls: list[str | None] = []
     # The member whom `days_ago` counts, where it does not count a whole ring.
     charted: str | None = None
 
@@ -142,6 +143,8 @@ def dossier(tx: Transaction, target: Target, checked: Report | None = None) -> D
     judgement = accounts.get(tx.db, subject.id)
     if judgement and tx.now - judgement.scored_at < tx.config.accounts.text_hours * HOUR:
         found.account = judgement.account
+    if found.account:
+        found.post_urls = [posts._url(found.account, post) for post in found.account.posts]
     return found
 
 
@@ -153,8 +156,3 @@ def target_of(subject: str) -> Target:
 
 def audit_log(tx: Transaction, limit: int = -1) -> list[Entry]:
     return history.latest(tx.db, limit)
-
-
-def revision(tx: Transaction) -> int:
-    """Changes whenever another connection commits: a cheap way to know when to look again."""
-    return int(tx.db.execute("PRAGMA data_version").fetchone()[0])

@@ -13,7 +13,9 @@ from modbot.desk.core import Actor, Desk, Transaction, Tuning
 from modbot.desk.settling import settle_due
 from modbot.errors import ModbotError
 from modbot.store import history, matches, previews, settings, subjects
+from modbot.store.history import Entry
 from modbot.targets import SOURCES, Source
+from modbot.text import plain
 from modbot.units import DAY, format_cutoff, utc_day
 
 WINDOW_DAYS = 7
@@ -70,6 +72,26 @@ def describe(tuning: Tuning) -> str:
     return f"cutoff {format_cutoff(tuning.cutoff)}, bots_cost {tuning.bots_cost:g}"
 
 
+def parse_cost(written: str) -> float:
+    try:
+        cost = float(written)
+    except ValueError:
+        cost = math.nan
+    if not 1e-6 <= cost <= 1e6:
+        raise ModbotError(
+            f"bots_cost must lie between 0.000001 and 1,000,000, not {plain(written, 40)}."
+        )
+    return cost
+
+
+def last_change(tx: Transaction) -> Entry:
+    """The one that `revert` would take back."""
+    entry = history.standing(tx.db, "tune", None)
+    if entry is None:
+        raise ModbotError("No tuning is left to take back.")
+    return entry
+
+
 def score_histogram(tx: Transaction) -> dict[int, int]:
     """The last week's feed, by the whole number at or below each match's score."""
     return matches.histogram(tx.db, utc_day(tx.now - WINDOW_DAYS * DAY))
@@ -93,11 +115,12 @@ def preview(
     cutoff: float | None = None,
     bots_cost: float | None = None,
     backdrops: Mapping[Source, Backdrop] | None = None,
+    every_source: bool = False,
 ) -> Preview:
     """Covers the sources that the given settings govern, or all of them."""
     proposed = _proposed(tx, cutoff, bots_cost)
     skipped = {"dota": cutoff is None, "x": bots_cost is None, "reddit": bots_cost is None}
-    sources = [source for source in SOURCES if not skipped[source]] or SOURCES
+    sources = [source for source in SOURCES if every_source or not skipped[source]] or SOURCES
     effects = [_effect(tx, source, proposed, (backdrops or {}).get(source)) for source in sources]
     found = Preview(tx.tuning, proposed, effects)
     if proposed.cutoff > tx.tuning.kept_under:
@@ -136,8 +159,8 @@ def follow_config(tx: Transaction) -> None:
 
 
 def _proposed(tx: Transaction, cutoff: float | None, bots_cost: float | None) -> Tuning:
-    if bots_cost is not None and not 1e-6 <= bots_cost <= 1e6:
-        raise ModbotError(f"bots_cost must lie between 0.000001 and 1,000,000, not {bots_cost:g}.")
+    if bots_cost is not None:
+        parse_cost(f"{bots_cost:g}")
     if cutoff is not None and not -math.inf < cutoff < 0:
         raise ModbotError(f"The cutoff's log10 must be negative, not {cutoff:g}.")
     return replace(
@@ -186,9 +209,7 @@ def _apply(tx: Transaction, actor: Actor, cutoff: float | None, bots_cost: float
 
 
 def _revert(tx: Transaction, actor: Actor) -> Tuning:
-    entry = history.standing(tx.db, "tune", None)
-    if entry is None:
-        raise ModbotError("No tuning is left to take back.")
+    entry = last_change(tx)
     history.mark_undone(tx.db, entry.id)
     history.add(tx.db, tx.now, actor, "untune", detail=_change(tx, json.loads(entry.before or "")))
     return tx.tuning

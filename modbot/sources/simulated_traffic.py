@@ -16,6 +16,8 @@ FIRST_ACCOUNT = 4_100_000_000
 FIRST_MATCH = 99_000_000_000
 WATCHED_FEEDER = FIRST_ACCOUNT + 1
 
+_OLD_RING = range(FIRST_ACCOUNT + 500_010, FIRST_ACCOUNT + 500_020)
+_OLD_FEEDERS = range(FIRST_ACCOUNT + 600_000, FIRST_ACCOUNT + 600_140, 13)
 _ROUNDS_A_SPREE = 5
 _WORDS = ("mid", "ward", "rune", "aegis", "creep", "gank", "lotus", "smoke", "tango", "blink")
 _COPIED = (
@@ -61,6 +63,48 @@ class Traffic:
         if round_ == 0:
             batch += self._karma_farmer(now)
         return [replace(account, label=None) for account in batch]
+
+    def past_day(self, size: int = 150) -> list[Match]:
+        """A day's page from before the demo: old hands, some of them too mild to be flagged."""
+        make, ids, pick = self._matches, self._match_ids, self._random
+        page = [make.ordinary(next(ids), self._strangers()) for _ in range(size)]
+        for _ in range(pick.choice((0, 1, 1, 2, 4))):
+            page.append(make.abuse("funnel", next(ids), list(_OLD_RING)))
+        for account in pick.sample(_OLD_FEEDERS, 4):
+            severity = 0.05 + 0.6 * _OLD_FEEDERS.index(account) / len(_OLD_FEEDERS)
+            page.append(make.abuse("feeder", next(ids), [account], severity))
+        return page
+
+    def doubtful_accounts(self, now: float, size: int) -> list[Account]:
+        """Labelled X accounts that a general model gets wrong and this community can teach it.
+
+        People here follow every player in the game, and its bots copy a person's profile.
+        """
+        moment, pick = datetime.fromtimestamp(now, UTC), self._random
+        batch = []
+        for _ in range(size):
+            handle = self._handle()
+            human, bot = (
+                make("x", handle, posts=12, now=moment)
+                for make in (self._accounts.human, self._accounts.bot)
+            )
+            assert human.profile and bot.profile
+            if pick.random() < 0.5:
+                adverts = pick.randint(1, 8)
+                posts = [
+                    replace(own, text=advert.text) if index < adverts else own
+                    for index, (own, advert) in enumerate(zip(human.posts, bot.posts, strict=True))
+                ]
+                likes = pick.choice((0, 0, 0, human.profile.favourites_count))
+                profile = replace(human.profile, favourites_count=likes)
+                batch.append(replace(bot, profile=profile, posts=posts))
+            else:
+                profile = replace(bot.profile, description=human.profile.description)
+                profile.favourites_count = pick.randint(3, 200)
+                batch.append(
+                    replace(human, profile=profile if pick.random() < 0.6 else human.profile)
+                )
+        return batch
 
     def _karma_farmer(self, now: float) -> list[Account]:
         """A few people's comments, and an account that posts them again an hour later."""

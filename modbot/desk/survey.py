@@ -1,0 +1,20 @@
+"""What a tuning screen reads once, so that each move of a setting reads little."""
+
+from msgspec import Struct
+
+from modbot.accounts.record import Platform
+from modbot.desk.core import Transaction
+from modbot.desk.curves import Curve, curve
+from modbot.desk.tuning import Backdrop, backdrop, score_histogram
+from modbot.targets import SOURCES, Source
+
+
+class Survey(Struct):
+    histogram: dict[int, int]
+    curve: Curve
+    backdrops: dict[Source, Backdrop]
+
+
+def survey(tx: Transaction, platform: Platform) -> Survey:
+    backdrops = {source: backdrop(tx, source) for source in SOURCES}
+    return Survey(score_histogram(tx), curve(tx, platform), backdrops)

@@ -1,0 +1,155 @@
+"""The operator's console: the screens, and the keys that work on all of them."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import partial
+from typing import Any, ClassVar
+
+from textual import events
+from textual.app import App, SystemCommand
+from textual.binding import BindingType
+from textual.screen import Screen
+from textual.theme import Theme
+
+from modbot.desk import checking, preferences
+from modbot.desk.core import Actor, Desk
+from modbot.desk.pulse import pulse
+from modbot.desk.suspects import target_of
+from modbot.errors import StoreError
+from modbot.targets import Target
+
+from . import themes
+from .dialogs.help import Help
+from .dialogs.menu import Menu
+from .dialogs.prompt import Prompt
+from .keys import described_keys, key, palette_commands
+from .screens.base import DeskScreen
+from .screens.health import HealthScreen
+from .screens.models import ModelsScreen
+from .screens.review import ReviewScreen
+from .screens.subject import SubjectScreen
+from .screens.suspects import SuspectsScreen
+from .screens.tune import TuneScreen
+from .session import Session
+
+_SCREENS = {
+    "suspects": SuspectsScreen,
+    "tune": TuneScreen,
+    "review": ReviewScreen,
+    "models": ModelsScreen,
+    "health": HealthScreen,
+}
+_PULSE_SECONDS = 0.5
+# Ages such as "5m" move on though nothing is written.
+_REDRAW_SECONDS = 30
+
+
+class Console(App[None]):
+    TITLE = "modbot"
+    CSS_PATH = "console.tcss"
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]  # noqa: RUF012
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("a", "check", "Check", "Check any account, match or link; pasting one does too"),
+        key("1", "show('suspects')", "Suspects", "Suspects: cases and evidence", show=False),
+        key("2", "show('tune')", "Tune", "Tune: the cutoff and bots_cost", show=False),
+        key("3", "show('review')", "Review", "Review: labels that teach the most", show=False),
+        key("4", "show('models')", "Models", "Models: cards and retraining", show=False),
+        key("5", "show('health')", "Health", "Health: sources, spend, audit log", show=False),
+        key("t", "toggle_dark", "Light or dark", "Switch between light and dark", show=False),
+        key("question_mark,f1", "help", "Help", "Explain this screen and its keys"),
+        key("ctrl+p", "command_palette", "Commands", "Find any command by name", priority=True),
+        key("q", "quit", "Quit", "Quit the console"),
+    ]
+
+    def __init__(self, session: Session, theme: str | None = None) -> None:
+        super().__init__()
+        self.session = session
+        self.animation_level = "none"
+        for own in (themes.DARK, themes.LIGHT):
+            self.register_theme(own)
+        self.theme = theme if theme and theme in self.available_themes else themes.DARK.name
+        for name, screen in _SCREENS.items():
+            self.add_mode(name, partial(screen, session))
+
+    async def on_mount(self) -> None:
+        await self.switch_mode("suspects")
+        self.set_interval(_PULSE_SECONDS, self._take_pulse)
+        self.set_interval(_REDRAW_SECONDS, lambda: self.front and self.front.store_changed())
+        self.theme_changed_signal.subscribe(self, self._remember_theme)
+
+    @property
+    def front(self) -> DeskScreen | None:
+        """None while a dialog is open."""
+        top = self.screen_stack[-1:]
+        return top[0] if top and isinstance(top[0], DeskScreen) else None
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        if isinstance(screen, DeskScreen):
+            yield from palette_commands(screen)
+        yield SystemCommand("Theme", "Choose among more themes", self.action_change_theme)
+
+    def on_paste(self, event: events.Paste) -> None:
+        self.action_check(event.text.strip())
+
+    async def action_show(self, name: str) -> None:
+        while isinstance(self.screen, SubjectScreen):
+            await self.pop_screen()
+        await self.switch_mode(name)
+
+    def action_open_subject(self, subject: str) -> None:
+        self.push_screen(SubjectScreen(self.session, target_of(subject)))
+
+    def action_check(self, written: str = "") -> None:
+        def check(target: Target) -> None:
+            self.push_screen(SubjectScreen(self.session, target, check=True))
+
+        def choose(readings: list[Target]) -> None:
+            if len(readings) == 1:
+                check(readings[0])
+            elif self.front:
+                self.front.ask(Menu("Which one?", {str(t): t for t in readings}), check)
+
+        advice = "A link, dota:<id>, match:<id>, x:<handle> or reddit:<name>. X charges for it."
+        read = partial(checking.likely_readings, self.session.desk)
+        if self.front:
+            self.front.ask(Prompt("Check an account or match", advice, read, written), choose)
+
+    def action_help(self) -> None:
+        if self.front:
+            self.push_screen(Help(self.front.PURPOSE, described_keys(self.front)))
+
+    def action_toggle_dark(self) -> None:
+        self.theme = (themes.LIGHT if self.current_theme.dark else themes.DARK).name
+
+    def _take_pulse(self) -> None:
+        async def take() -> None:
+            revision = self.session.pulse.revision
+            # The screen's own load reports a store that cannot be read.
+            with suppress(StoreError):
+                self.session.pulse = await self.session.desk.read(pulse)
+            if self.front and self.session.pulse.revision != revision:
+                self.front.store_changed()
+            elif self.front:
+                self.front.show_pulse()
+
+        self.run_worker(take, group="pulse", exclusive=True)
+
+    def _remember_theme(self, theme: Theme) -> None:
+        async def remember() -> None:
+            with suppress(StoreError):
+                await self.session.desk.write(preferences.set_theme, self.session.actor, theme.name)
+
+        self.run_worker(remember)
+
+
+async def open_console(desk: Desk, actor: Actor, simulated: bool = False) -> Console:
+    """Reads first, so that a store that cannot be used is reported before the screen is taken."""
+    session = Session(desk, actor, simulated, await desk.read(pulse))
+    return Console(session, await desk.read(preferences.theme, actor))
+
+
+async def run_console(desk: Desk, actor: Actor, simulated: bool = False) -> None:
+    console = await open_console(desk, actor, simulated)
+    await console.run_async()
+    if console.return_code:
+        raise SystemExit(console.return_code)

@@ -1,0 +1,1 @@
+"""Questions to the operator, each with a typed answer."""

@@ -1,0 +1,107 @@
+"""One subject after another, chosen for what its label would teach."""
+
+from contextlib import suppress
+from functools import partial
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Horizontal
+
+from modbot.desk import suspects
+from modbot.desk.labels import Verdict
+from modbot.desk.review import Item, review_queue
+from modbot.errors import NotFoundError
+from modbot.targets import Source, Target
+
+from ..dialogs.menu import Menu
+from ..keys import key
+from ..session import Session
+from ..views import review
+from ..views.lines import SOURCE_NAMES
+from ..widgets.evidence_pane import EvidencePane
+from ..widgets.sheet import Sheet
+from .case_actions import CaseScreen
+
+_BATCH = 40
+
+
+class ReviewScreen(CaseScreen):
+    PURPOSE = (
+        "Labels given here teach the models the most. Most subjects are ones that the model is "
+        "unsure of. The rest are drawn at random from unflagged traffic: without them, nobody "
+        "could tell how much the bot misses."
+    )
+    AUTO_FOCUS = "EvidencePane"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("s,right", "skip", "Skip", "Skip it, if you cannot tell"),
+        key("f", "filter", "Source", "Review one source, or all"),
+    ]
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.queue: list[Item] = []
+        self._labelled: list[Item] = []
+        self._passed: set[Target] = set()
+        self._source: Source | None = None
+
+    def body(self) -> ComposeResult:
+        with Horizontal():
+            yield Sheet("Queue", id="queue", can_focus=False)
+            yield EvidencePane()
+
+    async def load(self) -> None:
+        if not self.queue:
+            source = self._source
+            items = await self.desk.read(review_queue, source, _BATCH, frozenset(self._passed))
+            self.queue += items if source == self._source else []
+        while self.queue and not await self._show(self.queue[0]):
+            self._passed.add(self.queue.pop(0).target)
+        if not self.queue:
+            self.pane.show_nothing(review.nothing_left)
+        sheet = self.query_one("#queue", Sheet)
+        sheet.border_title = f"Queue: {SOURCE_NAMES.get(self._source or '', 'all sources')}"
+        sheet.border_subtitle = f"{len(self._labelled):,} labelled"
+        sheet.show(partial(review.queue, self.queue[:]))
+        self.refresh_bindings()
+
+    def action_label(self, verdict: Verdict) -> None:
+        report = self.pane.report
+        # A verdict goes only to the subject that is on the screen.
+        if not (self.queue and report and report.subject == str(self.queue[0].target)):
+            return
+        item = self.queue[0]
+        self.action_skip()
+
+        async def write() -> list[str]:
+            lines = await self.label([item.target], verdict, report.verdict is not None)
+            self._labelled.append(item)
+            return lines
+
+        self.act(write)
+
+    def action_skip(self) -> None:
+        if self.queue:
+            self._passed.add(self.queue.pop(0).target)
+            self.reload()
+
+    def action_undo(self) -> None:
+        super().action_undo()
+        if self._labelled:
+            self.queue.insert(0, self._labelled.pop())
+
+    def action_filter(self) -> None:
+        def choose(name: str) -> None:
+            self._source = next((s for s, known in SOURCE_NAMES.items() if known == name), None)
+            self.queue.clear()
+            self.reload()
+
+        self.ask(Menu("Review", {n: n for n in ("All sources", *SOURCE_NAMES.values())}), choose)
+
+    async def _show(self, item: Item) -> bool:
+        """False if it has since been forgotten or pruned."""
+        with suppress(NotFoundError):
+            dossier = await self.desk.read(suspects.dossier, item.target)
+            self.pane.show_dossier(dossier, self.desk.clock())
+            return True
+        return self.queue[:1] != [item]

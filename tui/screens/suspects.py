@@ -1,0 +1,166 @@
+"""The live list of cases, with the evidence beside it."""
+
+from contextlib import suppress
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Horizontal
+from textual.widgets import Input, Select
+
+from modbot.desk import suspects
+from modbot.desk.labels import Verdict
+from modbot.desk.report import verdict_words
+from modbot.desk.suspects import Query, Suspect, target_of
+from modbot.errors import NotFoundError
+from modbot.units import count
+
+from ..dialogs.confirm import Confirm
+from ..keys import key
+from ..session import Session
+from ..views.lines import KEY, Lines, hint, ink, join
+from ..widgets.case_list import CaseList
+from ..widgets.evidence_pane import EvidencePane
+from ..widgets.filter_bar import FilterBar
+from .case_actions import CaseScreen
+
+_MOST_MARKED = 1000
+
+
+class SuspectsScreen(CaseScreen):
+    PURPOSE = (
+        "Each line is a case, and its evidence is beside it. A verdict edits the alert in Discord "
+        "or Reddit and moves on to the next case. Starred values in a scoreboard are the odd ones."
+    )
+    AUTO_FOCUS = "CaseList"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("slash", "search", "Search", "Search by id, handle or member name"),
+        key("space", "mark", "Mark", "Mark the case; a verdict then goes to all marked"),
+        key("f", "filter", "Filter", "Filter by status; tab goes on to source and kind"),
+        key("s", "sort", "Sort", "Newest, strongest or most repeated first"),
+        key("enter", "enlarge", "Enlarge", "Show the evidence on the whole screen", show=False),
+        key("A", "mark_all", "Mark all", f"Mark all listed, up to {_MOST_MARKED:,}", show=False),
+        key("escape", "clear", "Clear", "Clear the marks, or else search and filters", show=False),
+    ]
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.cases = CaseList()
+        self._query = Query()
+        self._list_is_stale = True
+        # Where each undo takes the cursor back to.
+        self._labelled: list[Suspect] = []
+
+    def body(self) -> ComposeResult:
+        yield FilterBar()
+        with Horizontal():
+            yield self.cases
+            yield EvidencePane()
+
+    def store_changed(self) -> None:
+        self._list_is_stale = True
+        super().store_changed()
+
+    async def load(self) -> None:
+        if self._list_is_stale or self.cases.lacks_rows():
+            self._list_is_stale = False
+            query, window = self._query, self.cases.window()
+            listing = await self.desk.read(suspects.browse, query, *window)
+            if query != self._query:
+                return
+            self.cases.fill(listing, window, self.desk.clock())
+            self.cases.border_title = f"{(query.status or 'all').capitalize()} cases"
+        if case := self.cases.selected:
+            # If it was forgotten a moment ago, the next list will show that.
+            with suppress(NotFoundError):
+                dossier = await self.desk.read(suspects.dossier, target_of(case.subject))
+                self.pane.show_dossier(dossier, self.desk.clock())
+        elif not self.cases.total:
+            self.pane.show_nothing(self._why_empty)
+        self.refresh_bindings()
+
+    def on_case_list_moved(self) -> None:
+        self.reload()
+
+    async def on_case_list_opened(self) -> None:
+        await self.action_enlarge()
+
+    def on_filter_bar_changed(self, event: FilterBar.Changed) -> None:
+        if event.query != self._query:
+            self._query = event.query
+            self._labelled.clear()
+            self.cases.restart()
+            self.store_changed()
+
+    def on_filter_bar_finished(self) -> None:
+        self.cases.focus()
+
+    def action_label(self, verdict: Verdict) -> None:
+        if marked := list(self.cases.marked.values()):
+            words = " or ".join(sorted({verdict_words(case.source, verdict) for case in marked}))
+            title = f"Label {count(len(marked), 'marked case')}?"
+            question = Confirm(title, f"{words}. One undo takes them all back.", verb="Label")
+            self.ask(question, lambda _: self._decide(marked, verdict))
+        elif case := self.cases.selected:
+            self.cases.action_move(1 if self.cases.cursor + 1 < self.cases.total else -1)
+            self._decide([case], verdict)
+
+    def action_undo(self) -> None:
+        super().action_undo()
+        if self._labelled:
+            self.cases.selected = self._labelled.pop()
+
+    def action_mark(self) -> None:
+        self.cases.toggle_mark()
+
+    def action_mark_all(self) -> None:
+        async def mark() -> str:
+            query = self._query
+            listed = await self.desk.read(suspects.list_cases, query, 0, _MOST_MARKED)
+            self.cases.set_marks(listed if query == self._query else [])
+            return f"Marked {len(self.cases.marked):,} of {self.cases.total:,}"
+
+        self.act(mark)
+
+    def action_search(self) -> None:
+        self.set_focus(self.query_one(Input))
+
+    def action_filter(self) -> None:
+        status = self.query_one("#status", Select)
+        self.set_focus(status)
+        status.action_show_overlay()
+
+    def action_sort(self) -> None:
+        self.query_one(FilterBar).next_order()
+
+    async def action_enlarge(self) -> None:
+        if case := self.cases.selected:
+            await self.run_action(f"app.open_subject({case.subject!r})")
+
+    def action_clear(self) -> None:
+        if self.cases.marked:
+            self.cases.set_marks([])
+        else:
+            self.query_one(FilterBar).clear()
+        self.set_focus(self.cases)
+
+    def _decide(self, chosen: list[Suspect], verdict: Verdict) -> None:
+        async def write() -> list[str]:
+            targets = [target_of(case.subject) for case in chosen]
+            lines = await self.label(targets, verdict, any(case.verdict for case in chosen))
+            self._labelled.append(chosen[0])
+            self.cases.let_go(chosen)
+            return lines
+
+        self.act(write)
+
+    def _why_empty(self, width: int) -> Lines:
+        if self._query != Query(order=self._query.order):
+            advice = join(ink("esc", KEY), " clears the search and the filters.")
+            return hint(width, "No case fits", advice)
+        check = join(ink("a", KEY), " checks any account, match or link.")
+        if self.session.pulse.running:
+            return hint(width, "No open cases", "They appear here as the bot finds them.", check)
+        start = join("The bot is not running. Start it with ", ink("modbot run", KEY), ".")
+        demo = join(ink("modbot demo", KEY), " shows this console on simulated traffic.")
+        return hint(width, "No open cases", start, demo, check)

@@ -1,0 +1,197 @@
+"""Moving the cutoff and `bots_cost`. Nothing changes until it is applied."""
+
+import math
+from bisect import bisect_left, bisect_right
+from functools import partial
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+
+from modbot.accounts.record import Platform
+from modbot.desk import tuning
+from modbot.desk.curves import COSTS
+from modbot.desk.survey import Survey, survey
+from modbot.desk.tuning import Preview
+from modbot.errors import ModbotError
+from modbot.units import format_cutoff, parse_cutoff
+
+from ..dialogs.confirm import Confirm
+from ..dialogs.prompt import Prompt
+from ..keys import key
+from ..session import Session
+from ..views import dials
+from ..views.lines import SOURCE_NAMES
+from ..widgets.dial import Chart, Dial
+from .base import DeskScreen
+
+_SURVEY_SECONDS = 10
+
+
+class TuneScreen(DeskScreen):
+    PURPOSE = (
+        "Move a setting to see what it would do; right flags more. Alerts a day are counted over "
+        "the last week, before the alert budget. Applying re-judges the cases and sends no old "
+        "alerts. Every change is in the audit log and can be taken back."
+    )
+    AUTO_FOCUS = "#cutoff"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("left", "step(-1)", show=False),
+        Binding("shift+left", "step(-10)", show=False),
+        Binding("shift+right", "step(10)", show=False),
+        key("right", "step(1)", "Move", "Move the setting; with shift, ten steps", display="←→"),
+        key("down,up", "app.focus_next", "Setting", "Go to the other setting", display="↑↓"),
+        key("enter", "apply", "Apply", "Save the settings and re-judge the cases"),
+        key("r", "reach", "Reach precision", "Find the bots_cost that reaches a precision"),
+        key("escape", "reset", "Reset", "Go back to the saved settings"),
+        key("e", "enter_value", "Type", "Type the setting's value"),
+        key("p", "platform", "X/Reddit", "Show the other platform's curves"),
+        key("u", "revert", "Undo", "Take back the last change that was applied"),
+    ]
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        # None where the saved value stands.
+        self.cutoff: float | None = None
+        self.bots_cost: float | None = None
+        self.preview: Preview | None = None
+        self._platform: Platform = "x"
+        self._survey: Survey | None = None
+        self._surveyed_at = -math.inf
+        self._dials = {name: Dial(name) for name in ("cutoff", "bots_cost")}
+
+    def body(self) -> ComposeResult:
+        yield from self._dials.values()
+
+    def on_screen_resume(self) -> None:
+        self._surveyed_at = -math.inf
+
+    async def load(self) -> None:
+        if not self._survey or abs(self.desk.clock() - self._surveyed_at) > _SURVEY_SECONDS:
+            self._surveyed_at = self.desk.clock()
+            self._survey = await self.desk.read(survey, self._platform)
+        surveyed = self._survey
+        self.preview = await self.desk.read(
+            tuning.preview, self.cutoff, self.bots_cost, surveyed.backdrops, every_source=True
+        )
+        self._show(surveyed, self.preview)
+        self.refresh_bindings()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action in ("apply", "reset"):
+            return self.cutoff is not None or self.bots_cost is not None
+        return True
+
+    def on_chart_picked(self, event: Chart.Picked) -> None:
+        if self.preview and event.dial == "cutoff":
+            scale = dials.score_scale(self.preview.current.cutoff)
+            self._propose(cutoff=min(round(scale.value(event.column, event.width)), -1))
+        elif self.preview:
+            self._propose(
+                cost=float(f"{10 ** dials.COST_SCALE.value(event.column, event.width):.2g}")
+            )
+
+    def action_step(self, by: int) -> None:
+        if self.preview and self._on_cutoff:
+            self._propose(cutoff=min(round(self.cutoff or self.preview.current.cutoff) + by, -1))
+        elif self.preview:
+            cost = self.bots_cost or self.preview.current.bots_cost
+            index = bisect_right(COSTS, cost) - 1 if by > 0 else bisect_left(COSTS, cost)
+            self._propose(cost=COSTS[min(max(index + by, 0), len(COSTS) - 1)])
+
+    def action_enter_value(self) -> None:
+        if self._on_cutoff:
+            prompt = Prompt("Cutoff", "As 1e-100, 10^-100 or -100.", parse_cutoff)
+            self.ask(prompt, lambda cutoff: self._propose(cutoff=cutoff))
+        else:
+            prompt = Prompt("bots_cost", "Higher finds more bots.", tuning.parse_cost)
+            self.ask(prompt, lambda cost: self._propose(cost=cost))
+
+    def action_reach(self) -> None:
+        if self._survey:
+            found = self._survey.curve
+            advice = f"In percent, on {found.origin} for {SOURCE_NAMES[self._platform]}."
+            prompt = Prompt(
+                "Reach precision", advice, lambda text: found.cost_for(_share(text)), "95"
+            )
+            self.set_focus(self._dials["bots_cost"])
+            self.ask(prompt, lambda cost: self._propose(cost=cost))
+
+    def action_platform(self) -> None:
+        self._platform = "reddit" if self._platform == "x" else "x"
+        self._surveyed_at = -math.inf
+        self.reload()
+
+    def action_reset(self) -> None:
+        self.cutoff = self.bots_cost = None
+        self.reload()
+
+    def action_apply(self) -> None:
+        cutoff, cost = self.cutoff, self.bots_cost
+
+        async def apply() -> str:
+            self.tell("Re-judging the cases…")
+            saved = await tuning.apply(self.desk, self.actor, cutoff, cost)
+            self._surveyed_at = -math.inf
+            if (cutoff, cost) == (self.cutoff, self.bots_cost):
+                self.action_reset()
+            return f"Saved: {tuning.describe(saved)}"
+
+        async def ask() -> None:
+            found = await self.desk.read(tuning.preview, cutoff, cost)
+            lines = [f"{effect}." for effect in found.effects]
+            title = f"Apply {tuning.describe(found.proposed)}?"
+            self.ask(Confirm(title, *lines, found.caveat, verb="Apply"), lambda _: self.act(apply))
+
+        self.act(ask)
+
+    def action_revert(self) -> None:
+        async def revert() -> str:
+            saved = await tuning.revert(self.desk, self.actor)
+            self._surveyed_at = -math.inf
+            return f"Back to {tuning.describe(saved)}"
+
+        async def ask() -> None:
+            entry = await self.desk.read(tuning.last_change)
+            change = f"{entry.actor} changed the settings {entry.detail}."
+            self.ask(Confirm("Take it back?", change, verb="Take back"), lambda _: self.act(revert))
+
+        self.act(ask)
+
+    @property
+    def _on_cutoff(self) -> bool:
+        return self.focused is not self._dials["bots_cost"]
+
+    def _propose(self, cutoff: float | None = None, cost: float | None = None) -> None:
+        if self.preview and cutoff:
+            self.cutoff = None if cutoff == self.preview.current.cutoff else cutoff
+        if self.preview and cost:
+            self.bots_cost = None if cost == self.preview.current.bots_cost else cost
+        self.reload()
+
+    def _show(self, surveyed: Survey, preview: Preview) -> None:
+        old, new = preview.current, preview.proposed
+        dota, *accounts = preview.effects
+        dial, cutoffs = self._dials["cutoff"], (old.cutoff, new.cutoff)
+        dial.border_title = dials.setting("Dota matches: cutoff", *map(format_cutoff, cutoffs))
+        dial.chart.show(partial(dials.score_chart, surveyed.histogram, *cutoffs))
+        share = dials.flagged_share(surveyed.histogram, *cutoffs)
+        dial.effects.show(partial(dials.effects, [share], [dota], preview.caveat))
+
+        dial, costs = self._dials["bots_cost"], (old.bots_cost, new.bots_cost)
+        dial.border_title = dials.setting("Accounts: bots_cost", *(f"{c:g}" for c in costs))
+        dial.border_subtitle = dials.platforms(self._platform)
+        dial.chart.show(partial(dials.cost_chart, surveyed.curve, *costs))
+        dial.effects.show(
+            partial(dials.effects, dials.accuracy(surveyed.curve, *costs), accounts, "")
+        )
+
+
+def _share(text: str) -> float:
+    try:
+        number = float(text.replace(",", ".").rstrip("% "))
+    except ValueError:
+        number = math.nan
+    if not 0 < number <= 100:
+        raise ModbotError("Write a precision between 0 and 100, such as 95.")
+    return number / 100 if number > 1 else number

@@ -1,0 +1,1 @@
+"""What the desk returns, laid out as lines of a given width."""

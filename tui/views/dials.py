@@ -1,0 +1,156 @@
+"""The two settings, each on its chart, and what a change would do."""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from textual.content import Content
+
+from modbot.desk.curves import COSTS, Curve
+from modbot.desk.tuning import WINDOW_DAYS, Effect
+from modbot.units import count
+
+from . import charts
+from .lines import (
+    BAD,
+    BLANK,
+    FAINT,
+    GOOD,
+    KEY,
+    MUTED,
+    SOURCE_NAMES,
+    WARN,
+    Lines,
+    ink,
+    join,
+    link,
+    table,
+    wrap,
+)
+
+# Columns left of a chart, for its scale.
+MARGIN = 5
+
+
+class Scale(NamedTuple):
+    """Settings run from left to right in equal steps of their log10."""
+
+    low: float
+    high: float
+
+    def column(self, value: float, width: int) -> int:
+        along = (value - self.low) / (self.high - self.low)
+        return min(max(math.floor(along * width), 0), width - 1)
+
+    def value(self, column: int, width: int) -> float:
+        return self.low + (self.high - self.low) * (column + 0.5) / width
+
+
+COST_SCALE = Scale(math.log10(COSTS[0]), math.log10(COSTS[-1]))
+
+
+def score_scale(cutoff: float) -> Scale:
+    return Scale(min(-180, 20 * math.floor(cutoff / 20) - 20), max(-40, min(cutoff + 20, 0)))
+
+
+def score_chart(
+    histogram: Mapping[int, int], saved: float, proposed: float, width: int, height: int
+) -> Lines:
+    width -= MARGIN
+    scale = score_scale(saved)
+    buckets = range(round(scale.low), round(scale.high))
+    # The worst bucket of each column, so that uneven columns do not comb the chart.
+    heights = [0] * width
+    for column in range(width):
+        first = column * len(buckets) // width
+        covered = buckets[first : max((column + 1) * len(buckets) // width, first + 1)]
+        heights[column] = max(histogram.get(bucket, 0) for bucket in covered)
+    heights[0] += sum(number for bucket, number in histogram.items() if bucket < scale.low)
+    most = max(*heights, 1)
+    at, was = scale.column(proposed, width), scale.column(saved, width)
+    styles = [
+        BAD if column < min(at, was) else WARN if column < max(at, was) else "$primary 70%"
+        for column in range(width)
+    ]
+    grid = charts.columns([math.log1p(n) / math.log1p(most) for n in heights], styles, height - 3)
+    ticks = [(scale.column(tick, width), str(tick)) for tick in buckets[::20]]
+    total = sum(histogram.values())
+    caption = ink(f"{count(total, 'match', 'matches')} in {WINDOW_DAYS} days, log scale", MUTED)
+    if not total:
+        caption = ink("No feed yet: this fills as the bot runs.", MUTED)
+    top = f"{most / 1000:.0f}k" if most >= 10_000 else str(most)
+    return [caption, *_framed(grid, top, ticks, was, at)]
+
+
+def cost_chart(curve: Curve, saved: float, proposed: float, width: int, height: int) -> Lines:
+    width -= MARGIN
+    grid = charts.curves({"$primary": curve.recall, GOOD: curve.precision}, width, height - 3)
+    at, was = (COST_SCALE.column(math.log10(cost), width) for cost in (proposed, saved))
+    powers = range(round(COST_SCALE.low), round(COST_SCALE.high) + 1)
+    ticks = [(COST_SCALE.column(power, width), f"{10.0**power:g}") for power in powers]
+    caption = ink(f"From {curve.origin} ({curve.examples:,})", MUTED)
+    return [caption, *_framed(grid, "100%", ticks, was, at)]
+
+
+def _framed(grid: charts.Grid, top: str, ticks: list[tuple[int, str]], was: int, at: int) -> Lines:
+    width = len(grid[0])
+    charts.rule(grid, at, ("│", WARN))
+    charts.rule(grid, was, ("┊", MUTED))
+    track = [("─", FAINT)] * width
+    track[was], track[at] = ("△", MUTED), ("▲", WARN)
+    body = [*charts.to_lines([*grid, track]), charts.axis(ticks, width)]
+    scale = [top, *[""] * (len(grid) - 2), "0", "", ""][-len(body) :]
+    return [ink(f"{y:>{MARGIN - 1}} ", MUTED) + line for y, line in zip(scale, body, strict=True)]
+
+
+def setting(name: str, saved: str, proposed: str) -> Content:
+    if saved == proposed:
+        return ink(f"{name} {saved}")
+    return join(f"{name} {saved} → ", ink(proposed, f"bold {WARN}"))
+
+
+def flagged_share(histogram: Mapping[int, int], saved: float, proposed: float) -> list[Content]:
+    total = max(sum(histogram.values()), 1)
+    shares = [sum(n for b, n in histogram.items() if b < at) / total for at in (saved, proposed)]
+    return [ink("Matches flagged", MUTED), _change(*(f"{share:.2%}" for share in shares))]
+
+
+def accuracy(curve: Curve, saved: float, proposed: float) -> list[list[Content]]:
+    pairs = zip(curve.at(saved), curve.at(proposed), strict=True)
+    shown = [_change(*("-" if n is None else f"{n:.0%}" for n in pair)) for pair in pairs]
+    return [[ink("━ Precision", GOOD), shown[0]], [ink("━ Recall", "$primary"), shown[1]]]
+
+
+def effects(first_rows: list[list[Content]], found: list[Effect], caveat: str, width: int) -> Lines:
+    """Sums the sources that one setting governs."""
+    now = sum(effect.alerts_a_day_now for effect in found)
+    then = sum(effect.alerts_a_day for effect in found)
+    entering, leaving = sum(e.entering for e in found), sum(e.leaving for e in found)
+    flagged, humans = sum(e.humans_flagged for e in found), sum(e.humans for e in found)
+    on_dota = found[0].source == "dota"
+    rows = [
+        *first_rows,
+        [ink("Alerts a day", MUTED), _change(*(f"{n:,.{n < 100:d}f}" for n in (now, then)))],
+        [
+            ink("Dismissed, flagged" if on_dota else "Humans flagged", MUTED),
+            ink(f"{flagged:,}", f"bold {BAD}" if flagged else "") + ink(f" of {humans:,}"),
+        ],
+        [
+            ink("Cases leaving" if leaving else "Cases entering", MUTED),
+            ink(f"{entering + leaving:,}", f"bold {WARN}" if entering + leaving else ""),
+        ],
+    ]
+    names = [link(name, subject=name) for effect in found for name in effect.examples]
+    if names and (rest := entering + leaving - len(names)) > 0:
+        names.append(ink(f"and {rest:,} more", MUTED))
+    lines = [*table(rows), *(wrap(ink(caveat, WARN), width) if caveat else [])]
+    return [*lines, BLANK, *wrap(Content("  ").join(names), width)] if names else lines
+
+
+def platforms(shown: str) -> Content:
+    names = [ink(SOURCE_NAMES[name], KEY if name == shown else MUTED) for name in ("x", "reddit")]
+    return join(ink("curves for ", MUTED), ink(" / ", FAINT).join(names))
+
+
+def _change(before: str, after: str) -> Content:
+    return ink(before) if before == after else join(f"{before} → ", ink(after, f"bold {WARN}"))

@@ -1,0 +1,73 @@
+"""How the bot is running."""
+
+from collections.abc import Mapping
+
+from textual.content import Content
+
+from modbot.desk.health import Health
+from modbot.desk.status import Status
+from modbot.units import ago, count, duration
+
+from .lines import (
+    BAD,
+    BLANK,
+    GOOD,
+    KEY,
+    MUTED,
+    SOURCE_NAMES,
+    WARN,
+    Lines,
+    heading,
+    ink,
+    join,
+    meter,
+    table,
+    titles,
+    wrap,
+)
+
+
+def sources(found: Status, width: int) -> Lines:
+    state = ink("The bot is running.", GOOD)
+    if not found.running:
+        state = join("The bot is stopped. Start it with ", ink("modbot run", KEY), ".")
+    lines = wrap(state, width)
+    if found.paused:
+        names = ", ".join(SOURCE_NAMES[source] for source in found.paused)
+        lines += wrap(ink(f"Paused: {names}.", f"bold {WARN}"), width)
+    if found.jobs:
+        rows = [titles("", "Last good", "Lag"), *(_job(job, found) for job in found.jobs)]
+        lines += [BLANK, *table(rows)]
+    if failing := [job for job in found.jobs if job.error]:
+        lines += heading("Errors", width)
+    for job in failing:
+        since = f"{job.name}, for {duration(found.now - (job.down_since or found.now))}: "
+        lines += wrap(ink(since, BAD) + ink(job.error or ""), width)
+    return lines
+
+
+def _job(job: Health, found: Status) -> list[Content]:
+    light = ink("✗ ", BAD) if job.error else ink("● ", GOOD if found.running else MUTED)
+    lag = duration(job.lag) if job.lag else "-"
+    return [light + ink(job.name), ink(ago(job.last_good, found.now)), ink(lag)]
+
+
+def traffic(found: Status, rates: Mapping[str, float], width: int) -> Lines:
+    """`rates` are counts a minute."""
+    rows = [
+        [ink(name), ink(f"{number:,}"), ink(f"{rates[name]:,.0f}" if name in rates else "-", MUTED)]
+        for name, number in found.today.items()
+        if number
+    ]
+    counts = table([titles("", "Today", "/min"), *rows], right=(1, 2), gap=1 + (width > 40))
+    spent = found.spent_dollars / found.cap_dollars if found.cap_dollars else 0
+    waiting = [f"{number:,} for {name}" for name, number in found.outbox.items() if number]
+    facts = [
+        ["X spend", f"${found.spent_dollars:.2f} of ${found.cap_dollars:.2f}"],
+        ["", meter(spent, min(width - 10, 30), WARN if spent > 0.8 else "$primary")],
+        ["Outbox", ink(", ".join(waiting), WARN) if waiting else "empty"],
+        ["Cases", f"{found.open_cases:,} open"],
+        ["Watched", count(found.watched, "account")],
+    ]
+    listed = table([[ink(str(name), MUTED), value] for name, value in facts])
+    return [*listed, BLANK, *(counts if rows else [ink("No traffic today.", MUTED)])]

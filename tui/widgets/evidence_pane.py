@@ -1,0 +1,26 @@
+"""The evidence on one subject."""
+
+from collections.abc import Callable
+from functools import partial
+
+from modbot.desk.report import Report
+from modbot.desk.suspects import Dossier
+
+from ..views.evidence import evidence
+from ..views.lines import Lines, ink
+from .sheet import Sheet
+
+
+class EvidencePane(Sheet):
+    report: Report | None = None
+
+    def show_dossier(self, dossier: Dossier, now: float) -> None:
+        if self.report is None or self.report.subject != dossier.report.subject:
+            self.scroll_to(y=0, animate=False, immediate=True)
+            self.border_title = ink(dossier.report.subject)
+        self.report = dossier.report
+        self.show(partial(evidence, dossier, now))
+
+    def show_nothing(self, draw: Callable[[int], Lines]) -> None:
+        self.report = self.border_title = None
+        self.show(draw)
