@@ -8,6 +8,7 @@ from modbot.accounts.card import PLATFORM_NAMES
 from modbot.accounts.declared import declaration
 from modbot.accounts.evidence import POSTS_LIMIT, applies
 from modbot.accounts.features.feature import Flags, Floats
+from modbot.accounts.features.posts import REDDIT_TEXTS
 from modbot.accounts.features.table import COLUMN, feature_table, pack
 from modbot.accounts.model import AccountModel
 from modbot.accounts.record import Account
@@ -20,7 +21,6 @@ BLATANT_WEIGHT = 3.0
 _BATCH = 2048
 # Posts held, and how far under and over the threshold the weight may lie for more to be bought.
 _STAGES = ((20, 2.0, 3.0), (50, 1.0, 2.0), (100, 0.5, 1.0), (200, 0.0, 0.0))
-_REDDIT_POSTS = 25
 
 
 def judge(
@@ -114,7 +114,7 @@ def posts_wanted(model: AccountModel, account: Account, policy: Policy) -> int:
         return held
     if account.platform == "reddit":
         # Comments are free, and come in one call.
-        return max(held, _REDDIT_POSTS)
+        return max(held, REDDIT_TEXTS)
     weights, _, judged = model.explain(table)
     made = account.profile.statuses_count if account.profile else None
     wanted = next_stage(held, float(weights[0]) - policy.threshold if judged[0] else 0.0)

@@ -18,6 +18,7 @@ RHYTHM_SHARE = 0.5
 # The most that posts can add to a profile's weight. People who share links through an app write
 # like bots, so a timeline of links convicts only an account whose profile agrees.
 POSTS_LIMIT, LINK_POSTS_LIMIT = 4.5, 2.0
+EMPTY_PROFILE_LIMIT = 1.0
 DECLARED_WEIGHT = 7.0
 
 
@@ -34,6 +35,15 @@ def applies(part: str, table: Floats) -> Flags:
     if part == "profile":
         return np.asarray(np.isnan(table[:, _COUNTS]).sum(axis=1) <= 1)
     return np.asarray(table[:, COLUMN["texts" if part == "text" else "timed_posts"]] > 0)
+
+
+def profile_limit(table: Floats) -> Floats:
+    """A newcomer's profile is as empty as a throwaway bot's, so emptiness alone convicts nobody.
+
+    The limit rises as the account passes 20 posts or follows more than 100 others.
+    """
+    activity = np.fmax(table[:, COLUMN["statuses"]] / 20, table[:, COLUMN["friends"]] / 100)
+    return np.asarray(EMPTY_PROFILE_LIMIT + 2 * np.log(np.fmax(activity, 1)))
 
 
 def posts_limit(table: Floats) -> Floats:
@@ -57,7 +67,9 @@ def combine(parts: Mapping[str, Trees], table: Floats) -> Evidence:
             effects[rows[:, None], trees.columns] = moved * share[:, None]
     posts = weights[1] + weights[2]
     limited = np.where(seen[0], np.minimum(posts, posts_limit(table)), posts)
-    return Evidence(weights[0] + limited, effects, np.asarray(seen.any(axis=0)))
+    return Evidence(
+        np.fmin(weights[0], profile_limit(table)) + limited, effects, np.asarray(seen.any(axis=0))
+    )
 
 
 def with_declarations(weights: Floats, table: Floats) -> Floats:

@@ -32,7 +32,7 @@ class Phrasebook:
 
     def reasons(self, table: Floats, effects: Floats, is_bot: Flags) -> list[tuple[str, ...]]:
         """For each account, the known features that pushed hardest towards its verdict."""
-        moved = np.flatnonzero(effects.any(axis=0)[self._columns])
+        moved = np.flatnonzero(np.take(effects.any(axis=0), self._columns))
         if not len(moved):
             return [()] * len(table)
         values = table[:, self._columns[moved]]

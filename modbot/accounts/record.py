@@ -64,6 +64,8 @@ class Account(Struct, gc=False, omit_defaults=True):
     label: Literal["bot", "human"] | None = None
     dataset: str | None = None
     extra: dict[str, Any] = {}
+    # "random_sample" where posts were thinned out, so that the gaps between them mean nothing.
+    posts_are: str | None = None
 
     @property
     def handle(self) -> str:

@@ -56,7 +56,7 @@ class Trees:
         return effects
 
     def score(self, table: Floats) -> Floats:
-        return self.explain(table).sum(axis=1) + self.bias
+        return np.asarray(self.explain(table).sum(axis=1) + self.bias)
 
     def rescaled(self, scale: float, shift: float) -> "Trees":
         effects = self.effects * np.float32(scale)
@@ -80,4 +80,4 @@ class Linear:
         return np.nan_to_num(signed_log(table[:, self.columns]) - self.centres) * self.slopes
 
     def score(self, table: Floats) -> Floats:
-        return self.explain(table).sum(axis=1) + self.bias
+        return np.asarray(self.explain(table).sum(axis=1) + self.bias)

@@ -10,6 +10,8 @@ from modbot.cli import (
     check,
     demo,
     doctor,
+    evaluate_accounts,
+    evaluate_matches,
     export,
     forget,
     init,
@@ -54,6 +56,10 @@ def build() -> typer.Typer:
     training.command("matches")(train.train_matches)
     training.command("accounts")(train.train_accounts)
     app.add_typer(training, name="train")
+    evaluation = _group("Measure a model on files, with plots.")
+    evaluation.command("matches")(evaluate_matches.evaluate_matches)
+    evaluation.command("accounts")(evaluate_accounts.evaluate_accounts)
+    app.add_typer(evaluation, name="evaluate")
     return app
 
 

@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime, timedelta
+from math import exp, log
 from random import Random
 from typing import Literal
 
@@ -81,7 +82,7 @@ def _post(
 
 def _between(random: Random, low: float, high: float) -> int:
     """Uniform in the logarithm, as counts on social networks roughly are."""
-    return round(low * (high / low) ** random.random())
+    return round(exp(random.uniform(log(low), log(high))))
 
 
 def _human_profile(random: Random) -> Profile:

@@ -14,6 +14,8 @@ from modbot.accounts.features.timeline import Timeline
 from modbot.accounts.record import Account, Post
 
 MOST_POSTS = 200
+# Comments are long, and this many are enough to show a template.
+REDDIT_TEXTS = 25
 _HABITS = (
     Feature("texts", "Posts read", "count"),
     Feature("replies", "Posts that are replies"),
@@ -36,11 +38,12 @@ def post_features(account: Account) -> Floats:
     posts = account.posts[:MOST_POSTS]
     times = np.array([seconds(post.created_at) for post in posts if post.created_at])
     weekdays = _weekdays(account, times)
+    most_texts = REDDIT_TEXTS if account.platform == "reddit" else MOST_POSTS
     clients = {post.client for post in posts if post.client}
     return np.concatenate(
         [
-            _text_features(account, [post for post in posts if post.text]),
-            rhythm.rhythm_features(times),
+            _text_features(account, [post for post in posts if post.text][:most_texts]),
+            rhythm.rhythm_features(times[:0] if account.posts_are == "random_sample" else times),
             weekdays,
             weekdays / max(weekdays.sum(), 1),
             (

@@ -32,7 +32,7 @@ def hide_telling_gaps(table: Floats, samples: Samples, random: np.random.Generat
     for dataset in samples.datasets:
         cells = _classes(samples, samples.dataset == dataset)
         if not all(cell.any() for cell in cells):
-            cells = _classes(samples, np.isin(samples.dataset, _one_class(samples)))
+            cells = _classes(samples, np.isin(samples.dataset, one_class_sets(samples)))
         if all(cell.any() for cell in cells):
             known = [1 - np.isnan(table[cell]).mean(axis=0) for cell in cells]
             for cell, share in zip(cells, known, strict=True):
@@ -40,7 +40,7 @@ def hide_telling_gaps(table: Floats, samples: Samples, random: np.random.Generat
                 table[cell] = np.where(hidden, np.nan, table[cell])
 
 
-def _one_class(samples: Samples) -> list[str]:
+def one_class_sets(samples: Samples) -> list[str]:
     labels = {name: samples.is_bot[samples.dataset == name] for name in samples.datasets}
     return [name for name, is_bot in labels.items() if is_bot.all() or not is_bot.any()]
 

@@ -6,14 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from modbot.accounts.evidence import combine, with_declarations
+from modbot.accounts.evidence import combine, profile_limit, with_declarations
 from modbot.accounts.features.feature import Floats
 from modbot.accounts.record import Platform
 from modbot.accounts.result import Policy
 from modbot.accounts.scorers import Trees
-from modbot.training.accounts.balance import balanced_weights
 from modbot.training.accounts.folds import FOLDS, Split, cross_validation, leave_out
-from modbot.training.accounts.parts import fit_part, rows_for
+from modbot.training.accounts.parts import fit_part, row_weights, rows_for
 from modbot.training.accounts.recipes import RECIPES, Recipe
 from modbot.training.accounts.samples import Progress, Samples
 
@@ -29,6 +28,8 @@ class Fitted(NamedTuple):
     calibration: Calibration
     # For every row, from the parts of the fold that held it out. NaN where they could not judge.
     held_out: Floats
+    # The calibrated parts of each split that `cross_validation` gives.
+    folds: list[Parts]
 
 
 def fit_parts(samples: Samples, platform: Platform, only: Iterable[str] | None = None) -> Parts:
@@ -60,10 +61,11 @@ def fit_default(samples: Samples, platform: Platform, progress: Progress) -> Fit
         for name in parts
         if all(name in fold for fold in folds)
     }
+    folds = [calibrated(fold, calibration) for fold in folds]
     held_out = np.full(len(samples), np.nan)
     for (_, held), fold in zip(splits, folds, strict=True):
-        held_out[held] = weigh(calibrated(fold, calibration), samples.table[held])
-    return Fitted(calibrated(parts, calibration), calibration, held_out)
+        held_out[held] = weigh(fold, samples.table[held])
+    return Fitted(calibrated(parts, calibration), calibration, held_out, folds)
 
 
 def _calibrate(
@@ -71,17 +73,18 @@ def _calibrate(
 ) -> tuple[float, float]:
     """Platt scaling, then lowered until few enough unfamiliar people would be called bots."""
     rows = rows_for(name, samples)
-    scores = np.empty(len(rows))
+    scores: Floats = np.empty(len(rows))
     for (_, held), fold in zip(splits, folds, strict=True):
         inside = np.isin(rows.account, samples.account[held])
         scores[inside] = fold[name].score(rows.table[inside])
-    weights = balanced_weights(rows, by_length=name != "profile")
+    weights = row_weights(name, recipe, rows)
     # The views of one account are not independent evidence.
     weights *= len(np.unique(rows.account)) / len(rows)
     platt = LogisticRegression().fit(scores[:, None], rows.is_bot, sample_weight=weights)
     scale, shift = max(platt.coef_.item(), 0.0), platt.intercept_.item()
     if name == "profile":
         scores = _on_unseen_sets(name, recipe, rows, scores)
+        scores[profile_limit(rows.table) <= Policy().threshold] = scores.min()
     people = ~rows.is_bot & (weights > 0)
     if len(np.unique(rows.account[people])) >= _FEWEST_PEOPLE:
         edge = np.quantile(

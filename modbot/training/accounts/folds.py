@@ -24,5 +24,11 @@ def cross_validation(samples: Samples, groups: Indices | None = None) -> Iterato
 
 
 def leave_out(samples: Samples, dataset: str) -> Split:
+    """A set that loses a whole class with the shared accounts goes too: half of it misleads."""
     held = samples.dataset == dataset
-    return ~np.isin(samples.account, samples.account[held]), held
+    training = ~np.isin(samples.account, samples.account[held])
+    for other in samples.datasets:
+        rows = samples.dataset == other
+        if len(set(samples.is_bot[rows & training])) < len(set(samples.is_bot[rows])):
+            training &= ~rows
+    return training, held

@@ -2,11 +2,13 @@
 
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier
+from threadpoolctl import threadpool_limits
 
 from modbot.accounts.evidence import applies
 from modbot.accounts.features.feature import Flags, Floats
 from modbot.accounts.features.posts import MOST_POSTS
 from modbot.accounts.features.table import columns
+from modbot.accounts.features.wording import WINDOW
 from modbot.accounts.scorers import LEAVES_PER_WORD, Trees
 from modbot.training.accounts.balance import balanced_weights, hide_telling_gaps
 from modbot.training.accounts.export import from_boosting
@@ -28,9 +30,18 @@ def rows_for(part: str, samples: Samples) -> Samples:
     return rows[fullest_first[np.unique(rows.account[fullest_first], return_index=True)[1]]]
 
 
+def row_weights(part: str, recipe: Recipe, rows: Samples) -> Floats:
+    weights = balanced_weights(rows, by_length=part != "profile")
+    if recipe.favours_length:
+        weights *= np.minimum(rows.posts, WINDOW)
+    return weights / (weights.mean() or 1)
+
+
 def fit_part(part: str, recipe: Recipe, rows: Samples) -> Trees | None:
     """None where the rows hold too few bots or people, or nothing that varies."""
-    weights = balanced_weights(rows, by_length=part != "profile")
+    if not rows.has_both_classes:
+        return None
+    weights = row_weights(part, recipe, rows)
     rows, weights = rows[weights > 0], weights[weights > 0]
     fewest = min(len(np.unique(rows.account[side])) for side in (rows.is_bot, ~rows.is_bot))
     if fewest < FEWEST_OF_EACH:
@@ -57,7 +68,10 @@ def fit_part(part: str, recipe: Recipe, rows: Samples) -> Trees | None:
         early_stopping=False,
         random_state=0,
     ).set_params(**recipe.settings)
-    boosting.fit(table[:, useful], is_bot, sample_weight=weights)
+    boosting.max_iter = min(boosting.max_iter, 50 + fewest)
+    # OpenMP's threads spin while they wait, which is many times slower beside a running bot.
+    with threadpool_limits(1):
+        boosting.fit(table[:, useful], is_bot, sample_weight=weights)
     return from_boosting(boosting, columns(names[useful]))
 
 

@@ -14,6 +14,8 @@ class Recipe(NamedTuple):
     false_alarms: float
     # Features that go missing together. Fitting hides each group from some accounts.
     optional: tuple[str, ...] = ()
+    # Whether each view of a timeline counts by its posts. Otherwise noisy short views crowd it out.
+    favours_length: bool = False
 
 
 def _leans(free: str = "", bot: str = "", human: str = "") -> dict[str, int]:
@@ -23,13 +25,13 @@ def _leans(free: str = "", bot: str = "", human: str = "") -> dict[str, int]:
 
 _PROFILE = Recipe(
     _leans(
-        free="friends statuses listed friends_per_follower statuses_per_follower has_url "
-        "statuses_per_friend listed_per_follower friends_per_day statuses_per_day bio_words",
-        bot="handle_digits handle_length bio_links bio_hashtags",
-        human="followers likes likes_per_status likes_per_friend likes_per_day followers_per_day "
-        "has_location bio_mentions",
+        free="followers friends statuses likes listed friends_per_follower statuses_per_follower "
+        "statuses_per_friend likes_per_status likes_per_friend listed_per_follower "
+        "followers_per_day friends_per_day statuses_per_day likes_per_day "
+        "handle_length bio_words bio_mentions bio_hashtags has_url has_location",
+        bot="handle_digits bio_links",
     ),
-    {"max_iter": 80, "learning_rate": 0.08, "max_features": 0.3, "l2_regularization": 30},
+    {"max_iter": 120, "learning_rate": 0.08, "max_features": 0.3, "l2_regularization": 30},
     0.01,
     (
         "likes likes_per_status likes_per_friend likes_per_day",
@@ -42,8 +44,9 @@ _PROFILE = Recipe(
 )
 _X_TEXT = Recipe(
     {feature.name: 0 for feature in posts.TEXT},
-    {"max_iter": 250, "learning_rate": 0.1, "max_features": 0.2, "l2_regularization": 3},
-    0.008,
+    {"max_iter": 600, "learning_rate": 0.1, "max_features": 0.1, "l2_regularization": 3},
+    0.01,
+    favours_length=True,
 )
 _REDDIT_TEXT = Recipe(
     _leans(

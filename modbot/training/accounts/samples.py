@@ -12,12 +12,14 @@ from modbot.accounts.features.feature import Flags, Floats, Indices
 from modbot.accounts.features.posts import MOST_POSTS
 from modbot.accounts.features.profile import seconds
 from modbot.accounts.features.table import FEATURES, feature_table
-from modbot.accounts.record import Account, Platform
+from modbot.accounts.record import Account, Platform, Post, Profile
 
 Progress = Callable[[float], None]
 # A model must work from a few posts as well as many, so it is shown each timeline at these lengths.
-VIEWS = {"x": (5, 10, 20, 50, 100), "reddit": (1, 2, 3, 5, 10, 25)}
+VIEWS = {"x": (5, 10, 20, 50, 100), "reddit": (1, 2, 3, 5, 10, 25, 100)}
 UNNAMED = "unnamed"
+DATES = ("Creation date", "Observation date", "Date of the newest post")
+MARKS = ("Karma", "Subreddit", "Post score", "A line break", "A double quote", "U+FFFD")
 
 
 @dataclass(frozen=True)
@@ -32,8 +34,8 @@ class Samples:
     posts: Indices
     # The row that holds all of the account's posts.
     whole: Flags
-    # When the account was created, observed and last posted, in epoch days. Only the audit reads it.
-    dates: Floats
+    # Columns for DATES, in epoch days, then for MARKS. Only the bias audit reads them.
+    traces: Floats
 
     def __len__(self) -> int:
         return len(self.table)
@@ -56,7 +58,7 @@ def collect(accounts: Iterable[Account], platform: Platform, views: bool = True)
     tables = [np.empty((0, len(FEATURES)), np.float32)]
     numbers: dict[str, int] = {}
     seen: set[tuple[str | None, int]] = set()
-    facts, dates = [], []
+    facts, traces = [], []
     while batch := list(islice(labelled, 500)):
         shown = []
         for account in batch:
@@ -64,12 +66,13 @@ def collect(accounts: Iterable[Account], platform: Platform, views: bool = True)
             if (account.dataset, number) in seen:
                 continue
             seen.add((account.dataset, number))
+            marks = _traces(account)
             held = min(len(account.posts), MOST_POSTS)
             for size in [*(size for size in VIEWS[platform] if views and size < held), held]:
                 shown.append(replace(account, posts=account.posts[:size]))
                 dataset = account.dataset or UNNAMED
                 facts.append((account.label == "bot", dataset, number, size, size == held))
-                dates.append(_dates(account))
+                traces.append(marks)
         tables.append(feature_table(shown))
     is_bot, datasets, owners, sizes, whole = zip(*facts, strict=True) if facts else [()] * 5
     return Samples(
@@ -79,11 +82,17 @@ def collect(accounts: Iterable[Account], platform: Platform, views: bool = True)
         np.array(owners, int),
         np.array(sizes, int),
         np.array(whole, bool),
-        np.array(dates, float).reshape(-1, 3),
+        np.array(traces, float).reshape(-1, len(DATES) + len(MARKS)),
     )
 
 
-def _dates(account: Account) -> Sequence[float]:
-    created = account.profile.created_at if account.profile else None
-    posted = account.posts[0].created_at if account.posts else None
-    return [seconds(d) / 86400 if d else np.nan for d in (created, account.observed_at, posted)]
+def _traces(account: Account) -> Sequence[float]:
+    profile, newest = account.profile or Profile(), account.posts[0] if account.posts else Post()
+    dates = (profile.created_at, account.observed_at, newest.created_at)
+    fields = (profile.comment_karma, newest.subreddit, newest.score)
+    text = "".join(post.text or "" for post in account.posts)
+    return (
+        *(seconds(date) / 86400 if date else np.nan for date in dates),
+        *(np.nan if field is None else 1 for field in fields),
+        *(1 if mark in text else np.nan for mark in ("\n", '"', "\ufffd")),
+    )
