@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from modbot.errors import ModbotError
 from modbot.matches.measures import NAMES
 from modbot.matches.result import DEFAULT_CUTOFF, BaselineStatus
-from modbot.matches.signals import NARROWEST_SPREADS
+from modbot.matches.signals import NARROWEST_SPREADS, POINTS_PER_SPREAD
 from modbot.matches.table import Floats, Mask
 
 FORMAT = 1
@@ -22,12 +22,20 @@ NEW_MODE_MATCHES = 36
 OFF_MEDIAN = -82.0
 MEDIAN_WINDOW = 61
 FEWEST_FOR_MEDIAN = 20
+# The tail is steered by the flags within one spread of the cutoff, which gross abuse cannot add
+# to. They are about two thirds of the 0.5% that the cutoff should take.
+NEAR_MISS_RATE = 0.0033
+LENIENCY_STEP = 0.02
+# In spreads. Bounded, so that no amount of mild abuse can make abuse ordinary.
+LENIENCY_RANGE = (-0.2, 0.5)
+# A flag rate over this is a wave of abuse, which says nothing about the honest tail.
+WAVE_RATE = 0.025
 
 
 class Baseline(Struct, frozen=True):
     mean: list[float]
     spread: list[float]
-    # Spreads added to every bar, so that the default cutoff flags 0.5% of the fitted matches.
+    # Spreads added to every bar, so that the default cutoff flags 0.5% of ordinary matches.
     leniency: float
     # How many matches the means are worth against new ones.
     weight: float
@@ -73,7 +81,14 @@ class Baseline(Struct, frozen=True):
         # When the game itself has moved, the unusual matches are the ones to learn from.
         if (watched.median or 0) < OFF_MEDIAN:
             return watched._taught(values[:, ~abuse], min(self.weight, MEMORY_WHILE_OFF))
-        return watched._taught(values[:, ~abuse if self.wanted else ~flagged], self.weight)
+        if watched.flag_rate < WAVE_RATE and not self.wanted:
+            watched = watched._steered(scores)
+        return watched._taught(values[:, ~flagged], self.weight)
+
+    def _steered(self, scores: Floats) -> "Baseline":
+        near = (scores < DEFAULT_CUTOFF) & (scores > DEFAULT_CUTOFF - POINTS_PER_SPREAD)
+        leniency = self.leniency + LENIENCY_STEP * (int(near.sum()) - NEAR_MISS_RATE * len(scores))
+        return replace(self, leniency=min(max(leniency, LENIENCY_RANGE[0]), LENIENCY_RANGE[1]))
 
     def _taught(self, values: Floats, weight: float) -> "Baseline":
         if not values.size:

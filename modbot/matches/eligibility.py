@@ -4,10 +4,11 @@ from modbot.matches.record import Match
 
 NORMAL = "normal"
 TURBO = "turbo"
+ABILITY_DRAFT = "ability draft"
 
 # These differ in how heroes are picked, not in how the game is played.
 _DRAFTS = (None, 0, 1, 2, 3, 4, 5, 8, 12, 13, 14, 16, 17, 22)
-MODES = dict.fromkeys(_DRAFTS, NORMAL) | {23: TURBO, 18: "ability draft"}
+_MODES = dict.fromkeys(_DRAFTS, NORMAL) | {23: TURBO, 18: ABILITY_DRAFT}
 
 _BOTS = "The lobby has Valve's own bots."
 _EVENT = "An event game has its own rules."
@@ -28,7 +29,7 @@ ABANDONED = 2
 
 
 def mode_of(match: Match) -> str:
-    return MODES.get(match.game_mode) or f"mode {match.game_mode}"
+    return _MODES.get(match.game_mode) or f"mode {match.game_mode}"
 
 
 def why_skipped(match: Match) -> str | None:

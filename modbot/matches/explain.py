@@ -40,6 +40,8 @@ def explain(result: MatchResult, scored: Scored, row: int, off: bool) -> None:
         result.blatant = scores[kind] < BLATANT_SCORE
     else:
         story.oddities(kind)
+        if result.score == result.log10_density:
+            story.reasons.append(f"Its classic density is 1e{result.score:.0f}; 1e-70 is usual.")
     if off:
         result.culprits, result.blatant = (), False
         story.reasons.append(
@@ -68,7 +70,10 @@ class _Story:
         self.stats: list[list[list[float]]] = scored.table.stats[..., row].tolist()
         self.scores: list[float] = scored.by_measure[:, row].tolist()
         self.minutes = float(scored.table.minutes[row])
-        self.length = _count(max(1, self.minutes), "minute")
+        short = self.minutes < 1
+        self.length = (
+            _count(60 * self.minutes, "second") if short else _count(self.minutes, "minute")
+        )
         self.baseline = scored.baselines[scored.table.modes[row]]
         self.usual_deaths = self.baseline.mean[m.FIGHTING] ** 2 * self.minutes
         self.reasons: list[str] = []
@@ -102,10 +107,9 @@ class _Story:
         return slot
 
     def funnel(self) -> None:
-        deaths = self.stats[DEATHS]
-        for team in (WINNERS, LOSERS):
-            self._died(team, deaths[team].index(max(deaths[team])))
-        rest = sum(sum(team) - max(team) for team in deaths)
+        self._victim(WINNERS)
+        self._victim(LOSERS)
+        rest = sum(sum(team) - max(team) for team in self.stats[DEATHS])
         self.reasons.append(
             f"The other eight players died {_count(rest, 'time')} between them; "
             f"{0.8 * self.usual_deaths:.0f} is usual."
@@ -134,19 +138,27 @@ class _Story:
             self._last_hits()
 
     def oddities(self, kind: Kind) -> None:
-        odd = sorted(range(m.FEEDING), key=self.scores.__getitem__)[:2]
+        deaths = self.stats[DEATHS]
+        first, second = sorted(range(m.FEEDING + 1), key=self.scores.__getitem__)[:2]
+        odd = (first, second) if self.scores[second] < WEAKEST_BLAME else (first,)
         for measure in (m.LENGTH, m.FIGHTING) if kind == "marathon" else odd:
             if measure == m.LENGTH:
                 usual = math.exp(self.baseline.mean[m.LENGTH])
                 self.reasons.append(f"The match lasted {self.length}; {usual:.0f} is usual.")
             elif measure == m.FIGHTING:
                 self._fighting()
+            elif measure == m.FEEDING:
+                self._victim(WINNERS if max(deaths[WINNERS]) > max(deaths[LOSERS]) else LOSERS)
             else:
                 field, team = divmod(measure - m.WINNERS_GOLD, 2)
                 self._earned(team, field)
         if self.scored.table.disrupted[self.row]:
             gone = sum(status > 0 for team in self.stats[LEAVER] for status in team)
             self.reasons.append(f"{gone} players disconnected, as when a server fails.")
+
+    def _victim(self, team: int) -> None:
+        deaths = self.stats[DEATHS][team]
+        self._died(team, deaths.index(max(deaths)))
 
     def _died(self, team: int, player: int) -> int:
         slot = self.scored.table.slot(self.row, team, player)

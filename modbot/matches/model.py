@@ -1,9 +1,10 @@
 """A fitted match model and its files: plain arrays and JSON."""
 
 from dataclasses import dataclass
+from io import BytesIO
 from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile
+from zipfile import BadZipFile, ZipFile
 
 import msgspec
 import numpy as np
@@ -11,7 +12,7 @@ import numpy as np
 from modbot.errors import ModbotError
 from modbot.matches.baseline import Baseline
 from modbot.matches.classic import SIZE, Gaussian
-from modbot.matches.eligibility import MODES, NORMAL
+from modbot.matches.eligibility import ABILITY_DRAFT, NORMAL
 
 FORMAT = 1
 
@@ -38,8 +39,11 @@ class MatchModel:
         return self.classic.get(mode, self.classic[NORMAL])
 
     def baseline_for(self, mode: str) -> Baseline:
+        if mode in self.baselines:
+            return self.baselines[mode]
+        # Ability draft has the normal economy, so it need not wait for matches of its own.
         normal = self.baselines[NORMAL]
-        return self.baselines.get(mode, normal if mode in MODES.values() else normal.for_new_mode())
+        return normal if mode == ABILITY_DRAFT else normal.for_new_mode()
 
     @classmethod
     def load(cls, folder: Path) -> "MatchModel":
@@ -52,8 +56,10 @@ class MatchModel:
                     "Upgrade modbot, or run `modbot train matches` again."
                 )
             contents = msgspec.json.decode(text, type=_Contents)
-            with (folder / "classic.npz").open("rb") as file, np.load(file) as arrays:
-                classic = {mode: _gaussian(arrays[mode]) for mode in contents.baselines}
+            with ZipFile(folder / "classic.npz") as archive:
+                classic = {
+                    mode: _gaussian(archive.read(f"{mode}.npy")) for mode in contents.baselines
+                }
             if NORMAL not in classic:
                 raise ValueError("it lacks the normal mode")
         except (OSError, EOFError, ValueError, KeyError, RuntimeError, BadZipFile) as error:
@@ -76,7 +82,9 @@ class MatchModel:
         (folder / "README.md").write_text(card + self.card.get("notes", ""), encoding="utf-8")
 
 
-def _gaussian(stacked: Any) -> Gaussian:
+def _gaussian(member: bytes) -> Gaussian:
+    # Given whole, because its checksum is only tested once it has been read to the end.
+    stacked = np.load(BytesIO(member))
     if stacked.shape != (SIZE + 1, SIZE) or not np.isfinite(stacked).all():
         raise ValueError("an array has the wrong contents")
     return Gaussian(stacked[0], stacked[1:])

@@ -14,7 +14,7 @@ HONEST_RATE = 0.025
 POINTS_PER_DECADE = 25.0
 LOWEST_RATE = 0.006
 # Small enough to allow for a look at every offence, over every window.
-CHANCE = 3e-4
+CHANCE = 1.6e-4
 # Bounds the work for an account with thousands of offences.
 LONGEST_RUN = 50
 
@@ -36,9 +36,10 @@ def beyond_chance(offences: Iterable[Offence]) -> str | None:
     distinct = {offence.match_id: offence for offence in offences}.values()
     ordered = sorted(distinct, key=lambda offence: offence.position)
     run = ordered[-LONGEST_RUN:]
+    log_rates = [math.log(_honest_rate(offence)) for offence in run]
     for first in range(len(run) - FEWEST_OFFENCES + 1):
         window = run[first:]
-        rate = math.exp(sum(math.log(_honest_rate(each)) for each in window) / len(window))
+        rate = math.exp(sum(log_rates[first:]) / len(window))
         if _at_least(len(window) - 1, _seen(window) - 1, rate) <= CHANCE:
             told = ordered if first == 0 else window
             return f"{len(told)} abuse matches among {_seen(told)} seen"
@@ -58,4 +59,8 @@ def _honest_rate(offence: Offence) -> float:
 
 def _at_least(hits: int, tries: int, rate: float) -> float:
     """The binomial upper tail."""
-    return 1 - sum(math.comb(tries, k) * rate**k * (1 - rate) ** (tries - k) for k in range(hits))
+    tail, term = 1.0, (1 - rate) ** tries
+    for k in range(hits):
+        tail -= term
+        term *= (tries - k) / (k + 1) * rate / (1 - rate)
+    return tail

@@ -8,7 +8,7 @@ import numpy as np
 from modbot.matches.baseline import Baseline
 from modbot.matches.measures import NAMES, Measured, measure
 from modbot.matches.result import DEFAULT_CUTOFF
-from modbot.matches.signals import ABUSE, kind_scores, measure_scores
+from modbot.matches.signals import ABUSE, MARATHON, TYPICAL_SCORE, kind_scores, measure_scores
 from modbot.matches.table import Floats, Mask, Table
 
 
@@ -38,12 +38,18 @@ def score(table: Table, baseline_for: Callable[[str], Baseline]) -> Scored:
     measured = measure(table)
     by_measure = measure_scores(measured.values, usual[:size], usual[size:-1], usual[-1])
     by_kind = kind_scores(table, measured, by_measure).round(2)
+    rows_of = {mode: mode_numbers == number for mode, number in numbers.items()}
+    for mode, baseline in baselines.items():
+        # Nothing is unusual in a mode until something is usual.
+        if baseline.wanted:
+            blameless = by_kind[MARATHON:]
+            np.maximum(blameless, TYPICAL_SCORE, out=blameless, where=rows_of[mode])
     abuse_scores = by_kind[ABUSE].min(axis=0)
     return Scored(
         table=table,
         measured=measured,
         baselines=baselines,
-        rows_of={mode: mode_numbers == number for mode, number in numbers.items()},
+        rows_of=rows_of,
         by_measure=by_measure,
         by_kind=by_kind,
         scores=np.where(table.abandoned, abuse_scores, by_kind.min(axis=0)),

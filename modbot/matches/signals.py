@@ -40,7 +40,8 @@ BARS, NARROWEST_SPREADS = np.array([_LIMITS[name] for name in m.NAMES]).T
 def measure_scores(values: Floats, mean: Floats, spread: Floats, leniency: Floats) -> Floats:
     distance = (values - mean) / spread
     distance[m.DESCRIPTIVE] = np.abs(distance[m.DESCRIPTIVE])
-    return DEFAULT_CUTOFF - POINTS_PER_SPREAD * (distance - BARS[:, None] - leniency)
+    scores: Floats = DEFAULT_CUTOFF - POINTS_PER_SPREAD * (distance - BARS[:, None] - leniency)
+    return scores
 
 
 def kind_scores(table: Table, measured: m.Measured, scores: Floats) -> Floats:

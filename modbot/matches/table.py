@@ -115,5 +115,8 @@ def _read(players: list[Player]) -> Floats:
         try:
             values[at] = np.frombuffer(struct.Struct(f"{len(column)}{code}").pack(*column), code)
         except struct.error:
-            values[at] = [np.nan if v is None or abs(v) > _LARGEST else v for v in column]
+            if column.count(None) == len(column):
+                values[at] = np.nan
+            else:
+                values[at] = [np.nan if v is None or abs(v) > _LARGEST else v for v in column]
     return values

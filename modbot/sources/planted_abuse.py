@@ -67,7 +67,7 @@ class _Planter:
             self._credit(enemies, sum(player.deaths or 0 for player in team))
 
     def stomp(self) -> None:
-        """Every loser dies 0.35 to 1 times a minute and earns 50% to 20% of the winners' gold."""
+        """Every loser dies 0.35 to 1 times a minute and earns 40% to 20% of the winners' gold."""
         self._last(self._between(22, 10) * self.chance.uniform(0.8, 1.2))
         _scale(self.match.players, 0, "kills", "assists")
         _scale(self.losers, self._between(0.5, 0.03), "last_hits", "hero_damage")
@@ -114,7 +114,6 @@ class _Planter:
 
     def _earn(self, players: list[Player], share: float) -> None:
         _scale(players, share, "xp_per_min")
-        _scale(players, math.sqrt(share), "level")
         for player in players:
             # Everyone gets about 100 gold a minute for nothing.
             player.gold_per_min = round(100 + ((player.gold_per_min or 100) - 100) * share)

@@ -99,7 +99,6 @@ class MatchSimulator:
                     gold_per_min=round(pace.gold * farm),
                     xp_per_min=round(xp),
                     last_hits=round(pace.last_hits_a_minute * minutes * farm * role / (1 + lead)),
-                    level=min(30, round(math.sqrt(xp * minutes / 42))),
                 )
             )
         return team
@@ -109,10 +108,10 @@ class MatchSimulator:
     ) -> None:
         chance = self._random
         victims = chance.choices(range(5), [self._around(0.09) for _ in team], k=deaths)
-        killers = chance.choices(
-            range(5), [(p.gold_per_min or 1) ** 1.5 for p in enemies], k=deaths
-        )
+        # Towers and creeps get the rest.
+        kills = round(deaths * chance.uniform(0.92, 1))
+        killers = chance.choices(range(5), [(p.gold_per_min or 1) ** 1.5 for p in enemies], k=kills)
         for at, (player, enemy) in enumerate(zip(team, enemies, strict=True)):
             player.deaths, enemy.kills = victims.count(at), killers.count(at)
-            enemy.assists = round((deaths - enemy.kills) * chance.uniform(0.3, 0.65))
+            enemy.assists = round((kills - enemy.kills) * chance.uniform(0.3, 0.65))
             enemy.hero_damage = round((200 * minutes + 1500 * enemy.kills) * self._around(0.25))

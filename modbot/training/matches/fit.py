@@ -10,7 +10,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from modbot.errors import ModbotError
-from modbot.matches.baseline import NEW_MODE_MATCHES, SPREAD_INERTIA, Baseline
+from modbot.matches.baseline import LENIENCY_RANGE, SPREAD_INERTIA, Baseline
 from modbot.matches.classic import Gaussian, classic_features
 from modbot.matches.measures import measure
 from modbot.matches.model import MatchModel
@@ -21,6 +21,7 @@ from modbot.matches.signals import NARROWEST_SPREADS, POINTS_PER_SPREAD
 from modbot.matches.table import Floats, Table, tabulate
 
 FALSE_ALARMS = 0.005
+FEWEST_MATCHES = 24
 # With fewer, a 50 by 50 covariance borrows its correlations, and a 0.5% tail is not estimated.
 FEWEST_FOR_COVARIANCE = 150
 FEWEST_FOR_TAIL = 5000
@@ -67,10 +68,10 @@ def samples(matches: Iterable[Match]) -> dict[str, Sample]:
 def fit(matches: Iterable[Match], start: MatchModel) -> MatchModel:
     """A model of these matches. Modes with too few of them stay as they are in `start`."""
     found = samples(matches)
-    usable = {mode: each for mode, each in found.items() if len(each) >= NEW_MODE_MATCHES}
+    usable = {mode: each for mode, each in found.items() if len(each) >= FEWEST_MATCHES}
     if not usable:
         raise ModbotError(
-            f"Training needs at least {NEW_MODE_MATCHES} eligible matches of one mode, "
+            f"Training needs at least {FEWEST_MATCHES} eligible matches of one mode, "
             f"and found {max(map(len, found.values()), default=0)}. Give it more matches."
         )
     classic, baselines = dict(start.classic), dict(start.baselines)
@@ -89,17 +90,18 @@ def fit(matches: Iterable[Match], start: MatchModel) -> MatchModel:
 
 
 def fit_classic(sample: Sample, lender: Gaussian | None = None) -> Gaussian:
-    """Maximum likelihood, untrimmed. A small sample takes the lender's correlations."""
+    """Maximum likelihood, untrimmed, or the lender's correlations where that has no answer."""
     features = classic_features(sample.stats)
-    covariance = np.cov(features, rowvar=False, bias=True)
-    if lender and len(sample) < FEWEST_FOR_COVARIANCE:
-        scale = np.sqrt(covariance.diagonal() / lender.covariance.diagonal())
-        covariance = lender.covariance * np.outer(scale, scale)
-    if np.linalg.matrix_rank(covariance) < len(covariance):
+    if len(np.unique(features, axis=0)) < FEWEST_MATCHES:
         raise ModbotError(
             f"The {sample.mode} matches are too alike to train on. "
             "Give it different matches, not copies of a few."
         )
+    covariance = np.cov(features, rowvar=False, bias=True)
+    singular = np.linalg.matrix_rank(covariance) < len(covariance)
+    if lender and (singular or len(sample) < FEWEST_FOR_COVARIANCE):
+        scale = np.maximum(0.1, np.sqrt(covariance.diagonal() / lender.covariance.diagonal()))
+        covariance = lender.covariance * np.outer(scale, scale)
     return Gaussian(features.mean(axis=0), covariance)
 
 
@@ -128,5 +130,4 @@ def fit_baseline(sample: Sample, start: Baseline) -> Baseline:
     scores = score(table, {sample.mode: baseline}.__getitem__).scores
     edge = np.quantile(scores, FALSE_ALARMS)
     leniency = baseline.leniency + (DEFAULT_CUTOFF - edge) / POINTS_PER_SPREAD
-    # Bounded, so that files full of abuse cannot make abuse ordinary.
-    return replace(baseline, leniency=float(np.clip(leniency, -0.4, 0.4)))
+    return replace(baseline, leniency=float(np.clip(leniency, *LENIENCY_RANGE)))
