@@ -86,18 +86,26 @@ def _count(tx: Transaction, results: list[MatchResult], unfiltered: bool) -> Non
 
 
 def _gather_evidence(tx: Transaction, judged: list[tuple[Match, MatchResult]]) -> None:
-    rosters = [{player.account_id for player in match.players} for match, _ in judged]
+    seated = [player.account_id for match, _ in judged for player in match.players]
     # Only known accounts have their matches counted: a row for every player would be millions.
-    known = subjects.dota_accounts(tx.db, set().union(*rosters) - ANONYMOUS)
+    known = subjects.dota_accounts(tx.db, set(seated) - ANONYMOUS)
+
+    def count_seats(start: int, end: int | None = None) -> None:
+        for account in filter(known.__contains__, filter(None, seated[start:end])):
+            known[account].seen += 1
+
     charged: set[int] = set()
     reoffended: set[int] = set()
-    for (match, result), roster in zip(judged, rosters, strict=True):
-        for account in filter(None, known.keys() & roster):
-            known[account].seen += 1
+    counted = seats = 0
+    for match, result in judged:
+        seats += len(match.players)
         if result.status == "flagged" or result.culprits:
+            count_seats(counted, seats)
+            counted = seats
             ids = _charge(tx, match, result, known)
             charged.update(ids)
             reoffended.update(ids if result.status == "flagged" else ())
+    count_seats(counted)
     subjects.save_seen(tx.db, known.values())
     if charged:
         settle(tx, charged, reoffended)

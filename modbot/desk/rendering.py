@@ -17,25 +17,25 @@ def inert(text: str, style: str = "") -> Text:
     return Text(plain(text), style)
 
 
-def scoreboard_table(board: Scoreboard) -> Table:
+def scoreboard_table(board: Scoreboard) -> Group:
     title = f"match:{board.match_id}, {board.mode}, {board.minutes} min"
     if board.score is not None and board.log10_density is not None:
         title += f", score {board.score:.0f} (classic {board.log10_density:.0f})"
-    table = Table(title=inert(title, "dim"), title_justify="left", box=None, pad_edge=False)
-    table.add_column("Team")
+    table = Table(box=None, pad_edge=False)
+    table.add_column("Player", no_wrap=True)
     for heading in COLUMNS:
         table.add_column(heading, justify="right")
     table.add_column("Culprit", no_wrap=True)
     for row in board.rows:
         table.add_row(
-            Text(row.team + (" won" if row.won else ""), "green" if row.won else "dim"),
+            Text(f"{row.team} {row.slot % 128 + 1}" + " won" * row.won, "green" * row.won),
             *(
                 Text(f"*{value}", "bold red") if heading in row.odd else Text(value)
                 for heading, value in row.values.items()
             ),
             inert((row.subject or "anonymous") if row.culprit else ""),
         )
-    return table
+    return Group(inert(title, "dim"), table)
 
 
 def report_text(report: Report) -> RenderableType:
@@ -48,14 +48,14 @@ def report_text(report: Report) -> RenderableType:
         parts.append(inert(f"Member of {report.ring}"))
     if report.scoreboard:
         parts.append(scoreboard_table(report.scoreboard))
+    named = {account.subject for account in report.accounts}
     for account in report.accounts[:_ACCOUNTS_SHOWN]:
-        if account.subject != report.subject or account.member_name:
-            member = f" ({account.member_name})" if account.member_name else ""
-            parts.append(inert(f"{account.subject}{member}  {account.url or ''}"))
+        member = f" ({account.member_name})" if account.member_name else ""
+        parts.append(inert(f"{account.subject}{member}  {account.url or ''}"))
     if len(report.accounts) > _ACCOUNTS_SHOWN:
         parts.append(Text(f"and {count(len(report.accounts) - _ACCOUNTS_SHOWN, 'more account')}"))
-    parts += [inert(f"{link.label}  {link.url}", "dim") for link in report.links]
+    parts += [inert(f"{label}  {url}") for label, url in report.links if label not in named]
     for earlier in report.occurrences[1 : _EARLIER_SHOWN + 1]:
-        links = " ".join(link.url for link in earlier.links)
-        parts.append(inert(f"Earlier: {utc_minute(earlier.at)} {earlier.kind}  {links}", "dim"))
+        link = earlier.links[0].url if earlier.links else ""
+        parts.append(inert(f"Earlier: {utc_minute(earlier.at)} {earlier.kind}  {link}", "dim"))
     return Group(*parts)

@@ -36,8 +36,8 @@ def uncounted(db: Connection, match_ids: Sequence[int]) -> set[int]:
 def mark_counted(db: Connection, match_ids: Iterable[int], now: float) -> None:
     # One statement, not one for each id: every statement gives up the interpreter lock.
     db.execute(
-        f"INSERT INTO counted_matches SELECT value / {_BITS}, 1 << (value % {_BITS}), ?"
-        " FROM json_each(?) WHERE true"
+        f"INSERT INTO counted_matches SELECT value / {_BITS}, sum(DISTINCT 1 << value % {_BITS}), ?"
+        " FROM json_each(?) GROUP BY 1"
         " ON CONFLICT DO UPDATE SET bits = bits | excluded.bits, at = excluded.at",
         (now, json.dumps(list(match_ids))),
     )
@@ -76,7 +76,9 @@ def unflagged_sample(db: Connection, cutoff: float, limit: int) -> list[int]:
 
 
 def tally(db: Connection, day: str, scores: Iterable[float]) -> None:
-    buckets = Counter(math.floor(max(score, LOWEST_BUCKET)) for score in scores)
+    buckets = Counter(map(math.floor, scores))
+    for far_out in [bucket for bucket in buckets if bucket < LOWEST_BUCKET]:
+        buckets[LOWEST_BUCKET] += buckets.pop(far_out)
     db.execute(
         "INSERT INTO match_scores SELECT ?, CAST(key AS INTEGER), value FROM json_each(?)"
         " WHERE true ON CONFLICT DO UPDATE SET matches = matches + excluded.matches",

@@ -1,12 +1,11 @@
 """Accounts, matches and rings that something is known about."""
 
 import hmac
-import json
 import secrets
 from collections.abc import Iterable
 from sqlite3 import Connection
 
-from msgspec import Struct
+from msgspec import Struct, json
 
 from modbot.store import settings
 from modbot.targets import Platform, Source, Target
@@ -99,7 +98,7 @@ def dota_accounts(db: Connection, accounts: Iterable[int | None]) -> dict[int, S
     found = _select(
         db,
         "platform = 'dota' AND key IN (SELECT CAST(value AS TEXT) FROM json_each(?))",
-        json.dumps(list(accounts)),
+        json.encode(list(accounts)).decode(),
     )
     return {int(subject.key): subject for subject in found}
 

@@ -1,0 +1,52 @@
+"""The live path (HTTP, detector, SQLite, outbox) beside json + SciPy, on simulated full pages.
+
+Steam's pacing is off. The server is another process, so its work is not counted.
+"""
+
+import asyncio
+import tempfile
+import time
+from pathlib import Path
+
+from benchmarks.endless_feed import steam_process
+from benchmarks.scan_pages import cpu_seconds, json_and_scipy, write
+from modbot.bot.steam_feed import SteamFeed
+from modbot.config.schema import Config, Dota
+from modbot.desk.core import open_desk
+from modbot.home import Home
+from modbot.sources.steam import SteamClient
+from tests.servers.steam import KEY
+
+SIZES = (200, 2000)
+BASELINE_PAGES = 30
+REAL_FEED = 15
+
+
+async def follow(url, folder, pages):
+    async with open_desk(Home(folder), Config(dota=Dota(steam_seconds=0))) as desk:
+        feed = SteamFeed(desk, SteamClient(desk.http, url, KEY))
+        await feed.step()
+        cpu, wall = time.process_time(), time.perf_counter()
+        for _ in range(pages):
+            await feed.step()
+        return time.process_time() - cpu, time.perf_counter() - wall
+
+
+def main():
+    with tempfile.TemporaryDirectory() as name, steam_process(10**9) as (url, specimen):
+        folder = Path(name)
+        write(folder / "pages", [specimen], BASELINE_PAGES)
+        for pages in SIZES:
+            seconds = min(cpu_seconds(json_and_scipy, folder / "pages") for _ in range(3))
+            baseline = 100 * BASELINE_PAGES / seconds
+            cpu, wall = asyncio.run(follow(url, folder / str(pages), pages))
+            print(
+                f"{pages:>5,} pages: {100 * pages / cpu:,.0f} matches a CPU second, "
+                f"{100 * pages / cpu / baseline:.1f}x json + SciPy ({baseline:,.0f}); "
+                f"{100 * pages / wall:,.0f} a second by the clock, "
+                f"{100 * pages / wall / REAL_FEED:,.0f}x the real feed"
+            )
+
+
+if __name__ == "__main__":
+    main()
