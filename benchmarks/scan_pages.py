@@ -117,6 +117,9 @@ def measure(pages, path):
 def main():
     with tempfile.TemporaryDirectory() as folder:
         os.environ["MODBOT_HOME"] = str(Path(folder) / "home")
+        # An installed package has its bytecode compiled; a checkout may not.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ["PYTHONPYCACHEPREFIX"] = str(Path(folder) / "bytecode")
         for name, pages in page_sets():
             print(f"Pages of {len(pages[0]) / 1e6:.1f} MB, {name}")
             measure(pages, Path(folder) / "pages.jsonl")

@@ -1,5 +1,6 @@
 """Polling X: watched accounts, and the strangers that a search or a mention turns up."""
 
+import asyncio
 import logging
 from collections import Counter, deque
 
@@ -27,6 +28,11 @@ _LOOKUP_SECONDS = 3.0
 _LOOKUP_BURST = 100
 
 
+def _turn(_: Desk) -> asyncio.Lock:
+    """Pollers buy one at a time, so that two who meet the same account pay for it once."""
+    return asyncio.Lock()
+
+
 class WatchedAccounts:
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
@@ -38,6 +44,10 @@ class WatchedAccounts:
         self.called = False
 
     async def step(self) -> float:
+        async with self._desk.shared(_turn):
+            return await self._step()
+
+    async def _step(self) -> float:
         due = await self._desk.read(x_intake.next_watch, set(self._unfinished))
         self.called = due is not None
         if due is None:
@@ -108,7 +118,10 @@ class Strangers:
             self._waiting.extend(map(Purchase, await desk.write(x_intake.take_listing, authors)))
             self._after_page = self._advanced(cursor, page)
         while self._waiting:
-            await self._judge_next()
+            async with desk.shared(_turn):
+                if await desk.write(x_intake.sight_stranger, self._waiting[0].account):
+                    await self._judge_next()
+            self._waiting.popleft()
         await desk.write(x_intake.save_cursor, self._key, self._after_page)
         in_backlog, self._after_page = self._after_page.until_id, None
         return _PAGE_SECONDS if in_backlog else self._interval
@@ -122,7 +135,6 @@ class Strangers:
                 self._waiting.popleft()
             raise
         await self._desk.write(take_accounts, [account])
-        self._waiting.popleft()
         self._unreadable = 0
 
     async def _page(self, cursor: Cursor) -> Listing:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from msgspec import Struct, convert, to_builtins
+from msgspec.structs import replace
 
 from modbot.accounts.record import Account, Post
 from modbot.desk.account_intake import identify, sight_again, take_accounts
@@ -53,15 +54,19 @@ def take_listing(tx: Transaction, authors: Sequence[Account]) -> list[Account]:
     """
     seen = [(subject, author) for author in authors if (subject := identify(tx, author))]
     sight_posts(tx, seen)
-    unjudged = []
-    for subject, author in seen:
-        if is_exempt(tx, subject):
-            continue
-        if judged_within(tx, subject, tx.config.x.rescore_days * DAY):
-            sight_again(tx, subject)
-        else:
-            unjudged.append(Account("x", author.id, author.profile, [], author.observed_at))
-    return unjudged
+    profiles = [replace(author, posts=[]) for _, author in seen]
+    return [author for author in profiles if sight_stranger(tx, author)]
+
+
+def sight_stranger(tx: Transaction, author: Account) -> bool:
+    """Count a sighting on the stored verdict, or else say that a verdict is needed."""
+    subject = identify(tx, author)
+    if subject is None or is_exempt(tx, subject):
+        return False
+    if not judged_within(tx, subject, tx.config.x.rescore_days * DAY):
+        return True
+    sight_again(tx, subject)
+    return False
 
 
 def next_watch(tx: Transaction, troubled: Collection[int]) -> DueWatch | None:

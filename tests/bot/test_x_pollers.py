@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 
 from modbot.accounts.record import Post
@@ -115,6 +117,14 @@ async def test_restarts_and_outages_skip_no_author(desk, scene, world, clock, so
     await drain(Strangers(desk, **source))
     assert world.server.billed - billed == 15
     assert {case.subject: case.occurrences for case in await scene.cases()}["x:fan3"] == 2
+
+
+async def test_pollers_that_meet_one_account_buy_its_posts_once(desk, world, doubtful):
+    say(world, world.add("ann", posts=10), "one two")
+    await watch_handles(desk, "ann")
+    pollers = [Strangers(desk, query="one"), Strangers(desk, query="two"), WatchedAccounts(desk)]
+    await asyncio.gather(*map(drain, pollers))
+    assert len([call for call in world.calls("/tweets") if "start_time" not in call.query]) == 1
 
 
 async def test_search_results_reveal_a_ring(desk, scene, world, clock):

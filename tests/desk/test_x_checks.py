@@ -1,10 +1,7 @@
 import asyncio
 import subprocess
-import sys
-from pathlib import Path
 
 import pytest
-from msgspec import json
 
 from modbot.desk import x_budget
 from modbot.desk.checking import check
@@ -12,7 +9,9 @@ from modbot.desk.forgetting import forget
 from modbot.errors import AllowanceError, ModbotError, ServiceError
 from modbot.targets import Target
 from modbot.units import DAY
+from tests.cli_support import MODBOT, write_config
 from tests.desk_support import DANA
+from tests.servers.x import TOKEN
 from tests.sources import x_support
 
 world, doubtful = x_support.world, x_support.doubtful
@@ -117,16 +116,8 @@ async def test_without_a_token_only_stored_accounts_can_be_checked(desk, scene):
 
 
 async def test_processes_share_one_cap(desk, world, home):
-    world.configure(daily_cap=0.025)
-    settings = {"x": desk.config.x, "endpoints": desk.config.endpoints}
-    lines = [
-        f"{table}.{key} = {json.encode(value).decode()}"
-        for table, section in json.decode(json.encode(settings)).items()
-        for key, value in section.items()
-    ]
-    (home / "config.toml").write_text("\n".join(lines))
-    command = [Path(sys.executable).with_name("modbot"), "check"]
+    write_config(home, f'[x]\ntoken = "{TOKEN}"\ndaily_cap = 0.025', x=world.server.url)
     handles = [world.add(f"person{n}").handle for n in range(4)]
-    running = [subprocess.Popen([*command, f"x:{handle}"]) for handle in handles]
+    running = [subprocess.Popen([*MODBOT, "check", f"x:{handle}"]) for handle in handles]
     assert sorted(process.wait() for process in running) == [0, 0, 1, 1]
     assert world.server.billed == 20

@@ -79,6 +79,7 @@ def test_bad_match_in_a_page_or_an_array(read):
     spoiled = [PLAIN[0], PLAIN[1] | {"players": 3}, PLAIN[2]]
     first, bad, last = read(json.dumps({"result": {"status": 1, "matches": spoiled}}))
     assert (first, last) == (MATCHES[0], MATCHES[2]) and "match 7001" in bad[1]
+    assert read(lines(spoiled, "\n \n\r\n\n"))[1][0] == 5
     assert read("[\n" + ",\n".join(map(json.dumps, spoiled)) + "]")[1][0] == 3
 
 
@@ -124,8 +125,11 @@ def test_kinds_stay_in_input_order_and_training_refuses_a_mixture(read, tmp_path
     [
         (lambda: b'{"a":' * 100_000 + b"1" + b"}" * 100_000, "nested too deeply"),
         (lambda: b'{"a":"' + b"x" * (33 << 20) + b'"}', "over 32 MB"),
-        (lambda: b'{"match_id":1,"players":[' + b"{}," * 2_000_000 + b"{}]}", "objects in one"),
+        (lambda: b'{"match_id":1,"players":[' + b"{}," * 2_000_000 + b"{}]}", "1,000,000 objects"),
         (lambda: gzip.compress(b" " * (64 << 20)), "compressed more than"),
+        (lambda: b"[" * 100_000 + b"]" * 100_000, "nested too deeply"),
+        (lambda: json.dumps(PLAIN)[:-1], "cut short"),
+        (lambda: b"{" * 5_000_000, "never closed"),
         (lambda: b"{}\n" * 100_000, "bad records in a row"),
         (lambda: lines(PLAIN).encode("utf-16"), "UTF-8"),
     ],

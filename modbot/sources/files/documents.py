@@ -1,6 +1,7 @@
 """Cutting a stream into JSON records without holding all of it."""
 
 import io
+import re
 from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
@@ -10,11 +11,13 @@ import numpy as np
 from modbot.sources.files.stream import FileError
 
 MAX_RECORD_BYTES = 32 << 20
+MAX_OBJECTS = 1_000_000
 CHUNK_BYTES = 4 << 20
 
 Text = bytes | memoryview
 Document = tuple[int, Text]
 
+_BLANK_LINES = re.compile(rb"\s*\n")
 _BETWEEN_RECORDS = b" \t\r\n,[]"
 
 
@@ -48,6 +51,9 @@ def _lines(path: Path, head: bytes, stream: io.BufferedReader) -> Iterator[Docum
                 raise _too_large(path, number)
             if line and (line[0] > 32 or not bytes(line).isspace()):
                 yield number, line
+            elif blank := _BLANK_LINES.match(chunk, end + 1):
+                number += chunk.count(b"\n", end + 1, blank.end())
+                end = blank.end() - 1
             start = end + 1
         unfinished.append(view[start:])
         if sum(map(len, unfinished)) > MAX_RECORD_BYTES:
@@ -56,28 +62,38 @@ def _lines(path: Path, head: bytes, stream: io.BufferedReader) -> Iterator[Docum
 
 def split(path: Path, line: int, buffer: bytes, stream: io.BufferedIOBase) -> Iterator[Document]:
     """Each outermost object. Stray text between them is yielded too, to be reported as bad."""
+    open_arrays = 0
     while True:
-        # Doubling keeps the cost linear when one record spans many reads.
-        more = stream.read(max(CHUNK_BYTES, len(buffer)) if len(buffer) < MAX_RECORD_BYTES else 1)
-        done = 0
+        done, view = 0, memoryview(buffer)
         for start, end in _outermost(buffer):
-            yield from _stray(line, buffer[done:start])
-            line += buffer.count(b"\n", done, start)
-            yield line, buffer[start:end]
-            line += buffer.count(b"\n", start, end)
+            gap = buffer[done:start]
+            yield from _stray(line, gap)
+            open_arrays += gap.count(b"[") - gap.count(b"]")
+            line += gap.count(b"\n")
+            yield line, view[start:end]
+            line += _count(view[start:end], "\n")
             done = end
         buffer = buffer[done:]
-        if len(buffer) > MAX_RECORD_BYTES:
+        if len(buffer) > MAX_RECORD_BYTES or _count(buffer, "{") > MAX_OBJECTS:
             raise _too_large(path, line)
-        if not more and not done:
-            yield from _stray(line, buffer)
+        # Doubling keeps the cost linear when one record spans many reads.
+        room = MAX_RECORD_BYTES + 1 - len(buffer)
+        if not (more := stream.read(min(max(CHUNK_BYTES, len(buffer)), room))):
+            unclosed = open_arrays + buffer.count(b"[") > buffer.count(b"]")
+            yield from _stray(line, buffer) or ([(line, b"[")] if unclosed else [])
             return
         buffer += more
 
 
-def _stray(line: int, text: bytes) -> Iterator[Document]:
-    if rest := text.lstrip(_BETWEEN_RECORDS):
-        yield line + text.count(b"\n", 0, len(text) - len(rest)), rest
+def _stray(line: int, text: bytes) -> list[Document]:
+    rest = text.lstrip(_BETWEEN_RECORDS)
+    if not rest and b"[" * 100 not in text:
+        return []
+    return [(line + text.count(b"\n", 0, len(text) - len(rest)), rest or text)]
+
+
+def _count(text: Text, char: str) -> int:
+    return int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord(char)))
 
 
 def _outermost(buffer: bytes) -> Iterator[tuple[int, int]]:
@@ -88,9 +104,9 @@ def _outermost(buffer: bytes) -> Iterator[tuple[int, int]]:
     braces = np.flatnonzero((codes == ord("{")) | (codes == ord("}")))
     if not len(braces):
         return iter(())
-    odd_quotes = np.bitwise_xor.reduceat(codes == ord('"'), braces)
+    odd_quotes = np.bitwise_xor.reduceat((codes == ord('"')).view(np.uint8), braces)
     in_string = np.bitwise_xor.accumulate(odd_quotes) ^ odd_quotes
-    braces = braces[~in_string]
+    braces = braces[in_string == 0]
     opens = codes[braces] == ord("{")
     depth = np.cumsum(opens.astype(np.int8) * 2 - 1, dtype=np.int32)
     starts, ends = braces[opens & (depth == 1)], braces[~opens & (depth == 0)] + 1
@@ -100,6 +116,6 @@ def _outermost(buffer: bytes) -> Iterator[tuple[int, int]]:
 def _too_large(path: Path, line: int) -> FileError:
     return FileError(
         path,
-        f"the record at line {line} is over {MAX_RECORD_BYTES >> 20} MB or is never closed;"
-        " save one record a line",
+        f"the record at line {line} is over {MAX_RECORD_BYTES >> 20} MB or {MAX_OBJECTS:,} objects,"
+        " or is never closed; save one record a line",
     )

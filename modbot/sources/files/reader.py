@@ -42,11 +42,18 @@ def read_records(
             batch += record
         elif isinstance(record, Account):
             batch.append(record)
-            posts += len(record.posts)
+            posts += _weight(record)
         else:
             yield record
     if batch:
         yield batch
+
+
+def _weight(account: Account) -> int:
+    """Its posts, with every thousand characters of text counted as one more."""
+    text = sum([len(post.text) for post in account.posts if post.text])
+    text += len(account.profile.description or "") if account.profile else 0
+    return len(account.posts) + text // 1000
 
 
 def read_matches(paths: Sequence[Path]) -> Iterator[Match]:

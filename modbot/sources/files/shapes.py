@@ -12,13 +12,13 @@ from modbot.accounts.record import Account
 from modbot.matches.record import Match
 from modbot.sources import steam_replies as steam
 from modbot.sources.files import cells, sheets, x_saved
-from modbot.sources.files.documents import Text
+from modbot.sources.files.documents import MAX_OBJECTS, Text
 from modbot.sources.files.joining import Excerpt
 from modbot.sources.reddit.replies import saved_accounts
 
-MAX_VALUES = 1_000_000
 # Below this size a record cannot hold enough values to matter, and is spared the count.
 _COUNT_FROM_BYTES = 4 << 20
+_REPAIR_UP_TO_BYTES = 1 << 20
 _MILLISECONDS_FROM = 10**11
 
 
@@ -44,15 +44,15 @@ class Decoder:
             return self.decode_one(text)
         except msgspec.DecodeError as error:
             # Python and pandas write an unknown number as NaN, which is not JSON.
-            if b"NaN" not in text:
+            if b"NaN" not in text or len(text) > _REPAIR_UP_TO_BYTES:
                 return [_malformed(error)]
             repaired = _NAN_OUTSIDE_TEXT.sub(lambda found: found[1] or b"null", text)
             return [_malformed(error)] if repaired == text else self.decode(repaired)
 
     def decode_one(self, text: Text) -> Sequence[Item]:
         """Raises DecodeError unless the text is exactly one JSON value."""
-        if len(text) > _COUNT_FROM_BYTES and sum(map(bytes(text).count, b"{[")) > MAX_VALUES:
-            return [f"over {MAX_VALUES:,} objects in one record; save one record a line"]
+        if len(text) > _COUNT_FROM_BYTES and sum(map(bytes(text).count, b"{[")) > MAX_OBJECTS:
+            return [f"over {MAX_OBJECTS:,} objects in one record; save one record a line"]
         try:
             try:
                 return self._usual(text)

@@ -11,6 +11,7 @@ from modbot.sources.files.stream import BadRecord, FileError, open_stream
 
 SEPARATORS = ",;\t|"
 HEADER_WITHIN_LINES = 100
+MAX_COLUMNS = 500
 MAX_LINE_CHARS = 1 << 20
 
 Columns = Mapping[str, Collection[str]]
@@ -65,7 +66,7 @@ class Table:
                 if separator not in line and separator != ",":
                     continue
                 cells = _split(line, separator)
-                found = _positions([_key(cell) for cell in cells], spellings)
+                found = _positions([_key(cell) for cell in cells[:MAX_COLUMNS]], spellings)
                 if len(found) > len(best) and found.keys() >= set(required):
                     best = self.positions = found
                     self._skip, self._separator, self._header = number, separator, cells
