@@ -129,6 +129,7 @@ def recall_at_default_cutoff():
     print("Recall of synthetic abuse in 2024-26 matches at 1e-100; right kind; right culprits")
     variants = {
         "all severities": ((0, 1), None, None),
+        "milder half": ((0, 0.5), None, None),
         "mildest tenth": ((0, 0.1), None, None),
         "Turbo only": ((0, 1), 23, None),
         "no last hits or damage": ((0, 1), None, lambda _, match: without_optional_fields(match)),

@@ -93,16 +93,16 @@ def measure(table: Table) -> Measured:
 
     feeding, suspects = _feeding(table)
 
-    # A stomp needs all five losers to be helpless, so their best player counts most.
-    best_loser = np.log(stats[GOLD, LOSERS].max(axis=0) + PADDING)
+    # In an honest rout somebody still farms, and some winner does not. So this compares the
+    # best of the losers with the worst of the winners.
+    best_gold, best_xp = np.log(stats[GOLD : XP + 1, LOSERS].max(axis=1) + PADDING)
+    worst_gold = np.log(stats[GOLD, WINNERS].min(axis=0) + PADDING)
     kills = np.sqrt(totals[KILLS] / minutes)
-    one_sided = kills[WINNERS] - kills[LOSERS]
-    all_dying = np.sqrt(deaths[LOSERS].min(axis=0) / minutes)
     helplessness = (
-        0.4 * one_sided
-        + 1.2 * all_dying
-        + 0.5 * (gold[WINNERS] + xp[WINNERS])
-        - (best_loser + 0.5 * gold[LOSERS] + 0.7 * xp[LOSERS])
+        0.4 * (kills[WINNERS] - kills[LOSERS])
+        + np.sqrt(deaths[LOSERS].min(axis=0) / minutes)
+        + (0.7 * worst_gold - best_gold)
+        + (0.5 * xp[WINNERS] - 0.7 * best_xp - 0.1 * xp[LOSERS])
     )
     outworked = last_hits[WINNERS] - last_hits[LOSERS] + 0.5 * (damage[WINNERS] - damage[LOSERS])
 
