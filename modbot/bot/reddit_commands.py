@@ -51,7 +51,7 @@ class ModmailCommands:
         newest = min(started, max((each.last_updated.timestamp() for each in updated), default=0))
         if newest > position:
             await self._desk.write(reddit_commands.advance, self._key, newest, since)
-        return self._desk.config.reddit.poll_seconds
+        return self._client.poll_seconds
 
     async def _updated(self, state: str, since: float) -> list[Conversation]:
         found: list[Conversation] = []

@@ -34,11 +34,11 @@ class RedditPoller:
 
     async def step(self) -> float:
         self.answered = False
-        if time.monotonic() >= self._poll_at and self._client.spare_calls > 0:
+        if time.monotonic() >= self._poll_at:
             await self.poll()
         if self._client.spare_calls >= _CALLS_PER_AUTHOR and await self.score_next():
             return 0
-        return min(1, self._desk.config.reddit.poll_seconds)
+        return min(1, self._client.poll_seconds)
 
     async def poll(self) -> None:
         if self._client.subreddit:
@@ -48,7 +48,7 @@ class RedditPoller:
                 await self._read_feed(feed)
             self.answered = True
         await self._desk.write(reddit_intake.queue_watched)
-        self._poll_at = time.monotonic() + self._desk.config.reddit.poll_seconds
+        self._poll_at = time.monotonic() + self._client.poll_seconds
 
     async def score_next(self) -> bool:
         """Whether anyone was waiting."""

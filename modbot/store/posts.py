@@ -12,9 +12,12 @@ from modbot.accounts.copying.sharing import SharedText, Use
 from modbot.accounts.copying.words import has_link, reposted_handle
 from modbot.accounts.record import Account, Post
 from modbot.store.evidence import Evidence
+from modbot.store.subjects import is_forgotten
 
 # A key that this many texts have is a common phrase, and gains no more.
 TEXTS_PER_KEY = 6
+# The first wording seen may be a copy's, and too far from the next copy, so a few are kept.
+WORDINGS = 4
 # An account is compared with this many of the first to post each text.
 OTHERS_PER_TEXT = 12
 _USE = "subject_id, posted_at, own_words, has_link, url"
@@ -59,20 +62,27 @@ def _family_of(db: Connection, marks: Fingerprint, on_x: bool) -> tuple[int, boo
         keys,
     ).fetchall()
     candidates = {row[1:] for row in rows}
-    if families := sorted({family for family, words in candidates if alike(marks.words, words)}):
-        for other in families[1:]:
-            _merge(db, families[0], other)
-        return families[0], False
+    families = sorted({family for family, words in candidates if alike(marks.words, words)})
+    family = families[0] if families else None
+    for other in families[1:]:
+        _merge(db, families[0], other)
+    if family and ((family, marks.words) in candidates or _wordings(db, family) >= WORDINGS):
+        return family, False
     crowding = Counter(row[0] for row in rows)
     keys = [key for key in keys if crowding[key] < TEXTS_PER_KEY]
+    # A new family takes the number of its first text.
     text_id = db.execute(
         "INSERT INTO texts (family, words, keys) VALUES"
-        " (coalesce((SELECT seq FROM sqlite_sequence WHERE name = 'texts'), 0) + 1, ?, ?)",
-        (marks.words, str(keys)),
+        " (coalesce(?, (SELECT seq + 1 FROM sqlite_sequence WHERE name = 'texts'), 1), ?, ?)",
+        (family, marks.words, str(keys)),
     ).lastrowid
     assert text_id
     db.executemany("INSERT INTO text_keys VALUES (?, ?)", [(key, text_id) for key in keys])
-    return text_id, True
+    return family or text_id, family is None
+
+
+def _wordings(db: Connection, family: int) -> int:
+    return int(db.execute("SELECT count(*) FROM texts WHERE family = ?", (family,)).fetchone()[0])
 
 
 def _merge(db: Connection, family: int, other: int) -> None:
@@ -126,7 +136,7 @@ def add_reposts(db: Connection, subject_id: int, posts: Sequence[Post], now: flo
     rows = [
         (subject_id, crc32(ascii(post.id or (post.text, post.created_at)).encode()), target, now)
         for post in posts
-        if (target := _reposted(post))
+        if (target := _reposted(post)) and not is_forgotten(db, "x", target)
     ]
     db.executemany("REPLACE INTO reposts VALUES (?, ?, ?, ?)", rows)
     return bool(rows)

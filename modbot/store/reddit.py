@@ -25,7 +25,8 @@ def enqueue(db: Connection, subject_id: int, due_at: float) -> None:
 def next_due(db: Connection, now: float) -> int | None:
     # Nothing is put off for more than an hour, so a later time means that the clock jumped back.
     row = db.execute(
-        "SELECT subject_id FROM reddit_queue WHERE due_at <= ? OR due_at > ? ORDER BY due_at LIMIT 1",
+        "SELECT subject_id FROM reddit_queue WHERE due_at <= ? OR due_at > ?"
+        " ORDER BY due_at LIMIT 1",
         (now, now + HOUR),
     ).fetchone()
     return row[0] if row else None

@@ -106,8 +106,8 @@ class RedditServer(Server):
             (web.get, "/r/{sub}/about/{role:moderators|contributors}/", self._members),
             (web.get, mail, self._conversations),
             (web.post, mail, self._start_conversation),
-            (web.get, mail + "{id}", self._thread),
-            (web.post, mail + "{id}", self._thread),
+            (web.get, mail + "{id}", self._conversation),
+            (web.post, mail + "{id}", self._conversation),
         ]
         routes = [method(path, self._signed(handler)) for method, path, handler in signed]
         return [web.post("/api/v1/access_token", self._access_token), *routes]
@@ -213,7 +213,7 @@ class RedditServer(Server):
         id_ = self.write(BOT, form["body"], subject=form["subject"], private="to" not in form)
         return json_reply(self._whole(id_), 201)
 
-    def _thread(self, request, form):
+    def _conversation(self, request, form):
         id_ = request.match_info["id"]
         if BOT not in self.moderators or id_ not in self.conversations:
             return error(404 if BOT in self.moderators else 403)

@@ -12,9 +12,9 @@ _REPOST = re.compile(r"(?:^|\s)[RM]T:? ?@(\w{1,15})")
 _SIGNED_QUOTATION = re.compile(
     r"[.!?\"”]\s*[-~–—] ?(?:[A-Z][\w.']+ ){1,3}[A-Z]\w+(?:\s+(?:#|https?:)\S+)*\s*\Z"
 )
-_SUMMONS = re.compile(
-    r"^rt\b|(?:^|\s)!\w{3}|remind ?me ?!|^/?u/[\w-]+bot\b|@\w+ (?:unroll|remind me)\b"
-)
+# Each branch opens with a literal, which lets the search skip ahead.
+_SUMMONS = re.compile(r"!(?<!\S!)\w{3}|remind ?me ?!|@\w+ (?:unroll|remind me)\b")
+_NOT_OWN_OPENING = re.compile(r"rt\b|/?u/[\w-]+bot\b")
 _LINK = re.compile(r"https?://[^\s)]+|www\.\S+|pic\.twitter\.com/\S+")
 _NOT_THEIRS = re.compile(
     r"^ *>(?!!).*"  # a quoted line, but not a spoiler
@@ -23,14 +23,14 @@ _NOT_THEIRS = re.compile(
     r"|#\w+(?=\W*(?:#|\Z))",  # a tag inside a sentence is one of its words; the rest are padding
     re.MULTILINE,
 )
-_CONTRACTION = re.compile(r"(?:n't|'(?:m|re|ve|ll)|(?<=\bit)'s|cannot|can't|won't)\b")
+_CONTRACTION = re.compile(r"(?:n't|'m|'re|'ve|'ll|it's|cannot|can't|won't)\b")
 _SPELLED_OUT = {
     "n't": " not",
     "'m": " am",
     "'re": " are",
     "'ve": " have",
     "'ll": " will",
-    "'s": " is",
+    "it's": "it is",
     "cannot": "can not",
     "can't": "can not",
     "won't": "will not",
@@ -42,7 +42,7 @@ _WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\W_\u3040-\u9fff]+")
 
 
 def reposted_handle(post: Post) -> str | None:
-    found = _REPOST.search(post.text or "")
+    found = _REPOST.search(post.text) if post.text and "@" in post.text else None
     return found[1].lower() if found else None
 
 
@@ -62,7 +62,7 @@ def words_of(post: Post) -> list[str]:
     if not text.isascii():
         text = _ACCENT_OR_INVISIBLE.sub("", unicodedata.normalize("NFKD", text))
         text = text.lower().translate(_LOOKALIKES)
-    if _SUMMONS.search(text):
+    if _NOT_OWN_OPENING.match(text) or _SUMMONS.search(text):
         return []
     text = _NOT_THEIRS.sub(" ", _LINK.sub(" ", text))
     text = _CONTRACTION.sub(lambda found: _SPELLED_OUT[found[0]], text)

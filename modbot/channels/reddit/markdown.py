@@ -11,14 +11,15 @@ from modbot.units import count, utc_minute
 ACCOUNTS_SHOWN = 20
 EARLIER_SHOWN = 5
 _LINE = 400
-_MARKUP = re.compile(r"[\\`*_~^\[\]<>#|&]|^[-+=]|(?<=^\d)\.")
+_MARKUP = re.compile(r"[\\`*_~^\[\]<>#|&]|^[-+=]")
+_NUMBERED = re.compile(r"^\d+(?=[.)](?: |$))")
 # Reddit links u/name, r/name, addresses and bare domains by itself, escaped or not.
 _SELF_LINKING = re.compile(r"(?<=[ur]/)|(?<=:)(?=//)|(?<=@)|(?<=\w\.)(?=[^\W\d])", re.IGNORECASE)
 
 
 def inert(text: str) -> str:
     line = _MARKUP.sub(r"\\\g<0>", plain(text, _LINE).strip())
-    return _SELF_LINKING.sub("\u200b", line)
+    return _SELF_LINKING.sub("\u200b", _NUMBERED.sub(r"\g<0>\\", line))
 
 
 def code(text: str) -> str:
@@ -36,7 +37,8 @@ def link(label: str, url: str | None) -> str:
 def fitted(blocks: Iterable[str], limit: int) -> str:
     """As many whole paragraphs as fit, since half of one could leave markup open."""
     cut = "The rest did not fit."
-    kept, room = [], limit - len(cut)
+    kept: list[str] = []
+    room = limit - len(cut)
     for block in filter(None, blocks):
         # However Reddit counts characters, it cannot count more of them than there are bytes.
         room -= len(block.encode()) + 2

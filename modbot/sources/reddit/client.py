@@ -53,6 +53,12 @@ class RedditClient:
         minute_ago = time.monotonic() - 60
         return POLLING_CALLS_PER_MINUTE - sum(at > minute_ago for at in self._calls)
 
+    @property
+    def poll_seconds(self) -> float:
+        """As configured, until so short a wait would leave no calls for anything else."""
+        wanted = self.settings.poll_seconds
+        return wanted if self.spare_calls > 10 else max(wanted, Reddit().poll_seconds)
+
     async def call(
         self, path: str, read: Callable[[Any], T], form: dict[str, Any] | None = None, **params: Any
     ) -> T:

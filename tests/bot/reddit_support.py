@@ -1,0 +1,49 @@
+"""The Reddit service's parts, stepped by hand against the loopback server."""
+
+from modbot.bot.courier import Courier
+from modbot.bot.reddit_commands import ModmailCommands
+from modbot.bot.reddit_poller import RedditPoller
+from modbot.channels.reddit.channel import ModmailChannel
+from modbot.desk import delivery
+from modbot.sources.reddit.client import RedditClient
+from modbot.sources.reddit.modmail import Modmail
+from tests.accounts.copying.texts import KETTLE, KETTLE_REWORDED, sentence
+
+
+class Subreddit:
+    def __init__(self, desk, server):
+        self.desk, self.server = desk, server
+        self.client = None
+        self.restart()
+
+    def restart(self):
+        """Lose everything that is not in the database."""
+        if self.client:
+            self.client.close()
+        self.client = RedditClient(self.desk.config.reddit, self.server.url)
+        self.poller = RedditPoller(self.desk, self.client)
+        self.commands = ModmailCommands(self.desk, self.client)
+        self.courier = Courier(self.desk, ModmailChannel(Modmail(self.client)))
+
+    async def poll(self):
+        await self.poller.poll()
+        while await self.poller.score_next():
+            pass
+
+    async def deliver(self):
+        await self.desk.write(delivery.register, ["modmail"])
+        await self.courier.drain()
+
+    def fetched(self):
+        paths = [request.path.split("/") for request in self.server.requests]
+        return sorted(path[2].lower() for path in paths if path[1] == "user" and path[3] == "about")
+
+
+def plant_farm(server, now, copier="Karma_Farm"):
+    """A comment and a title, each followed by its copy."""
+    return [
+        server.comment("Origin", KETTLE, now - 50),
+        server.comment(copier, KETTLE_REWORDED, now - 20),
+        server.submit("Origin", sentence(1), now - 40),
+        server.submit(copier, sentence(1), now - 10),
+    ]
