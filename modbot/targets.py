@@ -6,8 +6,9 @@ from typing import Literal, NamedTuple
 from modbot.errors import ModbotError
 from modbot.text import plain
 
-# "steam" is a vanity name, which only Steam can turn into an account id.
-Platform = Literal["dota", "match", "x", "reddit", "ring", "steam"]
+# "steam" is a vanity name, which only Steam can turn into an account id. Likewise a
+# "post" on Reddit stands for its author.
+Platform = Literal["dota", "match", "x", "reddit", "ring", "steam", "post"]
 Source = Literal["dota", "x", "reddit"]
 SOURCES: tuple[Source, ...] = ("dota", "x", "reddit")
 
@@ -44,6 +45,10 @@ _HOST = r"(?:https?://)?(?:[\w-]+\.)?"
 _REST = r"(?:[/?#]\S*)?"
 _STATS = r"(?:dotabuff|opendota|stratz)\.com/(?:[a-z]{2}-[a-z]{2}/)?(?:esports/)?"
 _X_PAGES = r"(?!(?:i|home|search|explore|hashtag|intent|settings|messages|share)\b)"
+_REDDIT_POST = (
+    rf"{_HOST}(?:redd\.it|reddit\.com(?:/r/\w+)?/comments)/([a-z\d]{{1,13}})"
+    rf"(?:/[^/?#\s]*/([a-z\d]{{1,13}}))?{_REST}"
+)
 _FORMS: tuple[tuple[Platform, str], ...] = (
     ("dota", rf"(?:dota|steam):\s*{_NUMBER}"),
     ("dota", rf"(?:dota:)?\[?U:1:{_NUMBER}\]?"),
@@ -66,6 +71,8 @@ def readings(written: str) -> list[Target]:
     text = written[:_MAX_LENGTH].strip().strip("<>\"'`")
     if old := _whole(r"(?:dota:)?STEAM_[0-5]:([01]):(\d{1,10})", text):
         return [_account(2 * int(old[2]) + int(old[1]))]
+    if post := _whole(_REDDIT_POST, text):
+        return [Target("post", (f"t1_{post[2]}" if post[2] else f"t3_{post[1]}").lower())]
     for platform, form in _FORMS:
         if found := _whole(form, text):
             if platform == "dota":

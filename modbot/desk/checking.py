@@ -25,9 +25,13 @@ def choose(desk: Desk, written: str) -> Target:
 
 
 async def resolve(desk: Desk, target: Target) -> Target:
-    """A vanity name becomes its account; every other target is already a subject."""
+    """A vanity name or a post becomes its account; every other target is already a subject."""
     if target.platform == "steam":
         return await dota_checks.resolve_vanity(desk, target.name)
+    if target.platform == "post":
+        from modbot.desk.reddit_lookup import author_of
+
+        return await author_of(desk, target.name)
     return target
 
 

@@ -5,7 +5,7 @@ from functools import cache, partial
 
 from modbot.accounts.copying import sharing
 from modbot.accounts.copying.amplification import Reposting, amplifying_group
-from modbot.accounts.copying.sharing import Copy
+from modbot.accounts.copying.sharing import Copy, SharedText
 from modbot.accounts.record import Account
 from modbot.desk.core import Transaction
 from modbot.desk.settling import settle
@@ -52,9 +52,10 @@ def sight_posts(tx: Transaction, seen: Sequence[tuple[Subject, Account]]) -> Non
 def forget_posts(tx: Transaction, subject: Subject) -> set[int]:
     """Also takes the account's links out of others' evidence. Returns whom to settle."""
     others = posts.sharing_with(tx.db, subject.id)
+    families = {text.family for text in posts.shared_texts(tx.db, subject.id)}
     posts.remove(tx.db, subject.id, [subject.key, subjects.key_of(subject.target)])
     findings = Findings()
-    _weigh_texts(tx, others, findings, even_kept=True)
+    _weigh_texts(tx, others, findings, families)
     for other in findings.changed:
         for subject_id in (other, subjects.get(tx.db, other).ring_id):
             if case := cases.of_subject(tx.db, subject_id):
@@ -63,25 +64,32 @@ def forget_posts(tx: Transaction, subject: Subject) -> set[int]:
 
 
 def _weigh_texts(
-    tx: Transaction, authors: Collection[int], findings: Findings, even_kept: bool = False
+    tx: Transaction, authors: Collection[int], findings: Findings, forgotten: Collection[int] = ()
 ) -> None:
+    """`forgotten` are texts that a forgotten account posted."""
     if not authors:
         return
     is_trusted = reddit.trusted(tx.db)
-    partners_of = cache(lambda author: sharing.partners(posts.shared_texts(tx.db, author)))
+    texts_of = cache(partial(posts.shared_texts, tx.db))
+    partners_of = cache(lambda author: sharing.partners(texts_of(author)))
     queue, queued = sorted(authors), set(authors)
     for author in queue:
         subject = subjects.get(tx.db, author)
         if subject.platform == "reddit":
-            items = [] if is_trusted(subject.key) else _copies(tx, author)
+            items = [] if is_trusted(subject.key) else _copies(tx, author, texts_of(author))
         elif items := _shared_posts(tx, author, partners_of):
             queue += sorted(partners_of(author).keys() - queued)
             queued.update(partners_of(author))
-        _record(tx, author, "copy", items, findings, even_kept)
+        # Evidence outlives the index: a copy does not become innocent when its original drops out.
+        indexed = {text.family for text in texts_of(author)}
+        for ref in _record(tx, author, "copy", items, findings):
+            family = int(ref.split(":")[1])
+            if family in indexed or family in forgotten:
+                posts.withdraw_evidence(tx.db, author, ref, even_kept=family in forgotten)
+                findings.changed.add(author)
 
 
-def _copies(tx: Transaction, author: int) -> list[Evidence]:
-    texts = posts.shared_texts(tx.db, author)
+def _copies(tx: Transaction, author: int, texts: list[SharedText]) -> list[Evidence]:
     items = []
     for pair in sharing.repeated_copies(texts, posts.texts_written(tx.db, author)):
         lag = duration((pair.copy.posted_at or 0) - (pair.original.posted_at or 0))
@@ -137,26 +145,21 @@ def _record_group(tx: Transaction, group: dict[int, Reposting], findings: Findin
     ref, detail = f"amplify:{min(members)}", evidence.detail([reason])
     for member in sorted(members):
         item = Evidence(member, ref, "amplify", tx.now, CERTAIN, detail=detail)
-        _record(tx, member, "amplify", [item], findings)
+        for outgrown in _record(tx, member, "amplify", [item], findings):
+            posts.withdraw_evidence(tx.db, member, outgrown)
 
 
 def _record(
-    tx: Transaction,
-    author: int,
-    kind: str,
-    items: list[Evidence],
-    findings: Findings,
-    even_kept: bool = False,
-) -> None:
-    """Make `items` the account's evidence of this kind. What a verdict rests on stays."""
+    tx: Transaction, author: int, kind: str, items: list[Evidence], findings: Findings
+) -> set[str]:
+    """Returns the refs of the account's other evidence of this kind."""
     stored = posts.evidence_details(tx.db, author, kind)
     for item in items:
         if item.ref not in stored:
             evidence.add(tx.db, item)
             findings.reoffended.add(author)
+            findings.changed.add(author)
         elif stored[item.ref] != item.detail:
             posts.reword_evidence(tx.db, item)
-    stale = stored.keys() - {item.ref for item in items}
-    posts.withdraw_evidence(tx.db, author, stale, even_kept)
-    if stored != {item.ref: item.detail for item in items}:
-        findings.changed.add(author)
+            findings.changed.add(author)
+    return stored.keys() - {item.ref for item in items}

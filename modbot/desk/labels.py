@@ -131,6 +131,8 @@ def known_subject(tx: Transaction, target: Target) -> Subject:
         return subject
     if target.platform == "steam":
         raise ModbotError(f"{target} is a vanity name. Check it to get its dota:<id>.")
+    if target.platform == "post":
+        raise ModbotError("That is a link to a post. Check it to get its author's reddit:<name>.")
     if target.platform == "ring" or (
         target.platform == "match" and not matches.get(tx.db, int(target.name))
     ):

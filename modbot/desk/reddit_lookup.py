@@ -9,6 +9,11 @@ from modbot.errors import ModbotError, NotFoundError
 from modbot.sources.reddit.client import RedditClient
 from modbot.targets import Target
 
+_NOT_SET_UP = (
+    "Reddit is not set up: set reddit.client_id and client_secret from an app that you already "
+    "have. Reddit is reported to grant no new ones."
+)
+
 
 def reddit_client(desk: Desk) -> RedditClient:
     """For `desk.shared`, so that everything goes through one thread and one rate limit."""
@@ -18,15 +23,18 @@ def reddit_client(desk: Desk) -> RedditClient:
     return client
 
 
+async def author_of(desk: Desk, post_id: str) -> Target:
+    if not desk.config.reddit.client_id:
+        raise ModbotError(_NOT_SET_UP)
+    return Target("reddit", await desk.shared(reddit_client).author_of(post_id))
+
+
 async def check_reddit(desk: Desk, target: Target) -> Report:
     if not desk.config.reddit.client_id:
         try:
             return await desk.read(stored_report, target)
         except NotFoundError:
-            raise ModbotError(
-                f"Nothing is stored about {target}, and Reddit is not set up. Set reddit.client_id "
-                "and client_secret from an existing app: Reddit is reported to grant no new ones."
-            ) from None
+            raise ModbotError(f"Nothing is stored about {target}. {_NOT_SET_UP}") from None
     return await desk.write(_judge, await desk.shared(reddit_client).account(target.name))
 
 

@@ -144,7 +144,7 @@ def dossier(tx: Transaction, target: Target, checked: Report | None = None) -> D
     if judgement and tx.now - judgement.scored_at < tx.config.accounts.text_hours * HOUR:
         found.account = judgement.account
     if found.account:
-        found.post_urls = [posts._url(found.account, post) for post in found.account.posts]
+        found.post_urls = [posts.post_url(found.account, post) for post in found.account.posts]
     return found
 
 

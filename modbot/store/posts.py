@@ -1,6 +1,7 @@
 """Who posted which text, and who reposted whom. Every look-up reads a bounded number of rows."""
 
 import json
+import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from sqlite3 import Connection
@@ -20,6 +21,8 @@ TEXTS_PER_KEY = 6
 WORDINGS = 4
 # An account is compared with this many of the first to post each text.
 OTHERS_PER_TEXT = 12
+# Of posts, and of reposts. At about 400 bytes a post this keeps the index near 350 MB.
+MAX_ROWS = 750_000
 _USE = "subject_id, posted_at, own_words, has_link, url"
 
 
@@ -38,7 +41,7 @@ def add(db: Connection, subject_id: int, account: Account, now: float) -> set[in
             " posted_at = iif(excluded.posted_at < posted_at, excluded.posted_at, posted_at)",
             (
                 *(subject_id, family, posted_at, marks.own_words),
-                *(has_link(post), _url(account, post), now),
+                *(has_link(post), post_url(account, post), now),
             ),
         )
         if not is_new:
@@ -46,7 +49,7 @@ def add(db: Connection, subject_id: int, account: Account, now: float) -> set[in
     return known
 
 
-def _url(account: Account, post: Post) -> str | None:
+def post_url(account: Account, post: Post) -> str | None:
     if account.platform == "x":
         return f"https://x.com/i/status/{post.id}" if post.id and post.id.isdecimal() else None
     link = post.permalink or ""
@@ -172,18 +175,23 @@ def remove(db: Connection, subject_id: int, names: Iterable[str]) -> None:
 
 
 def expire(db: Connection, horizon: float, limit: int) -> list[list[int]]:
-    """Drop up to `limit` posts and as many reposts. Returns the author of each."""
+    """Drop up to `limit` old or surplus posts, and as many reposts. Returns the author of each."""
     return [
-        [
-            author
-            for (author,) in db.execute(
-                f"DELETE FROM {table} WHERE (subject_id, {key}) IN (SELECT subject_id, {key}"
-                f" FROM {table} WHERE seen_at <= ? LIMIT ?) RETURNING subject_id",
-                (horizon, limit),
-            )
-        ]
-        for table, key in (("posts", "family"), ("reposts", "post"))
+        _expire(db, "posts", "family", horizon, limit),
+        _expire(db, "reposts", "post", horizon, limit),
     ]
+
+
+def _expire(db: Connection, table: str, key: str, horizon: float, limit: int) -> list[int]:
+    surplus = db.execute(f"SELECT count(*) FROM {table}").fetchone()[0] - MAX_ROWS
+    if surplus > 0:
+        horizon, limit = math.inf, min(limit, surplus)
+    rows = db.execute(
+        f"DELETE FROM {table} WHERE (subject_id, {key}) IN (SELECT subject_id, {key} FROM {table}"
+        " WHERE seen_at <= ? ORDER BY seen_at LIMIT ?) RETURNING subject_id",
+        (horizon, limit),
+    )
+    return [author for (author,) in rows]
 
 
 def evidence_details(db: Connection, subject_id: int, kind: str) -> dict[str, str | None]:
@@ -198,10 +206,7 @@ def reword_evidence(db: Connection, item: Evidence) -> None:
     )
 
 
-def withdraw_evidence(
-    db: Connection, subject_id: int, refs: Iterable[str], even_kept: bool
-) -> None:
-    db.executemany(
-        "DELETE FROM evidence WHERE ref = ? AND subject_id = ? AND (? OR NOT kept)",
-        [(ref, subject_id, even_kept) for ref in refs],
-    )
+def withdraw_evidence(db: Connection, subject_id: int, ref: str, even_kept: bool = False) -> None:
+    """What a verdict rests on is kept."""
+    query = "DELETE FROM evidence WHERE ref = ? AND subject_id = ? AND (? OR NOT kept)"
+    db.execute(query, (ref, subject_id, even_kept))

@@ -314,6 +314,20 @@ async def test_a_check_by_link_judges_and_opens_no_case(desk, server, scene):
     assert (await checking.check(desk, parse_target("u/nobody"))).kind == "unknown"
 
 
+async def test_a_link_to_a_post_checks_its_author(desk, server):
+    comment, submission = server.comment("Commenter", "Hi"), server.submit("Poster", "Hi")
+    links = {
+        f"https://www.reddit.com{comment['permalink']}?context=3": "reddit:Commenter",
+        f"reddit.com/r/a/comments/thread1/comment/{comment['id']}": "reddit:Commenter",
+        f"https://old.reddit.com{submission['permalink']}": "reddit:Poster",
+        f"https://redd.it/{submission['id']}": "reddit:Poster",
+    }
+    for link, author in links.items():
+        assert (await checking.check(desk, parse_target(link))).subject == author
+    with pytest.raises(ModbotError, match="deleted"):
+        await checking.check(desk, parse_target("https://redd.it/gone"))
+
+
 async def test_a_check_without_credentials_says_what_is_missing(desk):
     desk.config = replace(desk.config, reddit=Reddit())
     with pytest.raises(ModbotError, match="Reddit is not set up"):

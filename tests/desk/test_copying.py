@@ -8,6 +8,7 @@ from modbot.desk import labels, upkeep
 from modbot.desk.account_intake import take_accounts
 from modbot.desk.forgetting import forget
 from modbot.desk.reporting import stored_report
+from modbot.store import posts
 from modbot.targets import Target
 from modbot.units import DAY, HOUR
 from tests.accounts.copying.texts import KETTLE, KETTLE_REWORDED, reworded, sentence
@@ -18,11 +19,11 @@ TEXTS = [KETTLE, sentence(1), sentence(2)]
 
 def account(name, texts, at=0, platform="reddit"):
     moment = None if at is None else datetime.fromtimestamp(1.7e9 + at, UTC)
-    posts = [
+    written = [
         Post(text, moment, f"{name}{n}", permalink=f"https://www.reddit.com/comments/{name}{n}/")
         for n, text in enumerate(texts)
     ]
-    return Account(platform, name, Profile(screen_name=name, name=name), posts)
+    return Account(platform, name, Profile(screen_name=name, name=name), written)
 
 
 def on_x(name, texts, at=0):
@@ -135,6 +136,18 @@ async def test_the_index_empties_with_age(desk, scene, clock):
         assert await scene.sql(f"SELECT count(*) FROM {table}") == [(0,)]
 
 
+async def test_a_full_index_drops_its_oldest_and_keeps_the_case(desk, scene, clock, monkeypatch):
+    monkeypatch.setattr(posts, "MAX_ROWS", 4)
+    await take(desk, *origin_and_farm())
+    clock.now += HOUR
+    later = account("farm", map(sentence, range(10, 14)))
+    await take(desk, later)
+    await upkeep.keep_up(desk)
+    assert await scene.sql("SELECT count(*), min(seen_at) FROM posts") == [(4, clock.now)]
+    await take(desk, later)
+    assert await accused(scene) == [["farm"]]
+
+
 async def test_forgetting_an_original_removes_its_links_even_from_a_confirmed_case(desk, scene):
     await take(desk, *origin_and_farm())
     await desk.write(labels.label, DANA, [Target("reddit", "farm")], "confirmed")
@@ -204,8 +217,10 @@ async def test_a_group_that_reposts_itself_is_a_ring_without_its_fans(desk, scen
 
 async def test_a_circle_of_reposts_is_found_by_account_id(desk, scene):
     for number in range(3):
-        posts = [Post(id=f"{number}{n}", reposted_account=str((number + 1) % 3)) for n in range(5)]
-        await take(desk, Account("x", str(number), Profile(screen_name=CLIQUE[number]), posts))
+        reposts = [
+            Post(id=f"{number}{n}", reposted_account=str((number + 1) % 3)) for n in range(5)
+        ]
+        await take(desk, Account("x", str(number), Profile(screen_name=CLIQUE[number]), reposts))
     assert await accused(scene) == [CLIQUE[:3]]
 
 

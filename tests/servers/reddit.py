@@ -100,6 +100,7 @@ class RedditServer(Server):
         mail = "/api/mod/conversations/"
         signed = [
             (web.get, "/api/v1/me", lambda *_: {"name": BOT, "id": "b0t"}),
+            (web.get, "/api/info/", self._info),
             (web.get, "/user/{name}/about/", self._about),
             (web.get, "/user/{name}/overview", self._overview),
             (web.get, "/r/{sub}/{feed:comments|new}/", self._feed),
@@ -154,6 +155,10 @@ class RedditServer(Server):
 
     def _by(self, name):
         return self._newest(lambda thing: thing["data"]["author"].lower() == name.lower())
+
+    def _info(self, request, _):
+        wanted = request.query["id"]
+        return _listing(request, self._newest(lambda thing: thing["data"]["name"] == wanted))
 
     def _about(self, request, _):
         name = request.match_info["name"]

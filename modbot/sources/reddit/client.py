@@ -111,6 +111,13 @@ class RedditClient:
             account.unavailable = "hidden, or without any posts"
         return account
 
+    async def author_of(self, post_id: str) -> str:
+        found, _ = await self.call("api/info/", replies.items, id=post_id)
+        for item in found:
+            if item.author and item.has_author:
+                return item.author
+        raise NotFoundError("That post, or its author's account, has been deleted or is private.")
+
     async def own_name(self) -> str | None:
         """Who is signed in; None with an app's credentials alone."""
         try:
