@@ -40,8 +40,8 @@ def why_skipped(match: Match) -> str | None:
         return _SKIPPED_MODES[match.game_mode]
     if len(match.players) != 10:
         return f"The roster has {len(match.players)} players, not 10."
-    if match.human_players is not None and 0 < match.human_players < 10:
-        return f"Only {match.human_players} of the players were people; the rest were Valve's bots."
+    if match.human_players is not None and match.human_players < 10:
+        return f"Only {match.human_players} of the 10 players were people."
     if not match.duration:
         return "The match has no duration."
     if not 0 < match.duration <= LONGEST_SECONDS:

@@ -4,7 +4,7 @@ import numpy as np
 
 from modbot.matches import measures as m
 from modbot.matches.result import DEFAULT_CUTOFF, Kind
-from modbot.matches.table import DEATHS, KILLS, LOSERS, WINNERS, Floats, Table
+from modbot.matches.table import DEATHS, GOLD, KILLS, LOSERS, WINNERS, Floats, Table
 
 # In order of precedence: a funnel also has feeders, and any abuse is also unusual.
 KINDS: tuple[Kind, ...] = ("funnel", "stomp", "idle", "feeder", "marathon", "unusual")
@@ -14,6 +14,8 @@ ABUSE = slice(MARATHON)
 # Together these put the median ordinary match where classic has it.
 TYPICAL_SCORE = -70.0
 POINTS_PER_SPREAD = 11.0
+# A minute, as the average of the poorer team. Turbo's is about 800.
+IMPOSSIBLE_GOLD = 3000
 
 # For each measure: how many spreads from the mean reach the default cutoff, and the narrowest
 # spread that may be learned, so that a run of similar games cannot make a hair trigger.
@@ -69,6 +71,8 @@ def kind_scores(table: Table, measured: m.Measured, scores: Floats) -> Floats:
     # Missing players leave a scoreboard like that of bots.
     shaped[STOMP : IDLE + 1] &= ~(table.abandoned | table.disrupted)
     shaped[FEEDER] = (measured.suspects & (feeding == measured.values[m.FEEDING])).any(axis=(0, 1))
+    # Steam sometimes records far too short a duration, which inflates every rate.
+    shaped &= measured.totals[GOLD].min(axis=0) < 5 * IMPOSSIBLE_GOLD
 
     by_kind = np.empty((len(KINDS), len(minutes)))
     by_kind[FUNNEL] = scores[m.FUNNELLING]

@@ -78,6 +78,8 @@ def tabulate(matches: Sequence[Match]) -> Table:
     by_side = _read(players).reshape(len(FIELDS), len(kept), 2, 5).transpose(0, 2, 3, 1).copy()
     stats = np.where(radiant_win, by_side, by_side[:, ::-1])
     stats[(stats < 0) | (stats > _LARGEST)] = np.nan
+    # Gold comes by itself, so a match without any was not recorded.
+    stats[GOLD, ..., ~stats[GOLD].any(axis=(0, 1))] = np.nan
     complete = ~np.isnan(stats[:REQUIRED].sum(axis=(0, 1, 2)))
     for row in np.flatnonzero(~complete):
         unknown = [FIELDS[f] for f in range(REQUIRED) if np.isnan(stats[f, ..., row]).any()]

@@ -68,6 +68,11 @@ def test_a_passing_disconnect_changes_nothing():
     assert judge(altered(even_match(), [129], leaver_status=1)) == judge(even_match())
 
 
+def test_a_wrongly_recorded_duration_blames_nobody():
+    result = judge(altered(even_match(45, duration=90), EVERYONE, gold_per_min=9000))
+    assert (result.kind, result.culprits) == ("unusual", ())
+
+
 def test_a_server_failure_blames_nobody():
     nothing = dict.fromkeys(FIELDS, 0) | {"gold_per_min": 100}
     empty = altered(even_match(12), EVERYONE, **nothing)
@@ -91,6 +96,7 @@ def test_a_server_failure_blames_nobody():
         (even_match(players=even_match().players[:9]), "9 players"),
         (altered(even_match(), [4], player_slot=3), "two teams of five"),
         (altered(even_match(), [4], kills=None), "kills"),
+        (altered(even_match(), EVERYONE, gold_per_min=0), "gold_per_min"),
         (altered(even_match(), [4], deaths=-1), "deaths"),
         (altered(even_match(), [4], assists=10**400), "assists"),
         (altered(even_match(), [4], leaver_status=3), "abandoned"),
