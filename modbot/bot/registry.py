@@ -26,4 +26,8 @@ def configured_services(desk: Desk) -> list[Service]:
         from modbot.bot.discord_webhook import webhook_service
 
         services.append(webhook_service(desk))
+    if config.discord.token:
+        from modbot.bot.discord_bot import bot_service
+
+        services.append(bot_service(desk))
     return services

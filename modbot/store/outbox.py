@@ -113,6 +113,11 @@ def set_fingerprint(db: Connection, message_id: int, fingerprint: str) -> None:
     db.execute("UPDATE messages SET fingerprint = ? WHERE id = ?", (fingerprint, message_id))
 
 
+def mark_redrawn(db: Connection, case_id: int) -> None:
+    """A button has edited the message itself, so what it shows is no longer known."""
+    db.execute("UPDATE messages SET fingerprint = '' WHERE case_id = ?", (case_id,))
+
+
 def retract_superseded(db: Connection, case_id: int) -> None:
     """Give up every message of a case but its latest alert, the only one that edits reach."""
     db.execute(

@@ -28,7 +28,7 @@ def size(text: str) -> int:
 
 def inert(text: str, limit: int = 300) -> str:
     """One line that shows as it was typed."""
-    kept = limit
+    text, kept = text[: 2 * limit], limit
     while True:
         escaped = _LIVE.sub("\\g<0>\u200b", _MARKDOWN.sub(r"\\\g<0>", plain(text, kept)))
         if size(escaped) <= limit:

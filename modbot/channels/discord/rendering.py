@@ -61,7 +61,6 @@ def follow_up(report: Report, text: str) -> Message:
 
 
 def notice(title: str, text: str) -> Message:
-    """Needs no embed when short, so that it can tell of a lost Embed Links permission."""
     head = f"**{inert(title, TITLE)}**"
     body = fit([inert(line, 600) for line in text.split("\n")], DESCRIPTION)
     if size(head) + size(body) < CONTENT:

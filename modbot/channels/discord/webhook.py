@@ -5,7 +5,6 @@ discord.py's webhooks are not used: they accept only Discord's own host.
 
 import asyncio
 import time
-from contextlib import suppress
 from typing import Any
 
 import aiohttp
@@ -88,7 +87,7 @@ class WebhookChannel:
         await asyncio.sleep(self._free_at - time.monotonic())
         response, body = await self._exchange(method, ref, message)
         if response.headers.get("X-RateLimit-Remaining") == "0":
-            pause = _seconds(response, "X-RateLimit-Reset-After") or 0
+            pause = failures.seconds(response.headers, "X-RateLimit-Reset-After") or 0
             self._free_at = time.monotonic() + min(pause, _LONGEST_PAUSE)
         try:
             reply = msgspec.json.decode(body or b"{}", type=_Reply)
@@ -98,7 +97,7 @@ class WebhookChannel:
             reply = _Reply()
         if response.status < 300:
             return reply
-        reply.retry_after = reply.retry_after or _seconds(response, "Retry-After")
+        reply.retry_after = reply.retry_after or failures.seconds(response.headers, "Retry-After")
         self._deleted = reply.code == failures.UNKNOWN_WEBHOOK
         raise self._refusal(response.status, reply, ref)
 
@@ -110,7 +109,7 @@ class WebhookChannel:
     async def _exchange(
         self, method: str, ref: str, message: Message | None
     ) -> tuple[aiohttp.ClientResponse, bytes]:
-        payload = message and message._asdict() | {"allowed_mentions": {"parse": []}}
+        payload = {**message._asdict(), "allowed_mentions": {"parse": []}} if message else None
         # The causes are dropped: aiohttp's errors carry the URL, which is the secret.
         try:
             async with self._session.request(
@@ -131,9 +130,3 @@ class WebhookChannel:
             raise CredentialError(f"The webhook's URL is malformed. {_FIX}") from None
         except aiohttp.ClientError:
             raise failures.unreachable() from None
-
-
-def _seconds(response: aiohttp.ClientResponse, header: str) -> float | None:
-    with suppress(KeyError, ValueError):
-        return max(0.0, float(response.headers[header]))
-    return None

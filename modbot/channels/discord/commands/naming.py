@@ -1,0 +1,37 @@
+"""From what a moderator typed, or the member they picked, to subjects."""
+
+import re
+
+from modbot.desk import checking, watching
+from modbot.desk.core import Desk
+from modbot.errors import ModbotError, NotFoundError
+from modbot.targets import Target
+
+_MOST_AT_ONCE = 50
+
+
+async def named(desk: Desk, written: str) -> Target:
+    return await checking.resolve(desk, checking.choose(desk, written))
+
+
+async def all_named(desk: Desk, written: str) -> list[Target]:
+    # "x: name" and "match 123" are each one subject.
+    words = re.findall(r"(?:match\s+(?=\d)|[a-z]{1,7}:\s+)?[^\s,;]+", written, re.IGNORECASE)
+    if not 0 < len(words) <= _MOST_AT_ONCE:
+        raise ModbotError(f"Name 1 to {_MOST_AT_ONCE} subjects, separated by spaces or commas.")
+    return list(dict.fromkeys([await named(desk, word) for word in words]))
+
+
+def mentioned(written: str) -> int | None:
+    """Discord turns a typed @name into this whenever it can."""
+    found = re.fullmatch(r"\s*<@!?(\d{1,18}|[1-8]\d{18})>\s*", written, re.ASCII)
+    return int(found[1]) if found else None
+
+
+async def accounts_of(desk: Desk, member_id: int) -> list[Target]:
+    if targets := await desk.read(watching.accounts_of_member, member_id):
+        return targets
+    raise NotFoundError(
+        "No account is linked to that member. Link one with /watch. For a handle on X, write "
+        "x:<handle>."
+    )
