@@ -1,5 +1,6 @@
 """The `modbot` command."""
 
+import io
 import os
 import sys
 
@@ -66,6 +67,8 @@ def build() -> typer.Typer:
 def main() -> None:
     # The matrices are small: BLAS threads cost more to start and to wake than they save.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     try:
         build()(prog_name="modbot")
     except (ModbotError, OSError) as error:

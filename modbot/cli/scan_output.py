@@ -100,11 +100,7 @@ class Output:
         in_the_way = self._bar if err or sys.stdout.isatty() else None
         if in_the_way:
             in_the_way.stop()
-        if isinstance(text, str):
-            encoding = (sys.stderr if err else sys.stdout).encoding
-            typer.echo(text.encode(encoding, "replace").decode(encoding), err=err)
-        else:
-            typer.echo(text, nl=False)
+        typer.echo(text, nl=isinstance(text, str), err=err)
         if in_the_way:
             in_the_way.start()
 
