@@ -1,5 +1,6 @@
 """The operator's console: the screens, and the keys that work on all of them."""
 
+import gc
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
@@ -18,7 +19,7 @@ from modbot.desk.suspects import target_of
 from modbot.errors import StoreError
 from modbot.targets import Target
 
-from . import themes
+from . import background, themes
 from .dialogs.help import Help
 from .dialogs.menu import Menu
 from .dialogs.prompt import Prompt
@@ -49,7 +50,13 @@ class Console(App[None]):
     CSS_PATH = "console.tcss"
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("a", "check", "Check", "Check any account, match or link; pasting one does too"),
+        key(
+            "a",
+            "check",
+            "Check",
+            "Check any account, match or link; pasting one does too",
+            priority=True,
+        ),
         key("1", "show('suspects')", "Suspects", "Suspects: cases and evidence", show=False),
         key("2", "show('tune')", "Tune", "Tune: the cutoff and bots_cost", show=False),
         key("3", "show('review')", "Review", "Review: labels that teach the most", show=False),
@@ -64,6 +71,7 @@ class Console(App[None]):
     def __init__(self, session: Session, theme: str | None = None) -> None:
         super().__init__()
         self.session = session
+        self._quitting = False
         self.animation_level = "none"
         for own in (themes.DARK, themes.LIGHT):
             self.register_theme(own)
@@ -74,7 +82,9 @@ class Console(App[None]):
     async def on_mount(self) -> None:
         await self.switch_mode("suspects")
         self.set_interval(_PULSE_SECONDS, self._take_pulse)
-        self.set_interval(_REDRAW_SECONDS, lambda: self.front and self.front.store_changed())
+        self.set_interval(
+            _REDRAW_SECONDS, lambda: self.front.store_changed() if self.front else None
+        )
         self.theme_changed_signal.subscribe(self, self._remember_theme)
 
     @property
@@ -88,31 +98,33 @@ class Console(App[None]):
             yield from palette_commands(screen)
         yield SystemCommand("Theme", "Choose among more themes", self.action_change_theme)
 
-    def on_paste(self, event: events.Paste) -> None:
-        self.action_check(event.text.strip())
+    async def on_paste(self, event: events.Paste) -> None:
+        await self.action_check(event.text.strip())
+
+    async def on_desk_screen_subject_wanted(self, event: DeskScreen.SubjectWanted) -> None:
+        await self.push_screen(SubjectScreen(self.session, target_of(event.subject)))
 
     async def action_show(self, name: str) -> None:
         while isinstance(self.screen, SubjectScreen):
             await self.pop_screen()
         await self.switch_mode(name)
 
-    def action_open_subject(self, subject: str) -> None:
-        self.push_screen(SubjectScreen(self.session, target_of(subject)))
-
-    def action_check(self, written: str = "") -> None:
+    async def action_check(self, written: str = "") -> None:
         def check(target: Target) -> None:
             self.push_screen(SubjectScreen(self.session, target, check=True))
 
-        def choose(readings: list[Target]) -> None:
+        async def choose(readings: list[Target]) -> None:
             if len(readings) == 1:
                 check(readings[0])
             elif self.front:
-                self.front.ask(Menu("Which one?", {str(t): t for t in readings}), check)
+                await self.front.ask(Menu("Which one?", {str(t): t for t in readings}), check)
 
-        advice = "A link, dota:<id>, match:<id>, x:<handle> or reddit:<name>. X charges for it."
+        advice = (
+            "A link, dota:<id>, match:<id>, x:<handle> or reddit:<name>. X charges for a look-up."
+        )
         read = partial(checking.likely_readings, self.session.desk)
         if self.front:
-            self.front.ask(Prompt("Check an account or match", advice, read, written), choose)
+            await self.front.ask(Prompt("Check an account or match", advice, read, written), choose)
 
     def action_help(self) -> None:
         if self.front:
@@ -120,6 +132,22 @@ class Console(App[None]):
 
     def action_toggle_dark(self) -> None:
         self.theme = (themes.LIGHT if self.current_theme.dark else themes.DARK).name
+
+    async def action_quit(self) -> None:
+        """A verdict that is waiting for the database must not be lost without a word."""
+        saving = [w for w in self.workers if w.group == background.CHANGES and not w.is_finished]
+
+        async def finish() -> None:
+            if all([await worker.wait() for worker in saving]):
+                self.exit()
+            self._quitting = False
+
+        if self._quitting or not saving:
+            self.exit()
+        else:
+            self._quitting = True
+            self.notify("Finishing what you asked for. Press q again to give it up.")
+            background.start(self, finish)
 
     def _take_pulse(self) -> None:
         async def take() -> None:
@@ -132,14 +160,15 @@ class Console(App[None]):
             elif self.front:
                 self.front.show_pulse()
 
-        self.run_worker(take, group="pulse", exclusive=True)
+        self.workers.cancel_group(self, "pulse")
+        background.start(self, take, "pulse")
 
     def _remember_theme(self, theme: Theme) -> None:
         async def remember() -> None:
             with suppress(StoreError):
                 await self.session.desk.write(preferences.set_theme, self.session.actor, theme.name)
 
-        self.run_worker(remember)
+        background.start(self, remember)
 
 
 async def open_console(desk: Desk, actor: Actor, simulated: bool = False) -> Console:
@@ -150,6 +179,8 @@ async def open_console(desk: Desk, actor: Actor, simulated: bool = False) -> Con
 
 async def run_console(desk: Desk, actor: Actor, simulated: bool = False) -> None:
     console = await open_console(desk, actor, simulated)
+    # Modules live until the end; sweeping them again and again would cost a frame each time.
+    gc.freeze()
     await console.run_async()
     if console.return_code:
         raise SystemExit(console.return_code)

@@ -17,7 +17,7 @@ FIRST_MATCH = 99_000_000_000
 WATCHED_FEEDER = FIRST_ACCOUNT + 1
 
 _OLD_RING = range(FIRST_ACCOUNT + 500_010, FIRST_ACCOUNT + 500_020)
-_OLD_FEEDERS = range(FIRST_ACCOUNT + 600_000, FIRST_ACCOUNT + 600_140, 13)
+_OLD_FEEDERS = range(FIRST_ACCOUNT + 600_000, FIRST_ACCOUNT + 600_091, 13)
 _ROUNDS_A_SPREE = 5
 _WORDS = ("mid", "ward", "rune", "aegis", "creep", "gank", "lotus", "smoke", "tango", "blink")
 _COPIED = (
@@ -35,6 +35,7 @@ class Traffic:
         self._accounts = AccountSimulator(seed)
         self._match_ids = count(FIRST_MATCH)
         self._numbers = count(1)
+        self._days = count()
 
     def matches(self, round_: int, size: int = 100) -> list[Match]:
         """A page. A ring and a feeder offend in every round, and give way to others in time."""
@@ -70,15 +71,16 @@ class Traffic:
         page = [make.ordinary(next(ids), self._strangers()) for _ in range(size)]
         for _ in range(pick.choice((0, 1, 1, 2, 4))):
             page.append(make.abuse("funnel", next(ids), list(_OLD_RING)))
-        for account in pick.sample(_OLD_FEEDERS, 4):
-            severity = 0.05 + 0.6 * _OLD_FEEDERS.index(account) / len(_OLD_FEEDERS)
-            page.append(make.abuse("feeder", next(ids), [account], severity))
+        for account in pick.sample(_OLD_FEEDERS, 2):
+            page.append(make.abuse("feeder", next(ids), [account], pick.uniform(0.1, 0.6)))
+        borderline = FIRST_ACCOUNT + 700_000 + 17 * (next(self._days) // 2)
+        page += [make.abuse("feeder", next(ids), [borderline], severity=0) for _ in range(2)]
         return page
 
     def doubtful_accounts(self, now: float, size: int) -> list[Account]:
-        """Labelled X accounts that a general model gets wrong and this community can teach it.
+        """Labelled X accounts, some of which a general model gets wrong.
 
-        People here follow every player in the game, and its bots copy a person's profile.
+        People here follow every player in the game, and some bots copy a person's profile.
         """
         moment, pick = datetime.fromtimestamp(now, UTC), self._random
         batch = []
@@ -89,7 +91,9 @@ class Traffic:
                 for make in (self._accounts.human, self._accounts.bot)
             )
             assert human.profile and bot.profile
-            if pick.random() < 0.5:
+            if (lot := pick.random()) < 0.3:
+                batch.append(bot)
+            elif lot < 0.5:
                 adverts = pick.randint(1, 8)
                 posts = [
                     replace(own, text=advert.text) if index < adverts else own

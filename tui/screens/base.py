@@ -1,14 +1,19 @@
-"""What screens share. No handler waits for the desk, so no write can hold up a key."""
+"""What screens share. No handler waits for a write, so none can hold up a key."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from inspect import isawaitable
 from typing import TypeVar
 
 from textual.app import ComposeResult
+from textual.message import Message
 from textual.screen import Screen
 
 from modbot.errors import ModbotError
 from modbot.text import plain
 
+from .. import background
 from ..dialogs.base import Dialog
 from ..session import Session
 from ..views.lines import GOOD, MUTED, ink, join
@@ -22,12 +27,20 @@ T = TypeVar("T")
 class DeskScreen(Screen[None]):
     # For the help.
     PURPOSE = ""
+    # Those that a narrow footer shows first.
+    MAIN_KEYS: tuple[str, ...] = ()
+
+    @dataclass
+    class SubjectWanted(Message):
+        subject: str
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session, self.desk, self.actor = session, session.desk, session.actor
-        self._top_bar, self._key_bar = TopBar(session.simulated), KeyBar()
-        self._stale = self._reloading = False
+        self._top_bar, self._key_bar = TopBar(session.simulated), KeyBar(self.MAIN_KEYS)
+        self._stale = False
+        self._loaded = asyncio.Event()
+        self._loaded.set()
         self._complaint = ""
 
     def body(self) -> ComposeResult:
@@ -55,42 +68,56 @@ class DeskScreen(Screen[None]):
     def reload(self) -> None:
         """However often this is called, one load runs and one more at most follows it."""
         self._stale = True
-        if not self._reloading:
-            self._reloading = True
-            self.run_worker(self._load_until_fresh)
+        if self.is_loaded:
+            self._loaded.clear()
+            background.start(self, self._load_until_fresh)
+
+    @property
+    def is_loaded(self) -> bool:
+        return self._loaded.is_set()
+
+    async def catch_up(self) -> None:
+        """Reads never wait for writes, so this is brief."""
+        self.reload()
+        await self._loaded.wait()
 
     def act(self, action: Callable[[], Awaitable[str | Sequence[str] | None]]) -> None:
         """Run it in the background, and tell the operator what it returns or why it failed."""
 
-        async def run() -> None:
+        async def run() -> bool:
             try:
                 if outcome := await action():
                     self.tell(*([outcome] if isinstance(outcome, str) else outcome))
             except (ModbotError, OSError) as error:
                 self.complain(str(error))
-            if self.is_attached:
-                self.store_changed()
+                return False
+            finally:
+                self._front.store_changed()
+            return True
 
         # The app's worker, since a write must outlive the screen that asked for it.
-        self.app.run_worker(run)
+        background.start(self.app, run, background.CHANGES)
 
-    def ask(self, dialog: Dialog[T], then: Callable[[T], object]) -> None:
+    async def ask(self, dialog: Dialog[T], then: Callable[[T], object]) -> None:
         """`then` is not called if the operator cancels or says no."""
 
-        def answered(answer: T | None) -> None:
-            if answer is not None and answer is not False:
-                then(answer)
+        async def answered(answer: T | None) -> None:
+            if answer is None or answer is False:
+                return
+            if isawaitable(outcome := then(answer)):
+                await outcome
 
-        self.app.push_screen(dialog, answered)
+        await self.app.push_screen(dialog, answered)
 
     def tell(self, line: str, *more: str) -> None:
-        screens = [screen for screen in self.app.screen_stack if isinstance(screen, DeskScreen)]
         rest = ink(f" and {len(more):,} more" if more else "", MUTED)
-        if screens:
-            screens[-1]._key_bar.say(join(ink("› ", f"bold {GOOD}"), line, rest))
+        self._front._key_bar.say(join(ink("› ", f"bold {GOOD}"), line, rest))
 
     def complain(self, message: str) -> None:
         self.app.notify(plain(message, 600), severity="error", timeout=8, markup=False)
+
+    def open_subject(self, subject: str) -> None:
+        self.post_message(self.SubjectWanted(subject))
 
     def open_url(self, url: str) -> None:
         if self.session.simulated:
@@ -99,11 +126,17 @@ class DeskScreen(Screen[None]):
             self.app.open_url(url)
             self.tell(f"Opening {url}")
 
-    async def on_sheet_clicked(self, event: Sheet.Clicked) -> None:
+    def on_sheet_clicked(self, event: Sheet.Clicked) -> None:
         if url := event.meta.get("url"):
             self.open_url(url)
         elif subject := event.meta.get("subject"):
-            await self.run_action(f"app.open_subject({subject!r})")
+            self.open_subject(subject)
+
+    @property
+    def _front(self) -> "DeskScreen":
+        """By the time that an action ends, the operator may be on another screen."""
+        shown = reversed(self.app.screen_stack)
+        return next((screen for screen in shown if isinstance(screen, DeskScreen)), self)
 
     async def _load_until_fresh(self) -> None:
         try:
@@ -116,4 +149,4 @@ class DeskScreen(Screen[None]):
                 self._complaint = str(error)
                 self.complain(self._complaint)
         finally:
-            self._reloading = False
+            self._loaded.set()

@@ -1,7 +1,6 @@
 """What can be done to a case, on whichever screen it is shown."""
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Awaitable, Callable, Sequence
 from typing import ClassVar
 
 from textual.binding import BindingType
@@ -19,23 +18,39 @@ from ..dialogs.confirm import Confirm
 from ..dialogs.menu import Menu
 from ..dialogs.prompt import Prompt
 from ..keys import key
+from ..session import Session
 from ..widgets.evidence_pane import EvidencePane
 from .base import DeskScreen
 
 _SNOOZES = {"For an hour": HOUR, "For a day": DAY, "For a week": 7 * DAY}
-_SUITS = {
-    "label('helpful')": lambda report: report.source != "dota",
-    "undo_here": lambda report: report.verdict,
-    "snooze": lambda report: report.case_id,
-    "members": lambda report: report.subject.startswith("ring:") or report.ring,
-    "watch": lambda report: _is_account(report),
-    "forget": lambda report: _is_account(report),
-}
 _ON_ANY_SUBJECT = ("label", "note", "open", "copy")
 
 
-def _is_account(report: Report) -> bool:
-    return not report.subject.startswith(("ring:", "match:"))
+def _suited(report: Report | None) -> dict[str, bool]:
+    """For each action that needs a subject, whether this one allows it."""
+    platform = report.subject.split(":")[0] if report else None
+    is_account = platform in ("dota", "x", "reddit")
+    return dict.fromkeys(_ON_ANY_SUBJECT, report is not None) | {
+        "helpful": bool(report and report.source != "dota"),
+        "undo_here": bool(report and report.verdict),
+        "snooze": bool(report and report.case_id),
+        "members": bool(report and (platform == "ring" or report.ring)),
+        "watch": is_account,
+        "forget": is_account,
+    }
+
+
+def _on_subject(
+    action: Callable[["CaseScreen", Report, Target], Awaitable[None]],
+) -> Callable[["CaseScreen"], Awaitable[None]]:
+    """Runs it on the subject under the cursor, though fast keys may be ahead of the pane."""
+
+    async def run(screen: "CaseScreen") -> None:
+        await screen.catch_up()
+        if report := screen.pane.report:
+            await action(screen, report, target_of(report.subject))
+
+    return run
 
 
 class CaseScreen(DeskScreen):
@@ -43,8 +58,8 @@ class CaseScreen(DeskScreen):
         key("c", "label('confirmed')", "Confirm", "Confirm: a bot, or abuse"),
         key("d", "label('dismissed')", "Dismiss", "Dismiss: human, or not abuse"),
         key("u", "undo", "Undo", "Take back your last verdict, or batch of them"),
-        key("h", "label('helpful')", "Helpful bot", "A bot that is welcome: no more alerts"),
-        key("n", "note", "Note", "Leave a note for the other moderators"),
+        key("h", "helpful", "Helpful bot", "A bot that is welcome: no more alerts"),
+        key("n", "note", "Note", "Leave a note for the other moderators", priority=True),
         key("o", "open", "Open", "Open the profile or match in the browser"),
         key("y", "copy", "Copy", "Copy the id"),
         key("m", "members", "Ring", "Go to a ring's member, or a member's ring", show=False),
@@ -54,11 +69,11 @@ class CaseScreen(DeskScreen):
         key("F", "forget", "Forget", "Delete all that is stored about the account", show=False),
     ]
 
-    @property
-    def pane(self) -> EvidencePane:
-        return self.query_one(EvidencePane)
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.pane = EvidencePane()
 
-    def action_label(self, verdict: Verdict) -> None:
+    async def action_label(self, verdict: Verdict) -> None:
         raise NotImplementedError
 
     async def label(self, targets: Sequence[Target], verdict: Verdict, overrule: bool) -> list[str]:
@@ -69,77 +84,71 @@ class CaseScreen(DeskScreen):
         return await forget(self.desk, self.actor, target)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        suits = _SUITS.get(f"{action}({parameters[0]!r})" if parameters else action)
-        if suits is None and action not in _ON_ANY_SUBJECT:
-            return True
-        report = next((pane.report for pane in self.query(EvidencePane)), None)
-        return report is not None and (suits is None or bool(suits(report)))
+        return _suited(self.pane.report).get(action, True)
+
+    async def action_helpful(self) -> None:
+        await self.action_label("helpful")
 
     def action_undo(self) -> None:
-        self.act(partial(self.desk.write, labels.undo_last, self.actor))
+        self.act(lambda: self.desk.write(labels.undo_last, self.actor))
 
-    def action_undo_here(self) -> None:
-        self.act(partial(self.desk.write, labels.undo, self.actor, self._target))
+    @_on_subject
+    async def action_undo_here(self, report: Report, target: Target) -> None:
+        self.act(lambda: self.desk.write(labels.undo, self.actor, target))
 
-    def action_note(self) -> None:
-        write = partial(self.desk.write, labels.add_note, self.actor, self._target)
-        prompt = Prompt(f"Note on {self._target}", "Every moderator can read it.", _as_note)
-        self.ask(prompt, lambda note: self.act(partial(write, note)))
+    @_on_subject
+    async def action_note(self, report: Report, target: Target) -> None:
+        def save(note: str) -> None:
+            self.act(lambda: self.desk.write(labels.add_note, self.actor, target, note))
 
-    def action_open(self) -> None:
-        urls = [self._target.url, *(url for _, url in self._report.links)]
-        if url := next(filter(None, urls), None):
+        await self.ask(Prompt(f"Note on {target}", "Every moderator can read it.", _as_note), save)
+
+    @_on_subject
+    async def action_open(self, report: Report, target: Target) -> None:
+        if url := target.url or next((url for _, url in report.links), None):
             self.open_url(url)
         else:
-            self.tell(f"{self._target} has no page to open.")
+            self.tell(f"{target} has no page to open.")
 
-    def action_copy(self) -> None:
-        self.app.copy_to_clipboard(self._report.subject)
-        self.tell(f"Copied {self._report.subject}")
+    @_on_subject
+    async def action_copy(self, report: Report, target: Target) -> None:
+        self.app.copy_to_clipboard(report.subject)
+        self.tell(f"Copied {target}")
 
-    def action_members(self) -> None:
-        def go_to(subject: str) -> None:
-            self.post_message(EvidencePane.Clicked({"subject": subject}))
-
-        if self._report.ring:
-            go_to(self._report.ring)
+    @_on_subject
+    async def action_members(self, report: Report, target: Target) -> None:
+        if report.ring:
+            self.open_subject(report.ring)
         else:
-            members = {member.subject: member.subject for member in self._report.accounts}
-            self.ask(Menu(f"Members of {self._target}", members), go_to)
+            members = {member.subject: member.subject for member in report.accounts}
+            await self.ask(Menu(f"Members of {target}", members), self.open_subject)
 
-    def action_watch(self) -> None:
-        if self._report.watched:
-            self.act(partial(self.desk.write, watching.unwatch, self.actor, self._target))
+    @_on_subject
+    async def action_watch(self, report: Report, target: Target) -> None:
+        if report.watched:
+            self.act(lambda: self.desk.write(watching.unwatch, self.actor, target))
         else:
-            requests = [watching.Request(self._target)]
-            self.act(partial(self.desk.write, watching.watch, self.actor, requests))
+            requests = [watching.Request(target)]
+            self.act(lambda: self.desk.write(watching.watch, self.actor, requests))
 
-    def action_snooze(self) -> None:
-        write = partial(self.desk.write, labels.snooze, self.actor, self._target)
-        if self._report.snoozed_until:
-            self.act(partial(write, 0))
+    @_on_subject
+    async def action_snooze(self, report: Report, target: Target) -> None:
+        def snooze(seconds: float) -> None:
+            self.act(lambda: self.desk.write(labels.snooze, self.actor, target, seconds))
+
+        if report.snoozed_until:
+            snooze(0)
         else:
-            menu = Menu(f"Snooze {self._target}", _SNOOZES)
-            self.ask(menu, lambda seconds: self.act(partial(write, seconds)))
+            await self.ask(Menu(f"Snooze {target}", _SNOOZES), snooze)
 
-    def action_forget(self) -> None:
-        work = partial(self.forget, self._target)
+    @_on_subject
+    async def action_forget(self, report: Report, target: Target) -> None:
         effect = (
             "Its evidence, case and alerts are deleted, and it is never collected again. "
             "This cannot be undone."
         )
-        question = Confirm(f"Forget {self._target}?", effect, verb="Forget", lasting=True)
-        self.ask(question, lambda _: self.act(work))
-
-    @property
-    def _report(self) -> Report:
-        # `check_action` lets no action run without one.
-        assert self.pane.report
-        return self.pane.report
-
-    @property
-    def _target(self) -> Target:
-        return target_of(self._report.subject)
+        question = Confirm(f"Forget {target}?", effect, verb="Forget", lasting=True)
+        await self.ask(question, lambda _: self.act(lambda: self.forget(target)))
 
 
 def _as_note(text: str) -> str:

@@ -33,6 +33,7 @@ class HealthScreen(DeskScreen):
         "midnight UTC. The audit log shows the latest entries; modbot export has them all."
     )
     AUTO_FOCUS = "#audit"
+    MAIN_KEYS = ("p",)
     BINDINGS: ClassVar[list[BindingType]] = [
         key("p", "pause", "Pause or resume", "Pause or resume a source, or all"),
         key("tab", "app.focus_next", "Pane", "Go to the next pane, to scroll it"),
@@ -51,7 +52,7 @@ class HealthScreen(DeskScreen):
 
     def on_mount(self) -> None:
         # Ages move on though nothing is written.
-        self.set_interval(2, lambda: self.is_current and self.reload())
+        self.set_interval(2, lambda: self.reload() if self.is_current else None)
 
     async def load(self) -> None:
         found = await self.desk.read(status.status)
@@ -67,7 +68,7 @@ class HealthScreen(DeskScreen):
             draw = partial(history, entries, None, subjects=True)
             self.query_one("#audit", Sheet).show(lambda width: draw(width) or empty)
 
-    def action_pause(self) -> None:
+    async def action_pause(self) -> None:
         paused = self._readings[-1].paused if self._readings else []
         choices: dict[str, tuple[bool, Source | None]] = (
             {"Resume everything": (False, None)} if paused else {"Pause everything": (True, None)}
@@ -75,8 +76,11 @@ class HealthScreen(DeskScreen):
         for source in SOURCES:
             verb = "Resume" if source in paused else "Pause"
             choices[f"{verb} {SOURCE_NAMES[source]}"] = (source not in paused, source)
-        write = partial(self.desk.write, set_paused, self.actor)
-        self.ask(Menu("Pause or resume", choices), lambda choice: self.act(partial(write, *choice)))
+
+        def switch(choice: tuple[bool, Source | None]) -> None:
+            self.act(lambda: self.desk.write(set_paused, self.actor, *choice))
+
+        await self.ask(Menu("Pause or resume", choices), switch)
 
     def _rates(self) -> dict[str, float]:
         first, last = self._readings[0], self._readings[-1]

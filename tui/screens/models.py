@@ -63,7 +63,7 @@ class ModelsScreen(DeskScreen):
 
     def on_mount(self) -> None:
         self.query_one(Tabs).can_focus = False
-        self.set_interval(0.25, lambda: self._progress and self.reload())
+        self.set_interval(0.25, lambda: self.reload() if self._progress else None)
 
     async def load(self) -> None:
         name = self._model
@@ -108,18 +108,18 @@ class ModelsScreen(DeskScreen):
         self._model = MODEL_NAMES[(MODEL_NAMES.index(self._model) + by) % len(MODEL_NAMES)]
         self.query_one(Tabs).active = self._model
 
-    def action_retrain(self) -> None:
+    async def action_retrain(self) -> None:
         name = self._model
-        what = "It learns from the accounts that moderators labelled. Nothing changes until you promote it."
+        what = "It learns from moderators' labels. Nothing changes until you promote it."
         if name == "matches":
-            what = "It is fitted on the stored sample of the feed and used at once. You can roll it back."
+            what = "It is fitted on a stored sample of the feed and used at once. b rolls it back."
         terms = f"{_TERMS[name]} Go on only if your agreement allows it."
         question = Confirm(
             f"Retrain the model of {_TITLES[name]}?", what, terms, verb="Retrain", lasting=True
         )
-        self.ask(question, lambda _: self.act(partial(self._retrain, name)))
+        await self.ask(question, lambda _: self.act(partial(self._retrain, name)))
 
-    def action_promote(self) -> None:
+    async def action_promote(self) -> None:
         name, result = self._model, self._results.get(self._model)
 
         async def promote(version: str) -> str:
@@ -129,16 +129,18 @@ class ModelsScreen(DeskScreen):
         if result and (version := result.version):
             effect = "Stored accounts are judged again, and the running bot follows."
             question = Confirm(f"Promote version {version}?", str(result), effect, verb="Promote")
-            self.ask(question, lambda _: self.act(partial(promote, version)))
+            await self.ask(question, lambda _: self.act(partial(promote, version)))
         elif info := self._info:
             versions = {f"Version {v}": v for v in reversed(info.versions) if v != info.version}
-            self.ask(Menu("Promote", versions), lambda chosen: self.act(partial(promote, chosen)))
+            await self.ask(
+                Menu("Promote", versions), lambda chosen: self.act(partial(promote, chosen))
+            )
 
-    def action_roll_back(self) -> None:
+    async def action_roll_back(self) -> None:
         *_, before, now = self.desk.models.promotions(self._model)
         work = partial(learning.roll_back, self.desk, self.actor, self._model)
         question = Confirm("Roll back?", f"From version {now} to {before}.", verb="Roll back")
-        self.ask(question, lambda _: self.act(work))
+        await self.ask(question, lambda _: self.act(work))
 
     async def _retrain(self, name: ModelName) -> str:
         self._progress[name] = 0

@@ -12,14 +12,13 @@ from modbot.desk import suspects
 from modbot.desk.labels import Verdict
 from modbot.desk.review import Item, review_queue
 from modbot.errors import NotFoundError
-from modbot.targets import Source, Target
+from modbot.targets import SOURCES, Source, Target
 
 from ..dialogs.menu import Menu
 from ..keys import key
 from ..session import Session
 from ..views import review
 from ..views.lines import SOURCE_NAMES
-from ..widgets.evidence_pane import EvidencePane
 from ..widgets.sheet import Sheet
 from .case_actions import CaseScreen
 
@@ -33,6 +32,7 @@ class ReviewScreen(CaseScreen):
         "could tell how much the bot misses."
     )
     AUTO_FOCUS = "EvidencePane"
+    MAIN_KEYS = ("c", "d", "s", "u", "h", "o", "f")
     BINDINGS: ClassVar[list[BindingType]] = [
         key("s,right", "skip", "Skip", "Skip it, if you cannot tell"),
         key("f", "filter", "Source", "Review one source, or all"),
@@ -48,7 +48,7 @@ class ReviewScreen(CaseScreen):
     def body(self) -> ComposeResult:
         with Horizontal():
             yield Sheet("Queue", id="queue", can_focus=False)
-            yield EvidencePane()
+            yield self.pane
 
     async def load(self) -> None:
         if not self.queue:
@@ -65,7 +65,7 @@ class ReviewScreen(CaseScreen):
         sheet.show(partial(review.queue, self.queue[:]))
         self.refresh_bindings()
 
-    def action_label(self, verdict: Verdict) -> None:
+    async def action_label(self, verdict: Verdict) -> None:
         report = self.pane.report
         # A verdict goes only to the subject that is on the screen.
         if not (self.queue and report and report.subject == str(self.queue[0].target)):
@@ -90,13 +90,14 @@ class ReviewScreen(CaseScreen):
         if self._labelled:
             self.queue.insert(0, self._labelled.pop())
 
-    def action_filter(self) -> None:
+    async def action_filter(self) -> None:
         def choose(name: str) -> None:
-            self._source = next((s for s, known in SOURCE_NAMES.items() if known == name), None)
+            self._source = next((s for s in SOURCES if SOURCE_NAMES[s] == name), None)
             self.queue.clear()
             self.reload()
 
-        self.ask(Menu("Review", {n: n for n in ("All sources", *SOURCE_NAMES.values())}), choose)
+        names = ("All sources", *SOURCE_NAMES.values())
+        await self.ask(Menu("Review", {name: name for name in names}), choose)
 
     async def _show(self, item: Item) -> bool:
         """False if it has since been forgotten or pruned."""

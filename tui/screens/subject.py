@@ -11,15 +11,16 @@ from modbot.desk.report import Report
 from modbot.errors import ModbotError, NotFoundError
 from modbot.targets import Target
 
+from .. import background
 from ..keys import key
 from ..session import Session
 from ..views.lines import KEY, hint, ink, join
-from ..widgets.evidence_pane import EvidencePane
 from .case_actions import CaseScreen
 
 
 class SubjectScreen(CaseScreen):
     PURPOSE = "All that is known about one subject. A check alone opens no case and alerts nobody."
+    MAIN_KEYS = ("escape",)
     BINDINGS: ClassVar[list[BindingType]] = [key("escape", "dismiss", "Back", "Go back")]
 
     def __init__(self, session: Session, target: Target, check: bool = False) -> None:
@@ -29,12 +30,12 @@ class SubjectScreen(CaseScreen):
         self._checked: Report | None = None
 
     def body(self) -> ComposeResult:
-        yield EvidencePane()
+        yield self.pane
 
     def on_mount(self) -> None:
         if self._awaits_check:
             self._say(f"Checking {self._shown}…", "")
-            self.run_worker(self._check)
+            background.start(self, self._check)
 
     async def load(self) -> None:
         if self._awaits_check:
@@ -46,7 +47,7 @@ class SubjectScreen(CaseScreen):
             self._say(str(self._shown), str(error))
         self.refresh_bindings()
 
-    def action_label(self, verdict: Verdict) -> None:
+    async def action_label(self, verdict: Verdict) -> None:
         overrule = bool(self.pane.report and self.pane.report.verdict)
         self.act(lambda: self.label([self._shown], verdict, overrule))
 

@@ -20,7 +20,6 @@ from ..keys import key
 from ..session import Session
 from ..views.lines import KEY, Lines, hint, ink, join
 from ..widgets.case_list import CaseList
-from ..widgets.evidence_pane import EvidencePane
 from ..widgets.filter_bar import FilterBar
 from .case_actions import CaseScreen
 
@@ -33,8 +32,9 @@ class SuspectsScreen(CaseScreen):
         "or Reddit and moves on to the next case. Starred values in a scoreboard are the odd ones."
     )
     AUTO_FOCUS = "CaseList"
+    MAIN_KEYS = ("c", "d", "u", "slash", "a", "space", "f", "s")
     BINDINGS: ClassVar[list[BindingType]] = [
-        key("slash", "search", "Search", "Search by id, handle or member name"),
+        key("slash", "search", "Search", "Search by id, handle or member name", priority=True),
         key("space", "mark", "Mark", "Mark the case; a verdict then goes to all marked"),
         key("f", "filter", "Filter", "Filter by status; tab goes on to source and kind"),
         key("s", "sort", "Sort", "Newest, strongest or most repeated first"),
@@ -46,7 +46,8 @@ class SuspectsScreen(CaseScreen):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.cases = CaseList()
-        self._query = Query()
+        # The query asked for, and the one that the list shows so far.
+        self._query = self.shown = Query()
         self._list_is_stale = True
         # Where each undo takes the cursor back to.
         self._labelled: list[Suspect] = []
@@ -55,7 +56,7 @@ class SuspectsScreen(CaseScreen):
         yield FilterBar()
         with Horizontal():
             yield self.cases
-            yield EvidencePane()
+            yield self.pane
 
     def store_changed(self) -> None:
         self._list_is_stale = True
@@ -68,6 +69,7 @@ class SuspectsScreen(CaseScreen):
             listing = await self.desk.read(suspects.browse, query, *window)
             if query != self._query:
                 return
+            self.shown = query
             self.cases.fill(listing, window, self.desk.clock())
             self.cases.border_title = f"{(query.status or 'all').capitalize()} cases"
         if case := self.cases.selected:
@@ -82,8 +84,8 @@ class SuspectsScreen(CaseScreen):
     def on_case_list_moved(self) -> None:
         self.reload()
 
-    async def on_case_list_opened(self) -> None:
-        await self.action_enlarge()
+    def on_case_list_opened(self) -> None:
+        self.action_enlarge()
 
     def on_filter_bar_changed(self, event: FilterBar.Changed) -> None:
         if event.query != self._query:
@@ -95,14 +97,15 @@ class SuspectsScreen(CaseScreen):
     def on_filter_bar_finished(self) -> None:
         self.cases.focus()
 
-    def action_label(self, verdict: Verdict) -> None:
+    async def action_label(self, verdict: Verdict) -> None:
         if marked := list(self.cases.marked.values()):
             words = " or ".join(sorted({verdict_words(case.source, verdict) for case in marked}))
             title = f"Label {count(len(marked), 'marked case')}?"
             question = Confirm(title, f"{words}. One undo takes them all back.", verb="Label")
-            self.ask(question, lambda _: self._decide(marked, verdict))
+            await self.ask(question, lambda _: self._decide(marked, verdict))
         elif case := self.cases.selected:
-            self.cases.action_move(1 if self.cases.cursor + 1 < self.cases.total else -1)
+            if self._may_overrule or not case.verdict:
+                self.cases.action_move(1 if self.cases.cursor + 1 < self.cases.total else -1)
             self._decide([case], verdict)
 
     def action_undo(self) -> None:
@@ -133,9 +136,9 @@ class SuspectsScreen(CaseScreen):
     def action_sort(self) -> None:
         self.query_one(FilterBar).next_order()
 
-    async def action_enlarge(self) -> None:
+    def action_enlarge(self) -> None:
         if case := self.cases.selected:
-            await self.run_action(f"app.open_subject({case.subject!r})")
+            self.open_subject(case.subject)
 
     def action_clear(self) -> None:
         if self.cases.marked:
@@ -144,10 +147,17 @@ class SuspectsScreen(CaseScreen):
             self.query_one(FilterBar).clear()
         self.set_focus(self.cases)
 
+    @property
+    def _may_overrule(self) -> bool:
+        """Among open cases, a verdict has only just arrived, maybe under the operator's finger."""
+        return self.shown.status != "open"
+
     def _decide(self, chosen: list[Suspect], verdict: Verdict) -> None:
+        overrule = self._may_overrule and any(case.verdict for case in chosen)
+
         async def write() -> list[str]:
             targets = [target_of(case.subject) for case in chosen]
-            lines = await self.label(targets, verdict, any(case.verdict for case in chosen))
+            lines = await self.label(targets, verdict, overrule)
             self._labelled.append(chosen[0])
             self.cases.let_go(chosen)
             return lines

@@ -99,15 +99,15 @@ class TuneScreen(DeskScreen):
             index = bisect_right(COSTS, cost) - 1 if by > 0 else bisect_left(COSTS, cost)
             self._propose(cost=COSTS[min(max(index + by, 0), len(COSTS) - 1)])
 
-    def action_enter_value(self) -> None:
+    async def action_enter_value(self) -> None:
         if self._on_cutoff:
             prompt = Prompt("Cutoff", "As 1e-100, 10^-100 or -100.", parse_cutoff)
-            self.ask(prompt, lambda cutoff: self._propose(cutoff=cutoff))
+            await self.ask(prompt, lambda cutoff: self._propose(cutoff=cutoff))
         else:
             prompt = Prompt("bots_cost", "Higher finds more bots.", tuning.parse_cost)
-            self.ask(prompt, lambda cost: self._propose(cost=cost))
+            await self.ask(prompt, lambda cost: self._propose(cost=cost))
 
-    def action_reach(self) -> None:
+    async def action_reach(self) -> None:
         if self._survey:
             found = self._survey.curve
             advice = f"In percent, on {found.origin} for {SOURCE_NAMES[self._platform]}."
@@ -115,7 +115,7 @@ class TuneScreen(DeskScreen):
                 "Reach precision", advice, lambda text: found.cost_for(_share(text)), "95"
             )
             self.set_focus(self._dials["bots_cost"])
-            self.ask(prompt, lambda cost: self._propose(cost=cost))
+            await self.ask(prompt, lambda cost: self._propose(cost=cost))
 
     def action_platform(self) -> None:
         self._platform = "reddit" if self._platform == "x" else "x"
@@ -141,7 +141,9 @@ class TuneScreen(DeskScreen):
             found = await self.desk.read(tuning.preview, cutoff, cost)
             lines = [f"{effect}." for effect in found.effects]
             title = f"Apply {tuning.describe(found.proposed)}?"
-            self.ask(Confirm(title, *lines, found.caveat, verb="Apply"), lambda _: self.act(apply))
+            await self.ask(
+                Confirm(title, *lines, found.caveat, verb="Apply"), lambda _: self.act(apply)
+            )
 
         self.act(ask)
 
@@ -154,7 +156,9 @@ class TuneScreen(DeskScreen):
         async def ask() -> None:
             entry = await self.desk.read(tuning.last_change)
             change = f"{entry.actor} changed the settings {entry.detail}."
-            self.ask(Confirm("Take it back?", change, verb="Take back"), lambda _: self.act(revert))
+            await self.ask(
+                Confirm("Take it back?", change, verb="Take back"), lambda _: self.act(revert)
+            )
 
         self.act(ask)
 

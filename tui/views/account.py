@@ -2,7 +2,6 @@
 
 from modbot.desk.suspects import Dossier
 from modbot.text import plain
-from modbot.units import duration
 
 from .lines import FAINT, MUTED, Lines, clickable, heading, ink, join, short_age, wrap
 
@@ -23,17 +22,17 @@ def account(dossier: Dossier, now: float, width: int) -> Lines:
     if dossier.account is None:
         gone = "No text is stored: posts are deleted after a while. Press o to see the account."
         return [*heading("Posts", width), *wrap(ink(gone, MUTED), width)]
-    return _profile(dossier, now, width) + _posts(dossier, now, width)
+    return _profile(dossier, width) + _posts(dossier, now, width)
 
 
-def _profile(dossier: Dossier, now: float, width: int) -> Lines:
+def _profile(dossier: Dossier, width: int) -> Lines:
     profile = dossier.account.profile if dossier.account else None
     if profile is None:
         return []
     numbers = ((getattr(profile, field), words) for field, words in _COUNTS.items())
     facts = [f"{number:,} {words}" for number, words in numbers if number is not None]
     if profile.created_at:
-        facts.append(f"{duration(now - profile.created_at.timestamp())} old")
+        facts.append(f"joined {profile.created_at.date()}")
     texts = [
         join(ink(profile.name or "", "bold"), "  ", ink(profile.location or "", MUTED)),
         ink(profile.description or ""),

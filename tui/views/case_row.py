@@ -19,7 +19,7 @@ def case_row(case: Suspect, marked: bool, now: float, width: int) -> Content:
     subject = join(
         ink(f"{platform}:", _SOURCE_STYLES[case.source]),
         name,
-        ink(f" of {len(case.accounts)}" if platform == "ring" else "", MUTED),
+        ink(f" ({len(case.accounts)})" if platform == "ring" else "", MUTED),
         ink(" ★" * case.watched, "$secondary"),
     )
     tail = [fit(_state(case, roomy), 18 if roomy else 5)]

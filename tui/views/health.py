@@ -1,5 +1,6 @@
 """How the bot is running."""
 
+import re
 from collections.abc import Mapping
 
 from textual.content import Content
@@ -48,21 +49,30 @@ def sources(found: Status, width: int) -> Lines:
 
 def _job(job: Health, found: Status) -> list[Content]:
     light = ink("✗ ", BAD) if job.error else ink("● ", GOOD if found.running else MUTED)
-    lag = duration(job.lag) if job.lag else "-"
-    return [light + ink(job.name), ink(ago(job.last_good, found.now)), ink(lag)]
+    lag = _brief(duration(job.lag)) if job.lag else "-"
+    return [light + ink(job.name), ink(_brief(ago(job.last_good, found.now))), ink(lag)]
+
+
+def _brief(time: str) -> str:
+    """As "5s ago"."""
+    return re.sub(r" (second|minute|hour|day)s?", lambda unit: unit[1][0], time)
 
 
 def traffic(found: Status, rates: Mapping[str, float], width: int) -> Lines:
     """`rates` are counts a minute."""
     rows = [
-        [ink(name), ink(f"{number:,}"), ink(f"{rates[name]:,.0f}" if name in rates else "-", MUTED)]
+        [
+            ink(name.removesuffix(" scored")),
+            ink(f"{number:,}"),
+            ink(f"{rates[name]:,.0f}" if name in rates else "-", MUTED),
+        ]
         for name, number in found.today.items()
         if number
     ]
     counts = table([titles("", "Today", "/min"), *rows], right=(1, 2), gap=1 + (width > 40))
     spent = found.spent_dollars / found.cap_dollars if found.cap_dollars else 0
     waiting = [f"{number:,} for {name}" for name, number in found.outbox.items() if number]
-    facts = [
+    facts: list[list[Content | str]] = [
         ["X spend", f"${found.spent_dollars:.2f} of ${found.cap_dollars:.2f}"],
         ["", meter(spent, min(width - 10, 30), WARN if spent > 0.8 else "$primary")],
         ["Outbox", ink(", ".join(waiting), WARN) if waiting else "empty"],

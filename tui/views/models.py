@@ -45,7 +45,8 @@ def comparison(result: Retrained, width: int) -> Lines:
     aucs = {"Current": result.current_auc, "New": result.candidate_auc}
     styles = {"Current": MUTED, "New": GOOD if result.version else MUTED}
     bars = [
-        [name, meter(auc, width - 20, styles[name]), f"AUC {auc:.3f}"] for name, auc in aucs.items()
+        [ink(name), meter(auc, width - 20, styles[name]), ink(f"AUC {auc:.3f}")]
+        for name, auc in aucs.items()
     ]
     outcome = ink("It is not clearly better, so it was not kept.", WARN)
     if result.version:

@@ -7,7 +7,7 @@ from modbot.desk.review import Item
 from .lines import BLANK, MUTED, WARN, Lines, heading, hint, ink, spread, wrap
 
 _WHY = {
-    "informative": ("unsure", WARN, "A close call, so your label teaches the most."),
+    "informative": ("useful", WARN, "Of those left, its label would teach the most."),
     "random": ("random", "$primary", "Unflagged, drawn at random to measure misses."),
 }
 

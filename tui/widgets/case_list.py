@@ -47,6 +47,7 @@ class CaseList(LineView):
         self.marked: dict[int, Suspect] = {}
         self.rows: dict[int, Suspect] = {}
         self._now = 0.0
+        self._lines: dict[tuple[int, bool, int], Content] = {}
 
     def window(self) -> Window:
         """What to ask the desk for."""
@@ -62,7 +63,7 @@ class CaseList(LineView):
     def fill(self, listing: Listing, asked: Window, now: float) -> None:
         """The cursor stays on its case, and that on its line of the screen."""
         self.rows = dict(enumerate(listing.rows, listing.offset))
-        self.total, self._now = listing.total, now
+        self.total, self._now, self._lines = listing.total, now, {}
         self.virtual_size = Size(0, self.total)
         indices = {row.case_id: index for index, row in self.rows.items()}
         wanted = self.selected.case_id if self.selected else None
@@ -116,7 +117,9 @@ class CaseList(LineView):
         case = self.rows.get(index)
         if case is None:
             return BLANK
-        line = case_row(case, case.case_id in self.marked, self._now, self.line_width)
+        key = (index, case.case_id in self.marked, self._width)
+        if (line := self._lines.get(key)) is None:
+            line = self._lines[key] = case_row(case, key[1], self._now, self._width)
         if index != self.cursor:
             return line
         if self.has_focus:

@@ -6,7 +6,7 @@ from typing import Any, get_args
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.message import Message
-from textual.widgets import Checkbox, Input, Select
+from textual.widgets import Input, Select
 
 from modbot.desk.report import KINDS
 from modbot.desk.suspects import Order, Query, Status
@@ -15,10 +15,11 @@ from ..views.lines import SOURCE_NAMES
 
 _ORDERS: tuple[Order, ...] = get_args(Order)
 _CASE_KINDS = ("stomp", "funnel", "feeder", "idle", "bot", "declared", "copy", "amplify")
-_CHOICES: dict[str, list[tuple[str, str | None]]] = {
+_CHOICES: dict[str, list[tuple[str, str | bool | None]]] = {
     "status": [*((status.capitalize(), status) for status in get_args(Status)), ("All", None)],
     "source": [("Any source", None), *((name, source) for source, name in SOURCE_NAMES.items())],
     "kind": [("Any kind", None), *((KINDS[kind], kind) for kind in _CASE_KINDS)],
+    "watched": [("Anyone", False), ("Watched", True)],
     "order": [(order.capitalize(), order) for order in _ORDERS],
 }
 
@@ -35,7 +36,6 @@ class FilterBar(Horizontal):
         yield Input(placeholder="/ Search", compact=True, max_length=200, select_on_focus=False)
         for field, choices in _CHOICES.items():
             yield Select(choices, allow_blank=False, value=choices[0][1], compact=True, id=field)
-        yield Checkbox("Watched", compact=True)
 
     def next_order(self) -> None:
         select = self._select("order")
@@ -44,8 +44,7 @@ class FilterBar(Horizontal):
     def clear(self) -> None:
         """All but the order."""
         self.query_one(Input).value = ""
-        self.query_one(Checkbox).value = False
-        for field in ("status", "source", "kind"):
+        for field in ("status", "source", "kind", "watched"):
             self._select(field).value = _CHOICES[field][0][1]
 
     def on_input_changed(self) -> None:
@@ -58,13 +57,9 @@ class FilterBar(Horizontal):
         self._announce()
         self.post_message(self.Finished())
 
-    def on_checkbox_changed(self) -> None:
-        self.on_select_changed()
-
     def _select(self, field: str) -> Select[Any]:
         return self.query_one(f"#{field}", Select)
 
     def _announce(self) -> None:
         chosen: dict[str, Any] = {field: self._select(field).selection for field in _CHOICES}
-        search, watched = self.query_one(Input).value, self.query_one(Checkbox).value
-        self.post_message(self.Changed(Query(**chosen, watched=watched, search=search)))
+        self.post_message(self.Changed(Query(**chosen, search=self.query_one(Input).value)))

@@ -7,7 +7,7 @@ from textual.widget import Widget
 from ..keys import described_keys
 from ..views.lines import KEY, clickable, ink, join, spread
 
-_ALWAYS = ("help", "command_palette")
+_ALWAYS = ("help", "quit")
 _MESSAGE_SECONDS = 3
 
 
@@ -16,8 +16,9 @@ class KeyBar(Widget):
 
     ALLOW_SELECT = False
 
-    def __init__(self) -> None:
+    def __init__(self, main_keys: tuple[str, ...]) -> None:
         super().__init__()
+        self._ranks = {key: rank for rank, key in enumerate(main_keys, -len(main_keys))}
         self._messages: list[Content] = []
 
     def on_mount(self) -> None:
@@ -33,6 +34,7 @@ class KeyBar(Widget):
             return join(" ", self._messages[-1]).truncate(self.size.width, ellipsis=True)
         left, right = Content(), Content()
         keys = [key for key in described_keys(self.screen) if key.binding.show]
+        keys.sort(key=lambda key: self._ranks.get(key.binding.key, 0))
         for key in sorted(keys, key=lambda key: key.binding.action not in _ALWAYS):
             words = join(" ", ink(key.display, KEY), f" {key.binding.description} ")
             words = clickable(words, key=key.binding.key)

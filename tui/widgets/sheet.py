@@ -6,8 +6,9 @@ from typing import ClassVar
 
 from textual import events
 from textual.binding import Binding, BindingType
+from textual.cache import LRUCache
 from textual.content import Content
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
@@ -15,9 +16,18 @@ from textual.visual import Visual
 
 from ..views.lines import BLANK, Lines
 
+_STRIPS_KEPT = 500
+
 
 class LineView(ScrollView, can_focus=True):
     ALLOW_SELECT = False
+
+    def __init__(self, *, id: str | None = None, can_focus: bool = True) -> None:
+        super().__init__(id=id, can_focus=can_focus)
+        self.auto_links = False
+        # Most lines outlast a move of the cursor, or recur in the next case.
+        self._strips: LRUCache[object, Strip] = LRUCache(_STRIPS_KEPT)
+        self._width = 0
 
     def line_at(self, index: int) -> Content:
         raise NotImplementedError
@@ -26,11 +36,22 @@ class LineView(ScrollView, can_focus=True):
     def line_width(self) -> int:
         return self.scrollable_content_region.width
 
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._strips.clear()
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._width = self.line_width
+        return super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
-        width, style = self.line_width, self.visual_style
-        line = self.line_at(self.scroll_offset.y + y).truncate(width, ellipsis=True)
-        strips = Visual.to_strips(self, line, width, 1, style, apply_selection=False, pad=True)
-        return strips[0] if strips else Strip.blank(width, style.rich_style)
+        line, width = self.line_at(self.scroll_offset.y + y), self._width
+        key = (line.plain, width, *line.spans)
+        if (strip := self._strips.get(key)) is None:
+            line, style = line.truncate(width, ellipsis=True), self.visual_style
+            made = Visual.to_strips(self, line, width, 1, style, apply_selection=False, pad=True)
+            strip = self._strips[key] = made[0] if made else Strip.blank(width, style.rich_style)
+        return strip
 
 
 class Sheet(LineView):
@@ -54,7 +75,8 @@ class Sheet(LineView):
     def show(self, draw: Callable[[int], Lines]) -> None:
         """`draw` is given the width."""
         self._draw = draw
-        lines = draw(self.line_width) if self.line_width > 0 else []
+        # One column is left clear of the scroll bar.
+        lines = draw(self.line_width - 1) if self.line_width > 1 else []
         if len(lines) != len(self.lines) or not all(map(Content.is_same, lines, self.lines)):
             self.lines = lines
             self.virtual_size = Size(0, len(lines))

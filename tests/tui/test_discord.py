@@ -1,0 +1,30 @@
+"""The console and the bot as two desks on one file, with a simulated Discord."""
+
+from modbot.desk.core import open_desk
+from modbot.units import DAY
+from tests.channels.discord.conftest import guild  # noqa: F401
+from tests.channels.discord.support import read
+from tests.tui.support import console
+
+
+async def test_labels_travel_both_ways_and_stop_further_alerts(desk, scene, clock, guild):  # noqa: F811
+    await scene.sight("first_bot")
+    first = await guild.deliver()
+    clock.now += 1
+    await scene.sight("second_bot")
+    second = await guild.deliver()
+    async with open_desk(desk.home, desk.config, clock=clock) as own, console(own) as op:
+        await op.is_on("x:second_bot")
+        await op.press("d")
+        edited = await guild.deliver()
+        assert (edited.id, "Human, by olga" in read(edited)) == (second.id, True)
+
+        await op.is_on("x:first_bot")
+        await guild.dana.click(first, label="Helpful bot")
+        await op.sees("Helpful bot, by dana", "dana (discord)")
+
+    clock.now += 2 * DAY
+    for handle in ("first_bot", "second_bot"):
+        await scene.sight(handle)
+    assert (await guild.deliver()).id == second.id
+    assert await scene.subjects() == []
