@@ -7,7 +7,10 @@ from modbot.channels.reddit.channel import ModmailChannel
 from modbot.desk import delivery
 from modbot.sources.reddit.client import RedditClient
 from modbot.sources.reddit.modmail import Modmail
+from modbot.targets import Target
 from tests.accounts.copying.texts import KETTLE, KETTLE_REWORDED, sentence
+
+FARM = Target("reddit", "Karma_Farm")
 
 
 class Subreddit:
@@ -47,3 +50,8 @@ def plant_farm(server, now, copier="Karma_Farm"):
         server.submit("Origin", sentence(1), now - 40),
         server.submit(copier, sentence(1), now - 10),
     ]
+
+
+def write_like_a_bot(scene, server, name):
+    for post in scene.account(name, "reddit").posts:
+        server.comment(name, post.text, scene.desk.clock() - 5)
