@@ -22,7 +22,9 @@ def failed(tx: Transaction, name: str, cause: str, needs_a_person: bool = False)
     state = health.get(tx.db, name)
     state.error = hide_secrets(tx.config, cause)
     state.down_since = min(state.down_since or tx.now, tx.now)
-    if not state.reported and (needs_a_person or tx.now - state.down_since >= PATIENCE):
+    # A service's jobs fail together, and one of them speaks for all.
+    said = any(other.reported and other.error == state.error for other in health.listed(tx.db))
+    if not (state.reported or said) and (needs_a_person or tx.now - state.down_since >= PATIENCE):
         state.reported = True
         notify(tx, f"{name} is down", state.error)
     health.save(tx.db, state)

@@ -62,6 +62,14 @@ async def test_only_a_lasting_outage_is_reported(scene, clock):
     assert await notices(scene) == ["steam is down"]
 
 
+async def test_one_cause_is_reported_once_however_many_jobs_it_stops(scene):
+    for name in ("x watch", "x mentions"):
+        await scene.desk.write(health.failed, name, "X refused the token.", needs_a_person=True)
+    for name in ("x mentions", "x watch"):
+        await scene.desk.write(health.succeeded, name)
+    assert await notices(scene) == ["x watch is down", "x watch is working again"]
+
+
 async def test_a_paused_source_is_not_polled(desk):
     await desk.write(pausing.set_paused, DANA, True, "x")
     stop, polled = asyncio.Event(), asyncio.Event()
