@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from modbot.bot.discord_sample import sample_probes
 from modbot.bot.registry import configured_services
 from modbot.bot.service import Probe
 from modbot.config.keys import hide_secrets
@@ -22,8 +23,9 @@ class Finding(Struct):
     detail: str
 
 
-async def examine(desk: Desk) -> list[Finding]:
+async def examine(desk: Desk, sample: bool = False) -> list[Finding]:
     config = desk.config
+    services = configured_services(desk)
 
     async def config_file() -> str:
         found = desk.home.config.exists()
@@ -33,7 +35,8 @@ async def examine(desk: Desk) -> list[Finding]:
         Probe("Config", config_file),
         Probe("Database", lambda: desk.read(_database)),
         Probe("Models", lambda: desk.read(_models)),
-        *(probe for service in configured_services(desk) for probe in service.probes),
+        *(probe for service in services for probe in service.probes),
+        *(sample_probes(desk, services) if sample else ()),
     ]
     unset = {
         "Steam": (config.dota.steam_key, "set MODBOT_STEAM_KEY for the whole feed"),

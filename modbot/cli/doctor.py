@@ -1,13 +1,20 @@
+from typing import Annotated
+
 import typer
 
 from modbot.cli.common import Json, at_desk, print_json, say
 
 
-def doctor(as_json: Json = False) -> None:
+def doctor(
+    sample: Annotated[
+        bool, typer.Option("--sample", help="Also post a simulated alert to each Discord channel.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
     """Test every credential, channel and permission. Exits with 1 if any fails."""
     from modbot.bot.doctor import examine
 
-    findings = at_desk(examine)
+    findings = at_desk(lambda desk: examine(desk, sample))
     if as_json:
         print_json(findings)
     else:

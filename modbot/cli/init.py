@@ -16,9 +16,9 @@ def init() -> None:
     say(
         f"Wrote {home.config}",
         "",
-        "1. Set [discord] webhook for alerts, or token and server for buttons and commands too.",
+        "1. Set [discord] webhook for alerts, or token and channel for buttons and commands too.",
         "2. Set [dota] steam_key for the whole feed; without it OpenDota gives a small sample.",
-        "3. Run `modbot doctor`, then `modbot run`.",
+        "3. Run `modbot doctor --sample`, then `modbot run`.",
         "",
         "X needs a paid bearer token. Reddit needs credentials that already exist: it is reported",
         "to grant no new API access, and to be closing its public API in 2027.",

@@ -129,7 +129,7 @@ def _report_player(tx: Transaction, account: int, played: list[Match]) -> Report
     finding = (
         f"To blame in {len(offences) or 'none'} of {recent}" if scored else "No match to judge"
     )
-    if report.status in ("open", "confirmed"):
+    if report.status in ("open", "confirmed") or report.accused_in_ring:
         report.reasons.append(f"{finding}.")
     elif not scored:
         report.kind, report.summary = "unknown", finding

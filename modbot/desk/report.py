@@ -105,6 +105,8 @@ class Report(Struct):
     watched: bool = False
     # The ring whose case covers this account.
     ring: str | None = None
+    # Whether that case stands, and accuses this account.
+    accused_in_ring: bool = False
 
     @property
     def headline(self) -> str:

@@ -42,13 +42,25 @@ def subject_report(tx: Transaction, subject: Subject) -> Report:
     report.watched = any(account.watched for account in report.accounts)
     _add_occurrences(tx, report, accused or [subject])
     if subject.ring_id:
-        report.ring = str(subjects.get(tx.db, subject.ring_id).target)
+        _add_ring(tx, report, subject, subjects.get(tx.db, subject.ring_id))
     if case:
         add_case(tx, report, case)
         if case.kind != "unflagged":
             report.kind, report.summary = case.kind, case.summary
             report.occurrence_count = case.occurrences
     return report
+
+
+def _add_ring(tx: Transaction, report: Report, member: Subject, ring: Subject) -> None:
+    report.ring = str(ring.target)
+    case = cases.of_subject(tx.db, ring.id)
+    if case and (case.status == "confirmed" or (case.status == "open" and is_accused(tx, member))):
+        report.accused_in_ring = True
+        if report.kind in ("unflagged", "unknown"):
+            report.kind, report.summary = (
+                case.kind,
+                f"In a ring's {case.status} case: {case.summary}",
+            )
 
 
 def add_case(tx: Transaction, report: Report, case: Case) -> None:

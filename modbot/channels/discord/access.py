@@ -56,15 +56,18 @@ async def server_id(client: discord.Client, settings: Discord) -> int:
 async def _text_channel(client: discord.Client, channel_id: int) -> discord.TextChannel:
     try:
         channel = await client.fetch_channel(channel_id)
-    except discord.NotFound:
-        raise CredentialError(
-            f"Channel {channel_id} does not exist, or was deleted. Put another under [discord] "
-            f"and restart; its alerts are kept. {COPY_ID}"
-        ) from None
     except discord.Forbidden:
         raise CredentialError(
             f"The bot lacks View Channel in channel {channel_id}, or is not in that server. Add "
             f"it under Edit Channel, Permissions, or invite it: {invite_link(client)}"
+        ) from None
+    except discord.HTTPException as error:
+        # 400 is the answer to a number too long to be an id.
+        if error.status not in (400, 404):
+            raise
+        raise CredentialError(
+            f"Channel {channel_id} does not exist, or was deleted. Put another under [discord] "
+            f"and restart; its alerts are kept. {COPY_ID}"
         ) from None
     if not isinstance(channel, discord.TextChannel):
         raise CredentialError(f"Channel {channel_id} is not a plain text channel. {COPY_ID}")

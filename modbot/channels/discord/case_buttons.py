@@ -33,7 +33,7 @@ def case_buttons(report: Report) -> list[Item]:
     buttons = []
     if report.verdict:
         buttons.append(_UNDO.button("Undo", f"{case} {case_actions.verdict_stamp(report)}"))
-    elif not (report.ring and report.status == "expired"):
+    elif not (report.accused_in_ring and report.status == "expired"):
         dismissal = verdict_words(report.source, "dismissed")
         buttons.append(_CONFIRM.button("Confirm", case, style=ButtonStyle.danger))
         buttons.append(_DISMISS.button(dismissal, case, style=ButtonStyle.success))

@@ -13,7 +13,7 @@ _VERBS = {
     "undo": "took back",
     "note": "noted",
     "snooze": "",
-    "watch": "watched",
+    "watch": "began watching",
     "unwatch": "stopped watching",
     "tune": "tuned",
     "untune": "took back tuning",

@@ -41,4 +41,4 @@ def unreachable() -> ServiceError:
 
 
 def unreadable() -> ServiceError:
-    return ServiceError("Discord's reply is not the data expected, as during maintenance.")
+    return ServiceError("Discord's reply is not data: it is in maintenance, or the URL is wrong.")

@@ -16,13 +16,14 @@ from modbot.channels.discord.rendering import Message
 from modbot.channels.discord.routing import is_wanted
 from modbot.config.schema import Discord
 from modbot.desk.report import Report
-from modbot.errors import CredentialError, ModbotError, NotFoundError
+from modbot.errors import CredentialError, ModbotError, NotFoundError, RejectedError
 from modbot.text import plain
 
 _FIX = (
     "Copy the URL of a webhook (the channel's settings, Integrations) into discord.webhook or "
     "MODBOT_DISCORD_WEBHOOK, and restart. A forum needs ?thread_id=<id> of an open post."
 )
+_MALFORMED = f"The webhook's URL is malformed. {_FIX}"
 _MAX_REPLY_BYTES = 1 << 20
 _LONGEST_PAUSE = 60.0
 
@@ -71,11 +72,27 @@ class WebhookChannel:
 
     async def _send(self, message: Message) -> str:
         """Without an id the message cannot be edited, but it has been posted."""
-        posted = str((await self._request("POST", message=message)).id)
+        try:
+            posted = str((await self._request("POST", message=message)).id)
+        except RejectedError:
+            await self._require_sound_url()
+            raise
         return posted if posted.isalnum() and posted != "None" else ""
+
+    async def _require_sound_url(self) -> None:
+        """A mistyped URL gets the same HTTP 400 as a bad message, but must not cost an alert."""
+        try:
+            await self._request("GET")
+        except RejectedError:
+            raise CredentialError(_MALFORMED) from None
+        except CredentialError:
+            # A proxy may pass nothing but messages.
+            return
 
     def _url(self, method: str, ref: str) -> URL:
         url = URL(self._settings.webhook)
+        if not url.query.get("thread_id", "0").isdecimal():
+            raise CredentialError(_MALFORMED)
         if ref:
             url = (url / "messages" / ref).with_query(url.query)
         return url.update_query(wait="true") if method == "POST" else url
@@ -127,6 +144,6 @@ class WebhookChannel:
         except TimeoutError:
             raise failures.timed_out(self.timeout) from None
         except ValueError:
-            raise CredentialError(f"The webhook's URL is malformed. {_FIX}") from None
+            raise CredentialError(_MALFORMED) from None
         except aiohttp.ClientError:
             raise failures.unreachable() from None

@@ -70,6 +70,16 @@ async def test_a_member_is_checked_through_their_watched_accounts(guild):
     assert "Feeding" in await guild.ask("check", target=guild.member.mention)
 
 
+async def test_a_member_of_a_ring_is_not_called_clean(guild, scene, opendota):
+    await scene.ring()
+    opendota.add([scene.matches.ordinary(MATCH + 50, [101])])
+    for answer in (
+        await guild.ask("check", target="dota:101"),
+        await guild.ask("case", subject="dota:101"),
+    ):
+        assert answer.startswith("**Kill farming** · `dota:101`") and "`ring:1`" in answer
+
+
 async def test_bad_input_and_an_outage_are_explained(guild, opendota):
     assert "either a target" in await guild.ask("check")
     answer = await guild.ask("check", target="@everyone [a](https://evil.example) " * 100)

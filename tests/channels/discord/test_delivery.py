@@ -60,9 +60,11 @@ async def test_a_case_is_one_message_edited_as_it_grows(scene, server, courier):
     assert [message["allowed_mentions"] for message in sent] == [{"parse": []}] * 2
 
 
+@pytest.mark.parametrize("denied", [0, fake.HISTORY])
 async def test_a_watched_reoffender_gets_a_reply_and_forget_deletes_both(
-    desk, scene, clock, server, courier
+    desk, scene, clock, server, either, courier, denied
 ):
+    server.permissions ^= denied
     await desk.write(watching.watch, DANA, [watching.Request(FEEDER, "Sam")])
     await scene.feeder(7)
     await courier.drain()
@@ -71,6 +73,8 @@ async def test_a_watched_reoffender_gets_a_reply_and_forget_deletes_both(
     await courier.drain()
     _, reply = server.texts()
     assert "Seen again" in reply and "Sam" in reply
+    threaded = any("message_reference" in message for message in server.messages.values())
+    assert threaded == (either is bot_couriers and not denied)
     await forgetting.forget(desk, DANA, FEEDER)
     await courier.drain()
     assert server.texts() == []
@@ -243,6 +247,19 @@ async def test_a_deleted_webhook_is_not_called_again(desk, scene, server):
         with pytest.raises(CredentialError, match="Copy the URL of a webhook"):
             await courier.drain()
     assert len(server.requests) == 1
+
+
+async def test_a_mistyped_address_holds_alerts_instead_of_dropping_them(
+    scene, server, either, courier
+):
+    path = "/channels" if either is bot_couriers else ""
+    server.fail(lambda _: json_reply({"code": 50035}, 400), times=None, path=path)
+    await scene.feeder(7)
+    with pytest.raises(CredentialError):
+        await courier.drain()
+    server.recover()
+    await courier.drain()
+    assert len(server.texts()) == 1
 
 
 async def test_a_malformed_webhook_url_is_not_repeated_in_the_error(desk):

@@ -9,8 +9,9 @@ from modbot.bot.discord_bot import bot_service
 from modbot.bot.discord_gateway import Gateway
 from modbot.bot.doctor import examine
 from modbot.bot.runner import run_services
+from modbot.bot.supervisor import supervise
 from modbot.errors import CredentialError, ServiceError
-from tests.channels.discord.support import configure
+from tests.channels.discord.support import configure, couriers
 from tests.servers import discord as fake
 
 
@@ -75,6 +76,29 @@ async def test_doctor_gives_the_least_invite_link_and_posts_nothing(desk, server
     expected = f"client_id={fake.BOT}&scope=bot+applications.commands&permissions={least}"
     assert found["Discord bot"].endswith(expected)
     assert {request.method for request in server.requests} == {"GET"}
+
+
+async def test_doctor_posts_a_sample_when_asked_and_stores_nothing(desk, scene, server):
+    await examine(desk, sample=True)
+    by_webhook, by_bot = server.texts()
+    assert by_webhook == by_bot and "simulated" in by_bot and "GPM" in by_bot
+    assert await scene.cases(None) == []
+
+
+async def test_a_lost_permission_and_its_return_are_each_told_once(desk, scene, server):
+    service = bot_service(desk)
+    (job,) = [courier.job() for courier in await couriers(desk, service.channels)]
+    job.retry = 0.001
+    server.permissions ^= fake.SEND
+    await scene.feeder(7)
+    supervised = asyncio.create_task(supervise(desk, job))
+    await until(lambda: sum("/members/" in request.path for request in server.requests) >= 3)
+    server.permissions ^= fake.SEND
+    await until(lambda: len(server.messages) == 3)
+    supervised.cancel()
+    alert, down, back = server.texts()
+    assert "dota:7" in alert and "lacks Send Messages" in down and "working again" in back
+    assert await scene.outbox("notice") == 2
 
 
 async def test_doctor_names_what_is_missing(desk, server):
