@@ -91,8 +91,9 @@ def _gather_evidence(tx: Transaction, judged: list[tuple[Match, MatchResult]]) -
     known = subjects.dota_accounts(tx.db, set(seated) - ANONYMOUS)
 
     def count_seats(start: int, end: int | None = None) -> None:
-        for account in filter(known.__contains__, filter(None, seated[start:end])):
-            known[account].seen += 1
+        for account in seated[start:end]:
+            if account and account in known:
+                known[account].seen += 1
 
     charged: set[int] = set()
     reoffended: set[int] = set()
