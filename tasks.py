@@ -35,6 +35,7 @@ def install(extra: str = "") -> None:
         venv.create(ENVIRONMENT, with_pip=True)
     project = f".[{extra}]" if extra else "."
     run("python", "-m", "pip", "install", "--quiet", "-c", "constraints.txt", "-e", project)
+    run("python", "-m", "compileall", "-q", "modbot", "tui")
     stamp.touch()
 
 

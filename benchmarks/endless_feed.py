@@ -23,7 +23,8 @@ _PLACEHOLDER = 777_777_777_777
 class EndlessFeed:
     """A pool of matches, dealt again and again with new ids and players. 0.5% is planted abuse."""
 
-    def __init__(self, seed=11, pool=POOL):
+    def __init__(self, seed=11, pool=POOL, scale=1):
+        self._players, self._rings = PLAYERS // scale, OFFENDERS // 10 // scale
         self._random = chance = random.Random(seed)
         make = MatchSimulator(seed)
         kinds = chance.choices([*ABUSE, None], [*ABUSE.values(), 1 - sum(ABUSE.values())], k=pool)
@@ -42,9 +43,9 @@ class EndlessFeed:
         index = self._random.randrange(len(self._pool))
         _, abuse, public = self._pool[index]
         if abuse:
-            first = 10 * self._random.randrange(OFFENDERS // 10) + 1
+            first = 10 * self._random.randrange(self._rings) + 1
             return index, range(first, first + public)
-        return index, [self._random.randrange(1, PLAYERS) for _ in range(public)]
+        return index, [self._random.randrange(1, self._players) for _ in range(public)]
 
     def matches(self, first, count):
         page = []

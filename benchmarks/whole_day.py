@@ -37,11 +37,10 @@ def megabytes():
     return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
 
 
-def invent_accounts(make, first):
-    now = datetime.now(UTC)
+def invent_accounts(make, first, count, now):
     return [
         (make.human if n % 10 else make.bot)("reddit" if n % 3 else "x", f"user{n}", now=now)
-        for n in range(first, first + BATCH)
+        for n in range(first, first + count)
     ]
 
 
@@ -61,7 +60,8 @@ async def play(home, matches):
         memory.setdefault(int(10 * today / matches), megabytes())
         if accounts < ACCOUNTS * today / MATCHES:
             await desk.write(
-                take_accounts, await asyncio.to_thread(invent_accounts, make, accounts)
+                take_accounts,
+                await asyncio.to_thread(invent_accounts, make, accounts, BATCH, datetime.now(UTC)),
             )
             accounts += BATCH
             return 0

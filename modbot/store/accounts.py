@@ -35,22 +35,24 @@ def put(
 ) -> None:
     # Features outlast an account that can no longer be read: a suspended bot is a good label.
     db.execute(
-        "INSERT INTO accounts VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET"
+        "INSERT INTO accounts VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET"
         " scored_at = excluded.scored_at, weight = excluded.weight, declared = excluded.declared,"
-        " reasons = excluded.reasons, record = excluded.record,"
+        " reasons = excluded.reasons,"
         " features = iif(excluded.weight IS NULL, features, excluded.features)",
         (
             *(subject_id, account.platform, now, result.weight, result.declared),
             json.dumps(result.reasons),
             b"" if result.weight is None else result.features,
-            msgpack.encode(replace(account, posts=account.posts[:POSTS_SHOWN], extra={})),
         ),
     )
+    record = msgpack.encode(replace(account, posts=account.posts[:POSTS_SHOWN], extra={}))
+    db.execute("REPLACE INTO account_texts VALUES (?, ?, ?)", (subject_id, now, record))
 
 
 def get(db: Connection, subject_id: int) -> Judgement | None:
     row = db.execute(
-        "SELECT scored_at, weight, declared, reasons, record FROM accounts WHERE subject_id = ?",
+        "SELECT scored_at, weight, declared, reasons, record"
+        " FROM accounts LEFT JOIN account_texts USING (subject_id) WHERE subject_id = ?",
         (subject_id,),
     ).fetchone()
     if row is None:
@@ -102,7 +104,5 @@ def recent_weights(db: Connection, platform: Platform, limit: int) -> list[float
     return [weight for (weight,) in rows]
 
 
-def expire_text(db: Connection, before: float) -> int:
-    return db.execute(
-        "UPDATE accounts SET record = NULL WHERE record IS NOT NULL AND scored_at <= ?", (before,)
-    ).rowcount
+def expire_text(db: Connection, before: float) -> None:
+    db.execute("DELETE FROM account_texts WHERE at <= ?", (before,))

@@ -64,10 +64,12 @@ def prune_small_tables(db: Connection, now: float, horizon: float) -> None:
         " AND id <= coalesce((SELECT min(position) FROM channels WHERE active), 0)",
         (now - 2 * DAY,),
     )
-    db.execute(
-        "UPDATE matches SET sampled = 0 WHERE id IN (SELECT id FROM matches WHERE sampled = 1"
-        f" ORDER BY at DESC LIMIT -1 OFFSET {SAMPLE_SIZE})"
+    surplus = (
+        "id IN (SELECT id FROM matches WHERE sampled = 1"
+        f" ORDER BY at DESC, id DESC LIMIT -1 OFFSET {SAMPLE_SIZE})"
     )
+    db.execute(f"DELETE FROM matches WHERE {surplus} AND {_NOT_CITED}")
+    db.execute(f"UPDATE matches SET sampled = 0 WHERE {surplus}")
 
 
 def rewind(db: Connection, now: float) -> None:
@@ -79,7 +81,12 @@ def rewind(db: Connection, now: float) -> None:
     )
     for table, column in (
         *(("evidence", "at"), ("matches", "at"), ("budgeted_alerts", "at")),
-        *(("accounts", "scored_at"), ("cases", "updated_at"), ("cases", "replied_at")),
+        *(
+            ("accounts", "scored_at"),
+            ("account_texts", "at"),
+            ("cases", "updated_at"),
+            ("cases", "replied_at"),
+        ),
     ):
         db.execute(f"UPDATE {table} SET {column} = :now WHERE {column} > :now", {"now": now})
 

@@ -121,7 +121,7 @@ async def test_copies_are_found_after_the_text_has_expired(desk, scene, clock):
     clock.now += 3 * DAY
     await upkeep.keep_up(desk)
     assert "kettle" not in str(await desk.read(lambda tx: list(tx.db.iterdump())))
-    assert await scene.sql("SELECT count(record) FROM accounts") == [(0,)]
+    assert await scene.sql("SELECT count(*) FROM account_texts") == [(0,)]
     await take(desk, farm)
     assert await accused(scene) == [["farm"]]
 

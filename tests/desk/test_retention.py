@@ -36,7 +36,8 @@ async def test_post_text_expires_but_features_stay(scene, clock):
     assert (await scene.desk.read(dossier, Target("x", "spammer"))).account.posts
     clock.now += 48 * HOUR
     await upkeep.keep_up(scene.desk)
-    assert await scene.sql("SELECT record, length(features) > 0 FROM accounts") == [(None, 1)]
+    assert await scene.sql("SELECT * FROM account_texts") == []
+    assert await scene.sql("SELECT length(features) > 0 FROM accounts") == [(1,)]
 
 
 async def test_a_clock_that_jumps_a_year_and_back_loses_nothing(scene, clock):

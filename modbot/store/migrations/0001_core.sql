@@ -76,12 +76,17 @@ CREATE TABLE accounts (
     weight REAL,
     declared INTEGER NOT NULL,
     reasons TEXT NOT NULL,
-    features BLOB NOT NULL,
-    -- The profile and latest posts, until the text expires.
-    record BLOB
+    features BLOB NOT NULL
 );
 CREATE INDEX accounts_by_age ON accounts (platform, scored_at, weight);
-CREATE INDEX accounts_with_text ON accounts (scored_at) WHERE record IS NOT NULL;
+
+-- The profile and latest posts. Apart, so that whole pages come free when the text expires.
+CREATE TABLE account_texts (
+    subject_id INTEGER PRIMARY KEY REFERENCES accounts ON DELETE CASCADE,
+    at REAL NOT NULL,
+    record BLOB NOT NULL
+);
+CREATE INDEX account_texts_by_age ON account_texts (at);
 
 CREATE TABLE cases (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
