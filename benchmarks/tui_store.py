@@ -56,7 +56,7 @@ _MULTIPLY = (
     FROM json_each('{list(range(EVIDENCE_A_CASE))}') AS turn CROSS JOIN plan WHERE accused""",
     f"""INSERT INTO matches SELECT id * 10 + 9, at, score, 0, {_MATCH}
     FROM plan WHERE accused AND source = 'dota'""",
-    """INSERT INTO accounts SELECT id, source, :now - 3600 * b, -score, 0, reasons, features, record
+    """INSERT INTO accounts SELECT id, source, :now - 3600 * b, -score, 0, reasons, features
     FROM plan CROSS JOIN (SELECT * FROM accounts LIMIT 2) AS model ON model.platform = source""",
     """INSERT INTO history (at, actor, via, action, subject_id, detail, note)
     SELECT at, 'dana', 'discord', 'label', id, status, '' FROM plan

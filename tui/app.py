@@ -1,15 +1,13 @@
 """The operator's console: the screens, and the keys that work on all of them."""
 
 import gc
-from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from textual import events
-from textual.app import App, SystemCommand
+from textual.app import App
 from textual.binding import BindingType
-from textual.screen import Screen
 from textual.theme import Theme
 
 from modbot.desk import checking, preferences
@@ -22,8 +20,9 @@ from modbot.targets import Target
 from . import background, themes
 from .dialogs.help import Help
 from .dialogs.menu import Menu
+from .dialogs.palette import Palette
 from .dialogs.prompt import Prompt
-from .keys import described_keys, key, palette_commands
+from .keys import Key, described_keys, key
 from .screens.base import DeskScreen
 from .screens.health import HealthScreen
 from .screens.models import ModelsScreen
@@ -47,6 +46,7 @@ _REDRAW_SECONDS = 30
 
 class Console(App[None]):
     TITLE = "modbot"
+    ENABLE_COMMAND_PALETTE = False
     CSS_PATH = "console.tcss"
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -63,8 +63,9 @@ class Console(App[None]):
         key("4", "show('models')", "Models", "Models: cards and retraining", show=False),
         key("5", "show('health')", "Health", "Health: sources, spend, audit log", show=False),
         key("t", "toggle_dark", "Light or dark", "Switch between light and dark", show=False),
+        key("T", "change_theme", "Theme", "Choose among more themes", show=False),
         key("question_mark,f1", "help", "Help", "Explain this screen and its keys"),
-        key("ctrl+p", "command_palette", "Commands", "Find any command by name", priority=True),
+        key("ctrl+p", "palette", "Commands", "Find any command by name", priority=True),
         key("q", "quit", "Quit", "Quit the console"),
     ]
 
@@ -92,11 +93,6 @@ class Console(App[None]):
         """None while a dialog is open."""
         top = self.screen_stack[-1:]
         return top[0] if top and isinstance(top[0], DeskScreen) else None
-
-    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        if isinstance(screen, DeskScreen):
-            yield from palette_commands(screen)
-        yield SystemCommand("Theme", "Choose among more themes", self.action_change_theme)
 
     async def on_paste(self, event: events.Paste) -> None:
         await self.action_check(event.text.strip())
@@ -129,6 +125,23 @@ class Console(App[None]):
     def action_help(self) -> None:
         if self.front:
             self.push_screen(Help(self.front.PURPOSE, described_keys(self.front)))
+
+    async def action_palette(self) -> None:
+        def run(chosen: Key) -> None:
+            # Later, so that the dialog is gone and the command meets its own screen.
+            self.call_later(self.run_action, chosen.binding.action, chosen.node)
+
+        if self.front:
+            keys = [key for key in described_keys(self.front) if key.binding.action != "palette"]
+            await self.front.ask(Palette(keys), run)
+
+    def action_change_theme(self) -> None:
+        def choose(name: str | None) -> None:
+            self.theme = name or self.theme
+
+        if self.front:
+            names = sorted(name for name, theme in self.available_themes.items() if not theme.ansi)
+            self.push_screen(Menu("Theme", {name: name for name in names}), choose)
 
     def action_toggle_dark(self) -> None:
         self.theme = (themes.LIGHT if self.current_theme.dark else themes.DARK).name

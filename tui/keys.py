@@ -1,10 +1,7 @@
 """The keys that work just now. The footer, the help and the palette all list these."""
 
-from collections.abc import Iterator
-from functools import partial
 from typing import Any, NamedTuple
 
-from textual.app import SystemCommand
 from textual.binding import Binding
 from textual.dom import DOMNode
 from textual.screen import Screen
@@ -35,10 +32,3 @@ def described_keys(screen: Screen[Any]) -> list[Key]:
         if enabled and binding.id and binding.id.startswith("modbot."):
             found.setdefault(binding.id, Key(screen.app.get_key_display(binding), binding, node))
     return list(found.values())
-
-
-def palette_commands(screen: Screen[Any]) -> Iterator[SystemCommand]:
-    for display, binding, node in described_keys(screen):
-        if binding.action != "command_palette":
-            run = partial(screen.app.run_action, binding.action, node)
-            yield SystemCommand(binding.description, f"{binding.tooltip} ({display})", run)

@@ -60,7 +60,8 @@ class Traffic:
             platform: Platform = "reddit" if index % 3 == 2 else "x"
             is_bot = index == (0, 2, -1)[round_ % 3]
             make = self._accounts.bot if is_bot else self._accounts.human
-            batch.append(make(platform, self._handle(), now=moment))
+            # Invented people have few words: with more posts they would seem to copy each other.
+            batch.append(make(platform, self._handle(), 25 if is_bot else 8, moment))
         if round_ == 0:
             batch += self._karma_farmer(now)
         return [replace(account, label=None) for account in batch]

@@ -20,10 +20,8 @@ class Operator:
 
     @property
     def text(self):
-        size = self.app.size
         update = self.app.screen._compositor.render_full_update()
-        lines = ["".join(strip.text for strip in line) for line in update.strips]
-        return "\n".join(lines[: size.height])
+        return "\n".join("".join(strip.text for strip in line) for line in update.strips)
 
     async def press(self, *keys, settle=True):
         """Faster than the pilot's own `press`, which sleeps after every key."""
@@ -33,6 +31,8 @@ class Operator:
             await self.pilot.pause(0)
             if settle:
                 await self.until(lambda: all(worker.is_finished for worker in self.app.workers))
+                if self.app.front:
+                    await self.app.front.catch_up()
                 await self.pilot.pause(0)
 
     async def type(self, text, then="enter"):
@@ -43,7 +43,7 @@ class Operator:
     async def until(self, condition):
         """The limit only keeps a broken test from hanging."""
         try:
-            async with asyncio.timeout(8):
+            async with asyncio.timeout(60):
                 while not condition():
                     await self.pilot.pause(0.005)
         except TimeoutError:

@@ -23,9 +23,9 @@ async def test_help_the_palette_and_a_remembered_theme(desk, scene):
         assert "A bot that is welcome" not in op.text
         await op.press("escape", "t", "ctrl+p")
         await op.type("dismiss", then=None)
-        await op.sees("Dismiss: human, or not abuse (d)")
+        await op.sees("Dismiss: human, or not abuse")
         await op.sees_no("Confirm: a bot")
-        await op.press("enter")
+        await op.press("pagedown", "enter")
         await op.sees("No open cases")
     async with console(desk) as op:
         assert not op.app.current_theme.dark

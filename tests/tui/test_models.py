@@ -48,5 +48,9 @@ async def test_drift_and_too_few_labels(desk, scene):
     async with console(desk) as op:
         await op.press("4")
         await op.sees("Baselines' drift", "120", "Match model")
-        await op.press("left", "r", "y")
+        await op.pilot.resize_terminal(80, 24)
+        await op.sees_no("Match model")
+        await op.press("c")
+        await op.sees("Match model")
+        await op.press("c", "left", "r", "y")
         await op.sees("Retraining needs")

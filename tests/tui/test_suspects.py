@@ -1,6 +1,8 @@
 import sqlite3
 from contextlib import closing
 
+from textual.events import MouseScrollDown
+
 from modbot.desk import labels, watching
 from modbot.desk.suspects import audit_log
 from modbot.targets import Target
@@ -54,6 +56,17 @@ async def test_the_cursor_keeps_its_case_and_its_line_as_cases_arrive(desk, scen
         await op.sees("54 of 72")
         await op.is_on("dota:118")
         assert [line[:20] for line in op.text.splitlines()[3:-2]] == [b[:20] for b in before]
+
+
+async def test_the_wheel_scrolls_without_moving_the_cursor(desk, scene):
+    await feeders(scene, *range(100, 190))
+    async with console(desk, (80, 24)) as op:
+        for _ in range(40):
+            op.app.screen.cases.post_message(MouseScrollDown(None, 5, 5, 0, 1, 0, *[False] * 3))
+        await op.sees("dota:100", "1 of 90")
+        await op.is_on("dota:189")
+        await op.press("down")
+        await op.sees("dota:187", "2 of 90")
 
 
 async def test_a_verdict_meant_for_a_case_decided_elsewhere_reaches_no_other(desk, scene):

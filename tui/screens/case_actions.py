@@ -34,7 +34,7 @@ def _suited(report: Report | None) -> dict[str, bool]:
         "helpful": bool(report and report.source != "dota"),
         "undo_here": bool(report and report.verdict),
         "snooze": bool(report and report.case_id),
-        "members": bool(report and (platform == "ring" or report.ring)),
+        "members": bool(report and (report.ring or (platform == "ring" and report.accounts))),
         "watch": is_account,
         "forget": is_account,
     }

@@ -40,6 +40,7 @@ class ModelsScreen(DeskScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("left", "turn(-1)", show=False, priority=True),
         key("right", "turn(1)", "Model", "Show another model", display="←→", priority=True),
+        key("c", "card", "Card", "Go to the model card, or back"),
         key("r", "retrain", "Retrain", "Train a new version in the background"),
         key("p", "promote", "Promote", "Put a stored version to use"),
         key("b", "roll_back", "Roll back", "Go back to the version used before"),
@@ -49,6 +50,7 @@ class ModelsScreen(DeskScreen):
         super().__init__(session)
         self._model: ModelName = "matches"
         self._info: ModelInfo | None = None
+        self._promotions: list[str] = []
         self._card = ""
         self._progress: dict[ModelName, float] = {}
         self._results: dict[ModelName, Retrained] = {}
@@ -84,7 +86,7 @@ class ModelsScreen(DeskScreen):
                 return lines + models.drift(found.baselines, found.now, width)
             return lines + models.importances(info, width)
 
-        self._info = info
+        self._info, self._promotions = info, self.desk.models.promotions(name)
         self.query_one(Sheet).show(draw)
         self.refresh_bindings()
         if card != self._card:
@@ -96,7 +98,7 @@ class ModelsScreen(DeskScreen):
         allowed = {
             "retrain": self._model not in self._progress,
             "promote": info and len(info.versions) > 1,
-            "roll_back": info and len(self.desk.models.promotions(info.name)) > 1,
+            "roll_back": info and len(self._promotions) > 1,
         }
         return bool(allowed.get(action, True))
 
@@ -107,6 +109,11 @@ class ModelsScreen(DeskScreen):
     def action_turn(self, by: int) -> None:
         self._model = MODEL_NAMES[(MODEL_NAMES.index(self._model) + by) % len(MODEL_NAMES)]
         self.query_one(Tabs).active = self._model
+
+    def action_card(self) -> None:
+        """A narrow screen has room for the card or the figures, not both."""
+        self.toggle_class("-card")
+        self.set_focus(self.query_one("#card" if self.has_class("-card") else "Sheet"))
 
     async def action_retrain(self) -> None:
         name = self._model
@@ -137,7 +144,7 @@ class ModelsScreen(DeskScreen):
             )
 
     async def action_roll_back(self) -> None:
-        *_, before, now = self.desk.models.promotions(self._model)
+        *_, before, now = self._promotions
         work = partial(learning.roll_back, self.desk, self.actor, self._model)
         question = Confirm("Roll back?", f"From version {now} to {before}.", verb="Roll back")
         await self.ask(question, lambda _: self.act(work))

@@ -74,7 +74,7 @@ class ReviewScreen(CaseScreen):
         self.action_skip()
 
         async def write() -> list[str]:
-            lines = await self.label([item.target], verdict, report.verdict is not None)
+            lines = await self.label([item.target], verdict, overrule=False)
             self._labelled.append(item)
             return lines
 

@@ -1,10 +1,9 @@
 """The live list of cases, with the evidence beside it."""
 
-from contextlib import suppress
 from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import BindingType
+from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.widgets import Input, Select
 
@@ -39,6 +38,10 @@ class SuspectsScreen(CaseScreen):
         key("f", "filter", "Filter", "Filter by status; tab goes on to source and kind"),
         key("s", "sort", "Sort", "Newest, strongest or most repeated first"),
         key("enter", "enlarge", "Enlarge", "Show the evidence on the whole screen", show=False),
+        key(
+            "J,shift+down", "scroll(1)", "Scroll", "Scroll the evidence", show=False, display="J K"
+        ),
+        Binding("K,shift+up", "scroll(-1)", show=False),
         key("A", "mark_all", "Mark all", f"Mark all listed, up to {_MOST_MARKED:,}", show=False),
         key("escape", "clear", "Clear", "Clear the marks, or else search and filters", show=False),
     ]
@@ -51,6 +54,7 @@ class SuspectsScreen(CaseScreen):
         self._list_is_stale = True
         # Where each undo takes the cursor back to.
         self._labelled: list[Suspect] = []
+        self._saving: set[int] = set()
 
     def body(self) -> ComposeResult:
         yield FilterBar()
@@ -73,10 +77,11 @@ class SuspectsScreen(CaseScreen):
             self.cases.fill(listing, window, self.desk.clock())
             self.cases.border_title = f"{(query.status or 'all').capitalize()} cases"
         if case := self.cases.selected:
-            # If it was forgotten a moment ago, the next list will show that.
-            with suppress(NotFoundError):
+            try:
                 dossier = await self.desk.read(suspects.dossier, target_of(case.subject))
                 self.pane.show_dossier(dossier, self.desk.clock())
+            except NotFoundError:
+                self.pane.show_nothing(lambda width: hint(width, "This case no longer exists"))
         elif not self.cases.total:
             self.pane.show_nothing(self._why_empty)
         self.refresh_bindings()
@@ -103,7 +108,7 @@ class SuspectsScreen(CaseScreen):
             title = f"Label {count(len(marked), 'marked case')}?"
             question = Confirm(title, f"{words}. One undo takes them all back.", verb="Label")
             await self.ask(question, lambda _: self._decide(marked, verdict))
-        elif case := self.cases.selected:
+        elif (case := self.cases.selected) and case.case_id not in self._saving:
             if self._may_overrule or not case.verdict:
                 self.cases.action_move(1 if self.cases.cursor + 1 < self.cases.total else -1)
             self._decide([case], verdict)
@@ -124,6 +129,9 @@ class SuspectsScreen(CaseScreen):
             return f"Marked {len(self.cases.marked):,} of {self.cases.total:,}"
 
         self.act(mark)
+
+    def action_scroll(self, by: int) -> None:
+        self.pane.scroll_relative(y=by * self.pane.size.height // 2, animate=False)
 
     def action_search(self) -> None:
         self.set_focus(self.query_one(Input))
@@ -154,10 +162,15 @@ class SuspectsScreen(CaseScreen):
 
     def _decide(self, chosen: list[Suspect], verdict: Verdict) -> None:
         overrule = self._may_overrule and any(case.verdict for case in chosen)
+        ids = {case.case_id for case in chosen}
+        self._saving |= ids
 
         async def write() -> list[str]:
             targets = [target_of(case.subject) for case in chosen]
-            lines = await self.label(targets, verdict, overrule)
+            try:
+                lines = await self.label(targets, verdict, overrule)
+            finally:
+                self._saving -= ids
             self._labelled.append(chosen[0])
             self.cases.let_go(chosen)
             return lines

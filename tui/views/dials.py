@@ -73,7 +73,9 @@ def score_chart(
         for column in range(width)
     ]
     grid = charts.columns([math.log1p(n) / math.log1p(most) for n in heights], styles, height - 3)
-    ticks = [(scale.column(tick, width), str(tick)) for tick in buckets[::20]]
+    ticks = [
+        (scale.column(tick, width), str(tick)) for tick in buckets[:: 20 if width > 60 else 40]
+    ]
     total = sum(histogram.values())
     caption = ink(f"{count(total, 'match', 'matches')} in {WINDOW_DAYS} days, log scale", MUTED)
     if not total:

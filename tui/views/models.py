@@ -51,7 +51,7 @@ def comparison(result: Retrained, width: int) -> Lines:
     outcome = ink("It is not clearly better, so it was not kept.", WARN)
     if result.version:
         outcome = join(ink("p", KEY), f" promotes version {result.version}. It is not in use yet.")
-    method = ink(f"On {result.labels:,} labels, each held out in turn.", MUTED)
+    method = ink(f"Compared on held-out parts of {result.labels:,} labels.", MUTED)
     return [*heading("Retrained", width), *table(bars), *wrap(method, width), *wrap(outcome, width)]
 
 
