@@ -6,11 +6,12 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from sqlite3 import Connection
+from typing import Any
 
-from msgspec import Struct, msgpack
-from msgspec.structs import replace
+from msgspec import Struct, convert, msgpack
+from msgspec.structs import astuple, replace
 
-from modbot.matches.record import Match
+from modbot.matches.record import Match, Player
 from modbot.matches.result import MatchResult
 
 _BITS = 63
@@ -20,6 +21,13 @@ LOWEST_BUCKET = -300
 class StoredMatch(Struct):
     match: Match
     result: MatchResult
+
+
+class _Packed(Struct):
+    match: Match
+    result: MatchResult
+    # The players by column, which names each field once and not ten times.
+    columns: dict[str, list[Any]]
 
 
 def uncounted(db: Connection, match_ids: Sequence[int]) -> set[int]:
@@ -45,8 +53,15 @@ def mark_counted(db: Connection, match_ids: Iterable[int], now: float) -> None:
 
 def put(db: Connection, match: Match, result: MatchResult, now: float, sampled: bool) -> None:
     """Account ids stay out: only evidence ties a match to a person, and only to a culprit."""
-    nameless = replace(match, players=[replace(p, account_id=None) for p in match.players])
-    body = zlib.compress(msgpack.encode(StoredMatch(nameless, result)), 1)
+    columns = dict(
+        zip(Player.__struct_fields__, zip(*map(astuple, match.players), strict=True), strict=True)
+    )
+    kept = {
+        name: list(values)
+        for name, values in columns.items()
+        if name != "account_id" and set(values) != {None}
+    }
+    body = zlib.compress(msgpack.encode(_Packed(replace(match, players=[]), result, kept)), 1)
     db.execute(
         "REPLACE INTO matches VALUES (?, ?, ?, ?, ?)",
         (match.match_id, now, result.score, sampled, body),
@@ -54,7 +69,10 @@ def put(db: Connection, match: Match, result: MatchResult, now: float, sampled: 
 
 
 def _unpack(body: bytes) -> StoredMatch:
-    return msgpack.decode(zlib.decompress(body), type=StoredMatch)
+    packed = msgpack.decode(zlib.decompress(body), type=_Packed)
+    rows = zip(*packed.columns.values(), strict=True)
+    players = convert([dict(zip(packed.columns, row, strict=True)) for row in rows], list[Player])
+    return StoredMatch(replace(packed.match, players=players), packed.result)
 
 
 def get(db: Connection, match_id: int) -> StoredMatch | None:
