@@ -11,6 +11,7 @@ from modbot.desk.charges import Assessment, Charge, assess, ring_charge
 from modbot.desk.core import Desk, Transaction
 from modbot.desk.rings import is_accused, join_rings
 from modbot.store import cases, evidence, outbox, subjects, watches
+from modbot.store.case_list import search_text
 from modbot.store.cases import Case
 from modbot.store.subjects import Subject
 
@@ -144,4 +145,4 @@ def _describe(tx: Transaction, case: Case, subject: Subject, accused: list[Subje
     watching = [watch for member in accused if (watch := watches.get(tx.db, member.id))]
     names = [str(subject.target), *(str(m.target) for m in accused if m.id != subject.id)]
     case.watched = bool(watching)
-    case.search = " ".join([*names, *(watch.member_name or "" for watch in watching)]).lower()
+    case.search = search_text([*names, *(watch.member_name or "" for watch in watching)])

@@ -19,6 +19,7 @@ from modbot.targets import Platform, Source, Target
 from modbot.units import HOUR
 
 _HISTORY_SHOWN = 100
+_COUNTED_AHEAD = 1000
 # Past this much evidence, a ring is charted by one member: they share their matches.
 _EVIDENCE_CHARTED = 2000
 
@@ -56,6 +57,8 @@ class Listing(Struct):
     total: int
     # How far down the list the reader's place has moved.
     shift: int
+    # Whether counting stopped before the end.
+    more: bool
 
 
 class Dossier(Struct):
@@ -93,11 +96,13 @@ def browse(
     offset = max(offset + shift, 0)
     page = selection.page(offset, limit)
     is_last = len(page) < limit and (page or not offset)
-    total = offset + len(page) if is_last else selection.total()
+    enough = max(offset + limit, (place.index if place else 0) + shift) + _COUNTED_AHEAD
+    total = offset + len(page) if is_last else selection.total(enough)
     if total and not page:
         offset = max(total - limit, 0)
         page = selection.page(offset, limit)
-    return Listing(offset, [_suspect(tx, case) for case in page], total, shift)
+    more = selection.scans and total == enough
+    return Listing(offset, [_suspect(tx, case) for case in page], total, shift, more)
 
 
 def _suspect(tx: Transaction, case: Case) -> Suspect:

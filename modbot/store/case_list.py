@@ -1,6 +1,8 @@
 """Searching, filtering and paging cases. Each order has an index that covers every filter."""
 
 import json
+import sys
+from collections.abc import Iterable
 from sqlite3 import Connection
 from typing import Literal, get_args
 
@@ -32,6 +34,7 @@ class Selection:
         self._key = _ORDERS[query.order]
         text = query.search.replace("\0", "").strip().lower()
         rare = _rare_matches(db, text)
+        self.scans = bool(text) and rare is None
         self._values = {
             "text": text,
             "rare": json.dumps(rare),
@@ -40,7 +43,7 @@ class Selection:
             "pinned": pinned,
         }
         wanted = {
-            "instr(search, :text)": text and rare is None,
+            "instr(search, :text)": self.scans,
             "source = :source": query.source,
             "kind = :kind": query.kind,
             "watched": query.watched,
@@ -68,8 +71,13 @@ class Selection:
         )
         return [Case(*row) for row in rows]
 
-    def total(self) -> int:
-        return self._count("true", {})
+    def total(self, enough: int = -1) -> int:
+        """Counting common text is slow, so it may stop once it has reached `enough`."""
+        if not self.scans:
+            return self._count("true", {})
+        runs = " UNION ALL ".join(f"SELECT 1 FROM cases WHERE {part}" for part in self._parts)
+        counting = f"SELECT count(*) FROM ({runs} LIMIT :enough)"
+        return int(self._db.execute(counting, self._values | {"enough": enough}).fetchone()[0])
 
     def place_of(self, case: Case) -> int:
         """How many come before it."""
@@ -84,16 +92,27 @@ class Selection:
         return int(row[0])
 
 
+def search_text(names: Iterable[str]) -> str:
+    """Padded, so that a trigram begins at every character and short text can be looked up."""
+    return " ".join(names).lower() + "  "
+
+
 def total(db: Connection, query: Query) -> int:
     return Selection(db, query).total()
 
 
 def _rare_matches(db: Connection, text: str) -> list[int] | None:
     """The index finds rare text fast; common text fills a page faster by scanning in order."""
-    if len(text) < 3:
+    if len(text) >= 3:
+        rows = db.execute(
+            "SELECT rowid FROM case_search WHERE case_search MATCH ? LIMIT ?",
+            ('"' + text.replace('"', '""') + '"', _RARE),
+        ).fetchall()
+    elif text and text.isascii():
+        rows = db.execute(
+            "SELECT doc FROM case_trigrams WHERE term >= ?1 AND term <= ?1 || ?2 LIMIT ?3",
+            (text, chr(sys.maxunicode) * 2, _RARE),
+        ).fetchall()
+    else:
         return None
-    rows = db.execute(
-        "SELECT rowid FROM case_search WHERE case_search MATCH ? LIMIT ?",
-        ('"' + text.replace('"', '""') + '"', _RARE),
-    ).fetchall()
     return [case_id for (case_id,) in rows] if len(rows) < _RARE else None

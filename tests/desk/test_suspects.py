@@ -19,7 +19,7 @@ STORED = [
         strength=n % 13,
         occurrences=n % 5,
         watched=n % 9 == 0,
-        search=f"dota:{n * 37}" + ' 100% "o\'k"' * (n % 50 == 0),
+        search=case_list.search_text([f"dota:{n * 37}", *['100% "o\'k" É'] * (n % 50 == 0)]),
     )
     for n in range(1, 601)
 ]
@@ -42,7 +42,9 @@ def db():
         st.sampled_from([None, "dota", "x"]),
         st.sampled_from([None, "bot"]),
         st.booleans(),
-        st.sampled_from(["", "1", "DOTA:", " 111 ", "%", "_", "\"o'k", "zzz", "a OR b"]),
+        st.sampled_from(
+            ["", "1", "7", "74", "o", "é", "DOTA:", " 111 ", "%", "_", "\"o'k", "zzz", "a OR b"]
+        ),
         st.sampled_from(list(ORDERS)),
     ),
     st.none() | st.sampled_from(STORED),
@@ -64,6 +66,18 @@ def test_a_selection_agrees_with_filtering_and_sorting_by_hand(db, query, pinned
     assert selection.page(offset, 10) == expected[offset : offset + 10]
     assert selection.total() == len(expected)
     assert pinned is None or selection.place_of(pinned) == expected.index(pinned)
+
+
+async def test_common_text_is_counted_only_as_far_as_the_reader_comes(desk, scene, monkeypatch):
+    monkeypatch.setattr(case_list, "_RARE", 2)
+    monkeypatch.setattr(suspects, "_COUNTED_AHEAD", 2)
+    for account in range(1, 8):
+        await scene.feeder(account)
+    near, far = [await desk.read(browse, Query(search="dota"), at, 2) for at in (0, 4)]
+    assert [(near.total, near.more), (far.total, far.more)] == [(4, True), (7, False)]
+    assert [row.subject for row in (await desk.read(browse, Query(search="7"), 0, 9)).rows] == [
+        "dota:7"
+    ]
 
 
 async def test_a_page_follows_the_readers_place(desk, scene):

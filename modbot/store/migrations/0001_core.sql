@@ -118,6 +118,7 @@ CREATE INDEX cases_decided ON cases (source, kind, verdict, subject_id) WHERE ve
 CREATE VIRTUAL TABLE case_search USING fts5(
     search, content = cases, content_rowid = id, tokenize = trigram
 );
+CREATE VIRTUAL TABLE case_trigrams USING fts5vocab(case_search, instance);
 CREATE TRIGGER case_added AFTER INSERT ON cases BEGIN
     INSERT INTO case_search (rowid, search) VALUES (new.id, new.search);
 END;
