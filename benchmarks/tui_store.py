@@ -47,7 +47,7 @@ _MULTIPLY = (
     """INSERT INTO cases SELECT NULL, id, source, at, at, status,
         iif(source = 'dota', iif(id % 3, 'feeder', 'stomp'), 'bot'), 'Simulated', 1 + 9 * b,
         3 + id % 8, id % 97 = 0, iif(status IN ('confirmed', 'dismissed'), status, NULL), 'dana',
-        at, 0, 'digest', 0, source || ':' || name FROM plan WHERE accused""",
+        at, 0, 'digest', 0, source || ':' || name || '  ' FROM plan WHERE accused""",
     # In order of time, as a bot writes it, so that one subject's rows lie far apart.
     f"""INSERT INTO evidence (subject_id, ref, kind, at, score, position, slot, cleared_by)
     SELECT plan.id, iif(source = 'dota', 'match:', 'seen:') || (plan.id * 10 + turn.key),
@@ -58,6 +58,8 @@ _MULTIPLY = (
     FROM plan WHERE accused AND source = 'dota'""",
     """INSERT INTO accounts SELECT id, source, :now - 3600 * b, -score, 0, reasons, features
     FROM plan CROSS JOIN (SELECT * FROM accounts LIMIT 2) AS model ON model.platform = source""",
+    """INSERT INTO account_texts SELECT id, :now, (SELECT record FROM account_texts LIMIT 1)
+    FROM plan WHERE source != 'dota'""",
     """INSERT INTO history (at, actor, via, action, subject_id, detail, note)
     SELECT at, 'dana', 'discord', 'label', id, status, '' FROM plan
     WHERE accused AND status IN ('confirmed', 'dismissed')""",
@@ -80,7 +82,7 @@ async def build(folder: Path, cases: int, ring_matches: int) -> Home:
     now = datetime.now(UTC)
     async with open_desk(home, Config()) as desk:
         await desk.write(take_matches, page, unfiltered=True)
-        bots = [accounts.bot(platform, "sim_bot", now=now) for platform in ("x", "reddit")]
+        bots = [accounts.bot(platform, "sim_spam", now=now) for platform in ("x", "reddit")]
         await desk.write(take_accounts, bots)
     values = {"cases": cases, "now": time.time(), "more": ring_matches}
     with closing(sqlite3.connect(home.database)) as db, db:

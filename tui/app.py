@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import partial
 from typing import ClassVar
 
+from rich.traceback import Traceback
 from textual import events
 from textual.app import App
 from textual.binding import BindingType
@@ -161,6 +162,10 @@ class Console(App[None]):
             self._quitting = True
             self.notify("Finishing what you asked for. Press q again to give it up.")
             background.start(self, finish)
+
+    def _fatal_error(self) -> None:
+        """Replaces Textual's crash report, which prints local variables and so the secrets."""
+        self.panic(Traceback(show_locals=False))
 
     def _take_pulse(self) -> None:
         async def take() -> None:

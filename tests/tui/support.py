@@ -28,22 +28,28 @@ class Operator:
         for key in keys:
             name = _NAMES.get(key, key)
             self.app.post_message(Key(name, key if len(key) == 1 else key_to_character(name)))
+            await self._drain()
+            while settle and not all(worker.is_finished for worker in self.app.workers):
+                await asyncio.sleep(0.002)
+                await self._drain()
+
+    async def _drain(self):
+        """A key bubbles through several widgets' queues."""
+        while True:
             await self.pilot.pause(0)
-            if settle:
-                await self.until(lambda: all(worker.is_finished for worker in self.app.workers))
-                if self.app.front:
-                    await self.app.front.catch_up()
-                await self.pilot.pause(0)
+            nodes = [self.app, *self.app.screen.walk_children(with_self=True)]
+            if not any(node.message_queue_size for node in nodes):
+                return await self.pilot.pause(0)
 
     async def type(self, text, then="enter"):
         self.app.focused.value = text
-        await self.pilot.pause(0)
+        await self._drain()
         await self.press(*filter(None, [then]))
 
     async def until(self, condition):
         """The limit only keeps a broken test from hanging."""
         try:
-            async with asyncio.timeout(60):
+            async with asyncio.timeout(15):
                 while not condition():
                     await self.pilot.pause(0.005)
         except TimeoutError:
@@ -70,6 +76,7 @@ async def console(desk, size=(140, 44), simulated=False):
     async with app.run_test(size=size, notifications=True) as pilot:
         operator = Operator(pilot)
         await operator.sees("Open cases")
+        await app.screen.catch_up()
         yield operator
 
 

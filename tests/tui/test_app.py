@@ -1,3 +1,7 @@
+import pytest
+from msgspec.structs import replace
+from textual.worker import WorkerFailed
+
 from modbot.bot.demo import live_traffic, simulated_desk
 from tests.tui.support import console, feeders
 
@@ -40,6 +44,19 @@ async def test_a_damaged_model_is_reported_and_the_rest_works(desk, scene):
         await op.sees("damaged")
         await op.press("right", "r", "enter", "4", "right", "b", "p", "1")
         await op.is_on("dota:7")
+
+
+async def test_a_crash_report_holds_no_secret(desk, scene, capsys):
+    secret = "-".join(["very", "secret", "token"])
+    desk.config = replace(desk.config, x=replace(desk.config.x, token=secret))
+    with pytest.raises(WorkerFailed):
+        async with console(desk) as op:
+            await desk.write(lambda tx: tx.db.execute("DROP TABLE match_scores"))
+            await op.press("2", settle=False)
+            await op.until(lambda: op.app.return_code)
+    printed = "".join(capsys.readouterr())
+    assert "no such table" in printed
+    assert secret not in printed
 
 
 async def test_the_demo_has_something_on_every_screen(monkeypatch):

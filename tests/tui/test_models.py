@@ -22,7 +22,9 @@ async def test_retraining_after_the_text_expired_then_promoting_and_rolling_back
     await keep_up(desk)
     async with console(desk) as op:
         await op.press("4", "right")
-        await op.sees("30 to learn from", "Likely bot", "0 of 15", "X account model", "weighs most")
+        await op.sees(
+            "30 to learn from", "Likely bot", " 0% 0 of", "X account model", "weighs most"
+        )
         await op.press("r")
         await op.sees("developer terms")
         await op.press("enter")

@@ -1,3 +1,4 @@
+import re
 import sqlite3
 from contextlib import closing
 
@@ -74,7 +75,7 @@ async def test_a_verdict_meant_for_a_case_decided_elsewhere_reaches_no_other(des
     async with console(desk) as op:
         await op.is_on("dota:8")
         await desk.write(labels.label, DANA, [Target("dota", "8")], "dismissed")
-        await op.sees("Not abuse, by dana", "Not abuse   ")
+        await op.until(lambda: re.search("dota:8 +Not abuse", op.text))
         await op.press("c")
         await op.sees("dana already decided this")
         assert await scene.subjects("confirmed") == []

@@ -7,6 +7,7 @@ from inspect import isawaitable
 from typing import TypeVar
 
 from textual.app import ComposeResult
+from textual.css.query import NoMatches
 from textual.message import Message
 from textual.screen import Screen
 
@@ -144,6 +145,9 @@ class DeskScreen(Screen[None]):
                 self._stale = False
                 await self.load()
             self._complaint = ""
+        except NoMatches:
+            # The screen is still being built, and loads when it is shown, or it is going.
+            pass
         except (ModbotError, OSError) as error:
             if str(error) != self._complaint:
                 self._complaint = str(error)

@@ -23,7 +23,7 @@ from ..views.lines import MUTED, SOURCE_NAMES, ink
 from ..widgets.sheet import Sheet
 from .base import DeskScreen
 
-_ENTRIES_SHOWN = 200
+_ENTRIES_SHOWN = 100
 _RATE_SECONDS = (5, 2 * MINUTE)
 
 

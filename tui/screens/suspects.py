@@ -69,9 +69,10 @@ class SuspectsScreen(CaseScreen):
     async def load(self) -> None:
         if self._list_is_stale or self.cases.lacks_rows():
             self._list_is_stale = False
-            query, window = self._query, self.cases.window()
+            query, window, edition = self._query, self.cases.window(), self.cases.edition
             listing = await self.desk.read(suspects.browse, query, *window)
-            if query != self._query:
+            if edition != self.cases.edition:
+                self.store_changed()
                 return
             self.shown = query
             self.cases.fill(listing, window, self.desk.clock())
@@ -126,7 +127,7 @@ class SuspectsScreen(CaseScreen):
             query = self._query
             listed = await self.desk.read(suspects.list_cases, query, 0, _MOST_MARKED)
             self.cases.set_marks(listed if query == self._query else [])
-            return f"Marked {len(self.cases.marked):,} of {self.cases.total:,}"
+            return f"Marked {count(len(self.cases.marked), 'case')}"
 
         self.act(mark)
 

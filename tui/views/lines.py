@@ -43,7 +43,8 @@ def link(text: str, **meta: str) -> Content:
 
 def wrap(text: Content | str, width: int, lead: Content = BLANK) -> Lines:
     """Lines after the first are indented as far as `lead` reaches."""
-    first, *rest = join(text).wrap(max(width - lead.cell_length, 8)) or [BLANK]
+    text, room = join(text), max(width - lead.cell_length, 8)
+    first, *rest = [text] if text.cell_length <= room else text.wrap(room) or [BLANK]
     return [lead + first, *(line.pad_left(lead.cell_length) for line in rest)]
 
 

@@ -46,7 +46,10 @@ class CaseList(LineView):
         self.selected: Suspect | None = None
         self.marked: dict[int, Suspect] = {}
         self.rows: dict[int, Suspect] = {}
+        # Changes when a listing that is on its way must be thrown away.
+        self.edition = 0
         self._now = 0.0
+        self._more = False
         self._lines: dict[tuple[int, bool, int], Content] = {}
 
     def window(self) -> Window:
@@ -64,6 +67,7 @@ class CaseList(LineView):
         """The cursor stays on its case, and that on its line of the screen."""
         self.rows = dict(enumerate(listing.rows, listing.offset))
         self.total, self._now, self._lines = listing.total, now, {}
+        self._more = listing.more
         self.virtual_size = Size(0, self.total)
         indices = {row.case_id: index for index, row in self.rows.items()}
         wanted = self.selected.case_id if self.selected else None
@@ -83,6 +87,7 @@ class CaseList(LineView):
     def restart(self) -> None:
         """For another query."""
         self.cursor, self.selected, self.rows = 0, None, {}
+        self.edition += 1
         self.marked.clear()
         self._scroll(0)
 
@@ -102,6 +107,7 @@ class CaseList(LineView):
         if self.selected and self.selected.case_id in ids:
             self.cursor -= sum(i < self.cursor and r.case_id in ids for i, r in self.rows.items())
             self.selected = None
+        self.edition += 1
 
     def action_move(self, by: int) -> None:
         self._go_to(self.cursor + by)
@@ -156,6 +162,6 @@ class CaseList(LineView):
 
     def _describe(self) -> None:
         marked = f"{len(self.marked):,} marked · " if self.marked else ""
-        place = f"{self.cursor + 1:,} of {self.total:,}"
+        place = f"{self.cursor + 1:,} of {self.total:,}{'+' * self._more}"
         self.border_subtitle = marked + place if self.total else None
         self.refresh()

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import ClassVar
 
+from rich.segment import Segment
 from textual import events
 from textual.binding import Binding, BindingType
 from textual.cache import LRUCache
@@ -12,7 +13,6 @@ from textual.geometry import Region, Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
-from textual.visual import Visual
 
 from ..views.lines import BLANK, Lines
 
@@ -48,9 +48,10 @@ class LineView(ScrollView, can_focus=True):
         line, width = self.line_at(self.scroll_offset.y + y), self._width
         key = (line.plain, width, *line.spans)
         if (strip := self._strips.get(key)) is None:
-            line, style = line.truncate(width, ellipsis=True), self.visual_style
-            made = Visual.to_strips(self, line, width, 1, style, apply_selection=False, pad=True)
-            strip = self._strips[key] = made[0] if made else Strip.blank(width, style.rich_style)
+            base = self.visual_style
+            runs = line.truncate(width, ellipsis=True).render(base, end="")
+            strip = Strip(Segment(text, style.rich_style) for text, style in runs)
+            strip = self._strips[key] = strip.adjust_cell_length(width, base.rich_style)
         return strip
 
 
