@@ -10,7 +10,6 @@ import tempfile
 import timeit
 from collections import Counter
 from datetime import datetime
-from importlib.resources import files
 from itertools import combinations, cycle, islice
 from pathlib import Path
 from time import process_time
@@ -18,10 +17,10 @@ from time import process_time
 import msgspec
 import numpy as np
 
+from benchmarks.account_sets import bundled
 from benchmarks.data import DATA
 from benchmarks.scan_pages import command, cpu_seconds, scan
 from modbot.accounts.detector import judge
-from modbot.accounts.model import AccountModel
 from modbot.accounts.result import Policy
 from modbot.sources.files.reader import read_accounts
 from modbot.sources.simulated_accounts import AccountSimulator
@@ -110,7 +109,7 @@ def measure(accounts, path, model):
 
 
 def main():
-    model = AccountModel.load(files("modbot.models") / "x")
+    model = bundled("x")
     with tempfile.TemporaryDirectory() as folder:
         os.environ["MODBOT_HOME"] = str(Path(folder) / "home")
         for name, accounts in inputs():

@@ -8,11 +8,12 @@ from modbot.accounts.record import Profile
 # "DeathBot9" is how players name themselves.
 _IN_NAME = re.compile(
     r"(?:[\W_](?i:bot)\d*|(?<=[a-z\d])(?:Bot|BOT)|[^\x00-\u2fff]bot)(?:[\W_][\W\d_]*)?$"
+    r"|[(\[](?i:automated)[)\]]"
 )
 _DENIED_IN_NAME = re.compile(
     r"(?:^|[\W_]|(?<=[a-z])(?=[A-Z])|i'?m)"
-    r"(?i:(?:not|no|non|never|aint|anti|nota|isnt)[\W_]*(?:an?[\W_]*)?(?:\w+[\W_]*)?bot)"
-    r"|(?i:\b(?:le|de|van|der|mid|top|adc|go)[\W_]+bot)"
+    r"(?i:(?:not|no|non|never|aint|anti|isnt)[\W_]*(?:an?[\W_]*(?:[a-z]+[\W_]*)?)?bot)"
+    r"|(?i:\b(?:le|de|van|der|mid|top|adc|go|or)[\W_]+bot)"
 )
 _START = r"(?:^|[.!|•·:;(\[\n]\s*|\s[-–—]\s)"
 _KIND = (
@@ -33,7 +34,9 @@ _IN_DESCRIPTION = re.compile(
             rf"{_START}{_KIND}{_BOT} (?:by|that|which|who|made|created|built|for|account|run"
             r"|tweet\w*|post\w*)\b",
             rf"{_START}(?:(?:this is |i am |i'm )?an? )?(?:fully )?automated "
-            r"(?:account|feed|tweets|posts|updates|alerts|bot|by @)",
+            r"(?:[\w-]+ ){0,2}(?:(?:account|feed|tweets|posts|updates|alerts|bot)\b|by @)",
+            rf"{_START}(?:an? |the )?(?:un)?official (?:\w+ ){{0,5}}{_BOT}{_NOT_AS_ADJECTIVE}",
+            r"^bot[.!:]|[(\[](?:bot|automated)[)\]]",
             r"\b(?:this account is|tweets are|posts are) (?:fully )?automated\b",
             r"\b(?:soy|sou|sono|je suis|ich bin) (?:un|um|ein) bot\b",
             rf"{_START}cuenta automatizada",
@@ -45,20 +48,22 @@ _DOUBTED = re.compile(
     r"\b(?:not|no|never|nor|if|whether|think|thinks|thought|say|says|said|maybe|apparently)\b"
     r"[^.!|\n]*$"
 )
+_HINT = re.compile(r"bot(?![a-z])|automat")
 _LONGEST = 500
 
 
 def declaration(profile: Profile) -> str | None:
     """Where the account says that it is automated: "name", "description" or nowhere."""
     handle, name = profile.screen_name or "", profile.name or ""
-    everything = f"{handle} {name} {profile.description}".lower()
-    if "bot" not in everything and "automat" not in everything:
+    # Nearly every account stops here, and bytes are lowered and searched fastest.
+    everything = f"{handle} {name} {profile.description}".encode(errors="ignore").lower()
+    if everything.find(b"bot") < 0 and everything.find(b"automat") < 0:
         return None
     description = (profile.description or "")[:_LONGEST].lower()
-    for match in _IN_DESCRIPTION.finditer(description):
+    for match in _IN_DESCRIPTION.finditer(description) if _HINT.search(description) else ():
         if not _DOUBTED.search(description[: match.start() + 1]):
             return "description"
-    if "not a bot" in everything:
+    if b"not a bot" in everything:
         return None
     names = (handle[:_LONGEST], name[:_LONGEST])
     if any(map(_IN_NAME.search, names)) and not any(map(_DENIED_IN_NAME.search, names)):

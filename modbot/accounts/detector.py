@@ -6,21 +6,20 @@ import numpy as np
 
 from modbot.accounts.card import PLATFORM_NAMES
 from modbot.accounts.declared import declaration
-from modbot.accounts.evidence import POSTS_LIMIT, applies
+from modbot.accounts.evidence import FEWEST_POSTS, POSTS_LIMIT, applies, post_count
 from modbot.accounts.features.feature import Flags, Floats
-from modbot.accounts.features.posts import REDDIT_TEXTS
+from modbot.accounts.features.posts import MOST_POSTS, REDDIT_TEXTS
 from modbot.accounts.features.table import COLUMN, feature_table, pack
 from modbot.accounts.model import AccountModel
 from modbot.accounts.record import Account
 from modbot.accounts.result import AccountResult, Method, Policy
 from modbot.errors import ModbotError
 
-FEWEST_POSTS = 5
-# With fewer posts and no profile, only a weight this high is a verdict.
-BLATANT_WEIGHT = 3.0
 _BATCH = 2048
-# Posts held, and how far under and over the threshold the weight may lie for more to be bought.
-_STAGES = ((20, 2.0, 3.0), (50, 1.0, 2.0), (100, 0.5, 1.0), (200, 0.0, 0.0))
+_STAGES = (20, 50, 100, MOST_POSTS)
+# By stage: how far the posts still unbought may yet raise and lower the weight. The fall is the
+# wider, because a false alarm costs more than a miss.
+_SWINGS = {50: (3.0, 5.0), 100: (2.0, 3.5), MOST_POSTS: (1.0, 2.0)}
 
 
 def judge(
@@ -36,10 +35,12 @@ def judge(
     return results
 
 
-def enough(table: Floats, weights: Floats, judged: Flags, model: AccountModel) -> Flags:
+def _enough(table: Floats, weights: Floats, judged: Flags, model: AccountModel) -> Flags:
     """The rows that hold enough for a verdict."""
-    posts = np.fmax(table[:, COLUMN["texts"]], table[:, COLUMN["timed_posts"]])
-    solid = (posts >= FEWEST_POSTS) | (weights >= BLATANT_WEIGHT)
+    solid = post_count(table) >= FEWEST_POSTS
+    if model.platform == "reddit":
+        # One comment with a bot's footer can be enough to accuse, but never to clear.
+        solid |= weights > Policy().threshold
     if "profile" in model.trees:
         solid |= applies("profile", table)
     return np.asarray(judged & solid | (table[:, COLUMN["declared"]] == 1))
@@ -49,14 +50,14 @@ def _judge(
     model: AccountModel, accounts: Sequence[Account], policy: Policy, method: Method, keep: bool
 ) -> Iterator[AccountResult]:
     table = feature_table(accounts)
-    weights, effects, judged = model.explain(table, method)
-    chances = [policy.p_bot(weight) for weight in weights.tolist()]
+    weights, effects, judged, _ = model.explain(table, method)
+    chances = policy.p_bots(weights.tolist())
     is_bot = np.multiply(chances, policy.bots_cost) > np.subtract(1, chances)
     declarations = (table[:, COLUMN["declared"]] == 1) & (method == "default")
     platform = model.platform
     for account, known, bot, p_bot, weight, reasons, declared, blob in zip(
         accounts,
-        enough(table, weights, judged, model).tolist(),
+        _enough(table, weights, judged, model).tolist(),
         is_bot.tolist(),
         chances,
         weights.tolist(),
@@ -109,23 +110,23 @@ def _thin(account: Account) -> str:
 def posts_wanted(model: AccountModel, account: Account, policy: Policy) -> int:
     """How many posts in all are worth having. No more than the account holds means stop."""
     held = len(account.posts)
-    table = feature_table([account])
-    if _closed(account) or table[0, COLUMN["declared"]] or "text" not in model.trees:
+    if held >= MOST_POSTS or _closed(account) or "text" not in model.trees:
         return held
     if account.platform == "reddit":
         # Comments are free, and come in one call.
         return max(held, REDDIT_TEXTS)
-    weights, _, judged = model.explain(table)
+    table = feature_table([account])
+    if table[0, COLUMN["declared"]]:
+        return held
+    wanted = next(size for size in _STAGES if size > held)
+    weights, _, judged, headroom = model.explain(table)
+    if judged[0]:
+        margin, room = weights[0] - policy.threshold, headroom[0]
+        if held < _STAGES[0]:
+            in_doubt = margin > -POSTS_LIMIT
+        else:
+            rise, fall = _SWINGS[wanted]
+            in_doubt = -min(rise, max(room, 0)) < margin < max(fall + min(room, 0), 0)
+        wanted = wanted if in_doubt else held
     made = account.profile.statuses_count if account.profile else None
-    wanted = next_stage(held, float(weights[0]) - policy.threshold if judged[0] else 0.0)
     return wanted if made is None else max(held, min(wanted, made))
-
-
-def next_stage(held: int, margin: float) -> int:
-    """The posts to hold next, given how far over the threshold the weight lies now."""
-    below, above = POSTS_LIMIT, np.inf
-    for size, *doubt in _STAGES:
-        if held < size:
-            return size if -below < margin < above else held
-        below, above = doubt
-    return held

@@ -10,7 +10,7 @@ import numpy as np
 
 from modbot.accounts import storage
 from modbot.accounts.card import render_card
-from modbot.accounts.evidence import Evidence, applies, combine, with_declarations
+from modbot.accounts.evidence import PARTS, Evidence, applies, combine, with_declarations
 from modbot.accounts.features.feature import Floats
 from modbot.accounts.features.table import FEATURES, unpack
 from modbot.accounts.reasons import Phrasebook
@@ -64,13 +64,13 @@ class AccountModel:
     def explain(self, table: Floats, method: Method = "default") -> Evidence:
         if method != "default":
             return self._baseline(table, method)
-        weights, effects, judged = combine(self.trees, table)
+        weights, effects, judged, headroom = combine(self.trees, table)
         if community := self.trees.get("community"):
             moved = community.explain(table)
             weights = weights * self.notes.trust + moved.sum(axis=1) + community.bias
             effects *= self.notes.trust
             effects[:, community.columns] += moved
-        return Evidence(with_declarations(weights, table), effects, judged)
+        return Evidence(with_declarations(weights, table), effects, judged, headroom)
 
     def _baseline(self, table: Floats, method: Method) -> Evidence:
         scorer = self.trees["classic"] if method == "classic" else self.logistic
@@ -78,9 +78,9 @@ class AccountModel:
         output = moved.sum(axis=1, dtype=float) + scorer.bias
         effects = np.zeros(table.shape, np.float32)
         effects[:, scorer.columns] = moved
-        judged = np.any([applies(part, table) for part in ("profile", "text", "rhythm")], axis=0)
+        judged = np.any([applies(part, table) for part in PARTS], axis=0)
         weights = logit(output) if method == "classic" else output
-        return Evidence(weights, effects, np.asarray(judged))
+        return Evidence(weights, effects, np.asarray(judged), np.full(len(table), np.inf))
 
 
 def logit(probability: Floats) -> Floats:

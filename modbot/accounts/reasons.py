@@ -1,6 +1,7 @@
 """The features that drove a verdict, in words, beside what is usual for people."""
 
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from modbot.accounts.features.feature import Feature, Flags, Floats
 from modbot.accounts.features.table import FEATURES
 
 REASONS = 3
-_FORMATS = {"count": "{:,.0f}", "ratio": "{:,.2f}", "share": "{:.0%}"}
+_FORMATS = {"count": "{:,.0f}", "ratio": "{:.2f}", "share": "{:.0%}"}
 Usual = tuple[float, float, float]
 
 
@@ -20,7 +21,8 @@ def _phrase(feature: Feature, usual: Usual) -> Callable[[float], str]:
         return lambda value: yes if value else no
     number = "{:.1%}" if feature.unit == "share" and high < 0.1 else _FORMATS[feature.unit]
     span = " to ".join(dict.fromkeys([number.format(low), number.format(high)]))
-    return f"{feature.words}: {number} (most people: {span}).".format
+    template = f"{feature.words}: {number} (most people: {span})."
+    return lru_cache(1024)(template.format) if feature.unit == "count" else template.format
 
 
 class Phrasebook:

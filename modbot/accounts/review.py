@@ -33,7 +33,8 @@ def review_order(
     random = np.random.default_rng(seed)
     points = _ranks(model, unpack(features))
     weight = np.asarray(weights, float)
-    doubt = 1 / np.cosh(np.clip((weight - policy.threshold / 2) / 2, -20, 20))
+    # Highest midway between even odds and the threshold, and falling fast on either side.
+    doubt = np.cosh(np.clip((weight - policy.threshold / 2) / 2, -20, 20)) ** -4
     unflagged = iter(random.permutation(np.flatnonzero(weight <= policy.threshold)).tolist())
     free = np.ones(len(points), bool)
     distance = np.full(len(points), float(points.shape[1]) + 1)

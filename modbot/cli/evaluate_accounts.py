@@ -42,7 +42,7 @@ def evaluate_accounts(
 
     print("Reading the accounts...", file=sys.stderr)
     platforms: tuple[Platform, ...] = ("x", "reddit")
-    found = {p: rows for p in platforms if len(rows := collect(read_accounts(files), p))}
+    found = {p: some for p in platforms if len(some := collect(read_accounts(files), p))}
     if not found:
         raise ModbotError('No account in these files has a "label" of "bot" or "human".')
     out.mkdir(parents=True, exist_ok=True)

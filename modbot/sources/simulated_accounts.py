@@ -104,10 +104,10 @@ def _bot_profile(random: Random) -> Profile:
         name=texts.name(random),
         description=random.choice(texts.BOT_DESCRIPTIONS),
         location="",
-        followers_count=_between(random, 3, 22),
-        friends_count=_between(random, 450, 2500),
+        followers_count=_between(random, 2, 12),
+        friends_count=_between(random, 800, 2500),
         statuses_count=_between(random, 200, 500),
-        favourites_count=_between(random, 1, 3) - 1,
+        favourites_count=0,
         listed_count=0,
     )
 

@@ -202,7 +202,12 @@ async def test_the_work_for_one_more_identical_post_does_not_grow(desk):
 
 
 def reposter(name, targets, times=3):
-    return on_x(name, [f"RT @{to}: {sentence(n)}" for to in targets for n in range(times)])
+    authors = [to for to in targets for _ in range(times)]
+    member = on_x(name, [f"RT @{to}: {sentence(n)}" for n, to in enumerate(authors)])
+    # An ordinary profile, so that only the reposts can accuse it.
+    member.profile.followers_count = member.profile.friends_count = 300
+    member.profile.statuses_count = member.profile.favourites_count = 9000
+    return member
 
 
 CLIQUE = ["ann", "bob", "cat", "dan"]

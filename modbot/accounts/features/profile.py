@@ -49,6 +49,7 @@ FEATURES = (*_READ, *(feature for feature, _, _ in _RATIOS))
 _, _ABOVE, _BELOW = (list(column) for column in zip(*_RATIOS, strict=True))
 _BLANK = Profile()
 _LARGEST = 1e12
+_NUMBERS = (int, float)
 
 
 def seconds(moment: datetime) -> float:
@@ -59,7 +60,7 @@ def seconds(moment: datetime) -> float:
 def given(account: Account, name: str) -> float:
     """A value that the file's source had already derived."""
     value = account.extra.get(name)
-    return value if isinstance(value, int | float) and 0 <= value < _LARGEST else nan
+    return value if isinstance(value, _NUMBERS) and 0 <= value < _LARGEST else nan
 
 
 def profile_features(accounts: Sequence[Account]) -> Floats:
@@ -72,8 +73,10 @@ def profile_features(accounts: Sequence[Account]) -> Floats:
 
 def _age(account: Account, created: datetime | None) -> float:
     """Today's date is never used: it would make every account in an old file look idle."""
-    if created and account.observed_at:
-        return (seconds(account.observed_at) - seconds(created)) / 86400
+    if created and (observed := account.observed_at):
+        if created.tzinfo and observed.tzinfo:
+            return (observed - created).total_seconds() / 86400
+        return (seconds(observed) - seconds(created)) / 86400
     if "account_age_days" in account.extra:
         return given(account, "account_age_days")
     if created and account.posts:
@@ -87,10 +90,11 @@ def _read(account: Account) -> tuple[float | None, ...]:
     handle, name, bio = profile.screen_name, profile.name, profile.description
     # X omits an empty website or location, so in an otherwise whole profile absent means none.
     whole = bio is not None and profile.listed_count is not None
+    of_handle: tuple[float, float]
     if handle:
         of_handle = (len(handle), len(handle) - len(handle.rstrip("0123456789")))
     else:
-        of_handle = (given(account, "screen_name_length"), nan)  # type: ignore[assignment]
+        of_handle = (given(account, "screen_name_length"), nan)
     of_bio: tuple[float, ...]
     if bio is None:
         length, words = given(account, "description_length"), given(account, "description_words")

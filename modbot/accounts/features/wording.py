@@ -39,10 +39,9 @@ WINDOW = 100
 _MENTION, _HASHTAG = re.compile(r"@\w+"), re.compile(r"#\w+")
 _FOOTER = re.compile(
     r"(?:(?:i am|i'm|i’m) an? (?:\w+ )?(?:ro)?bot\b|this bot\b|beep,? boop|bleep,? bloop"
-    r"|(?:performed|generated|posted|removed) automatically|automated (?:message|response|reply))"
-    r"[^\x00]*"
+    r"|(?:performed|generated|posted|removed) automatically|automated (?:message|response|reply)"
+    r"|automatically (?:generated|posted|removed)|auto-?generated)"
 )
-_FOOTER_HINTS = ("bot", "automat", "oop")
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 _POST_BITS = np.uint64(0xFF)
 
@@ -71,7 +70,6 @@ def wording_features(timeline: Timeline) -> Sequence[float]:
     recent_text = text if count == window else BREAK.join(recent).lower()
     mentions, hashtags = (Counter(tag.findall(recent_text)) for tag in (_MENTION, _HASHTAG))
     recent_words = np.sort(last[posts < window])
-    hinted = any(hint in text for hint in _FOOTER_HINTS)
     return (
         *(float(similarity.sum()) / pairs for similarity in similarities),
         float(nearest.sum()) / window,
@@ -90,8 +88,16 @@ def wording_features(timeline: Timeline) -> Sequence[float]:
         len(hashtags) / window,
         _most(mentions) / window,
         _most(hashtags) / window,
-        len(_FOOTER.findall(text.replace("^", ""))) / count if hinted else 0,
+        _footers(text) / count,
     )
+
+
+def _footers(text: str) -> int:
+    """The pattern is slow, so only posts with a hint of it are searched."""
+    hinted = [
+        post for post in text.split(BREAK) if "bot" in post or "automat" in post or "oop" in post
+    ]
+    return sum(bool(_FOOTER.search(post.replace("^", ""))) for post in hinted)
 
 
 def _most(counts: Counter[str]) -> int:
@@ -119,4 +125,6 @@ def _jaccard(
     matrix[owners[shared], columns] = 1
     common = matrix @ matrix.T
     np.fill_diagonal(common, 0)
-    return common / np.maximum(sizes[:, None] + sizes - common, 1), usage
+    union = np.maximum(sizes, 1)[:, None] + sizes
+    union -= common
+    return np.divide(common, union, out=common), usage

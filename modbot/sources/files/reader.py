@@ -51,7 +51,7 @@ def read_records(
 
 def _weight(account: Account) -> int:
     """Its posts, with every thousand characters of text counted as one more."""
-    text = sum([len(post.text) for post in account.posts if post.text])
+    text = sum([len(post.text) for post in account.posts if post.text]) if account.posts else 0
     text += len(account.profile.description or "") if account.profile else 0
     return len(account.posts) + text // 1000
 

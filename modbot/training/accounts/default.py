@@ -44,7 +44,7 @@ def calibrated(parts: Parts, calibration: Calibration) -> Parts:
 
 
 def weigh(parts: Mapping[str, Trees], table: Floats) -> Floats:
-    weights, _, judged = combine(parts, table)
+    weights, _, judged, _ = combine(parts, table)
     return with_declarations(np.where(judged, weights, np.nan), table)
 
 
@@ -71,7 +71,7 @@ def fit_default(samples: Samples, platform: Platform, progress: Progress) -> Fit
 def _calibrate(
     name: str, recipe: Recipe, samples: Samples, splits: list[Split], folds: list[Parts]
 ) -> tuple[float, float]:
-    """Platt scaling, then lowered until few enough unfamiliar people would be called bots."""
+    """Platt scaling, then moved to the share of unfamiliar people that may be called bots."""
     rows = rows_for(name, samples)
     scores: Floats = np.empty(len(rows))
     for (_, held), fold in zip(splits, folds, strict=True):
@@ -82,23 +82,28 @@ def _calibrate(
     weights *= len(np.unique(rows.account)) / len(rows)
     platt = LogisticRegression().fit(scores[:, None], rows.is_bot, sample_weight=weights)
     scale, shift = max(platt.coef_.item(), 0.0), platt.intercept_.item()
+    trials = [scores]
     if name == "profile":
-        scores = _on_unseen_sets(name, recipe, rows, scores)
-        scores[profile_limit(rows.table) <= Policy().threshold] = scores.min()
+        spared = profile_limit(rows.table) <= Policy().threshold
+        trials = [np.where(spared, s.min(), s) for s in (scores, _unseen(recipe, rows, scores))]
     people = ~rows.is_bot & (weights > 0)
+    if recipe.lift:
+        people &= rows.posts == rows.posts[people].max()
     if len(np.unique(rows.account[people])) >= _FEWEST_PEOPLE:
-        edge = np.quantile(
-            scores[people], 1 - recipe.false_alarms, weights=weights[people], method="inverted_cdf"
+        share, counted = 1 - recipe.false_alarms, weights[people]
+        edge = max(
+            float(np.quantile(trial[people], share, weights=counted, method="inverted_cdf"))
+            for trial in trials
         )
-        shift = min(shift, Policy().threshold - scale * float(edge) - 1e-6)
+        shift = min(shift + recipe.lift, Policy().threshold - scale * edge - 1e-6)
     return scale, shift
 
 
-def _on_unseen_sets(name: str, recipe: Recipe, rows: Samples, scores: Floats) -> Floats:
-    """Each data set's scores from the other sets alone, where there are several."""
+def _unseen(recipe: Recipe, rows: Samples, scores: Floats) -> Floats:
+    """Each data set's profile scores from the other sets alone, where there are several."""
     scores = scores.copy()
     for dataset in rows.datasets if len(rows.datasets) >= 3 else ():
         training, held = leave_out(rows, dataset)
-        if trees := fit_part(name, recipe, rows[training]):
+        if trees := fit_part("profile", recipe, rows[training]):
             scores[held] = trees.score(rows.table[held])
     return scores

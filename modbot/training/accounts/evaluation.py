@@ -11,7 +11,7 @@ from modbot.accounts.features.table import COLUMN, FEATURES
 from modbot.accounts.model import logit
 from modbot.accounts.record import Platform
 from modbot.accounts.result import Policy
-from modbot.training.accounts.audit import audit, comparisons
+from modbot.training.accounts.audit import audit
 from modbot.training.accounts.baselines import classic_columns, classic_forest
 from modbot.training.accounts.comparison import cross_validated, unseen
 from modbot.training.accounts.figures import figures

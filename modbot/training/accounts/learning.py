@@ -14,7 +14,7 @@ from sklearn.model_selection import StratifiedKFold
 
 from modbot.accounts.evidence import combine
 from modbot.accounts.features.feature import Flags, Floats
-from modbot.accounts.features.table import COLUMN, unpack
+from modbot.accounts.features.table import unpack
 from modbot.accounts.model import AccountModel
 from modbot.errors import ModbotError
 from modbot.training.accounts.export import from_forest
@@ -25,6 +25,8 @@ from modbot.training.accounts.samples import Progress
 
 FEWEST_OF_EACH = 10
 _FOLDS = 5
+# Stretches a share of votes to about the range of a weight, so that both are penalised alike.
+_VOTE_SCALE = 6
 # The candidate must win on this share of resamples of the held-out labels.
 _CONFIDENCE = 0.8
 
@@ -86,15 +88,18 @@ def corrected(model: AccountModel, table: Floats, is_bot: Flags) -> AccountModel
     A forest averages over wrong labels where boosting would chase them.
     """
     useful = varies(table)
-    useful[COLUMN["declared"]] = True
-    read = np.flatnonzero(useful)
+    read = np.flatnonzero(useful if useful.any() else ~useful)
     forest = RandomForestClassifier(
         60, max_leaf_nodes=32, min_samples_leaf=2, oob_score=True, random_state=0
     ).fit(table[:, read], is_bot)
     votes, general = forest.oob_decision_function_[:, 1], combine(model.trees, table).weights
-    blend = LogisticRegression(class_weight="balanced").fit(np.c_[general, votes * 6], is_bot)
+    opinions = np.c_[general, votes * _VOTE_SCALE]
+    blend = LogisticRegression(class_weight="balanced").fit(opinions, is_bot)
+    if (blend.coef_ < 0).any():
+        # A model that does worse than chance here is ignored, not inverted.
+        blend.fit(opinions * (blend.coef_ >= 0), is_bot)
     trust, scale = np.maximum(blend.coef_[0], 0).tolist()
-    community = from_forest(forest, read).rescaled(scale * 6, blend.intercept_.item())
+    community = from_forest(forest, read).rescaled(scale * _VOTE_SCALE, blend.intercept_.item())
     notes = msgspec.structs.replace(model.notes, trust=trust)
     return replace(model, notes=notes, trees={**model.trees, "community": community})
 

@@ -68,7 +68,7 @@ def fit_part(part: str, recipe: Recipe, rows: Samples) -> Trees | None:
         early_stopping=False,
         random_state=0,
     ).set_params(**recipe.settings)
-    boosting.max_iter = min(boosting.max_iter, 50 + fewest)
+    boosting.max_iter = min(boosting.max_iter, 50 + 2 * fewest)
     # OpenMP's threads spin while they wait, which is many times slower beside a running bot.
     with threadpool_limits(1):
         boosting.fit(table[:, useful], is_bot, sample_weight=weights)

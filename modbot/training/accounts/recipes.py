@@ -16,6 +16,8 @@ class Recipe(NamedTuple):
     optional: tuple[str, ...] = ()
     # Whether each view of a timeline counts by its posts. Otherwise noisy short views crowd it out.
     favours_length: bool = False
+    # How far the weights may be raised while full timelines stay within `false_alarms`.
+    lift: float = 0.0
 
 
 def _leans(free: str = "", bot: str = "", human: str = "") -> dict[str, int]:
@@ -50,13 +52,16 @@ _X_TEXT = Recipe(
 )
 _REDDIT_TEXT = Recipe(
     _leans(
-        free="texts length",
+        free="texts length short_length word_length capitals title_case digits ends_letter "
+        "ends_punctuation starts_lower shape_compression",
         bot="jaccard_1 jaccard_2 jaccard_3 nearest near_copies copies reused_phrases top_word "
-        "top_words top_phrase same_opening same_ending bot_footer links with_markup same_marks",
-        human="compression length_spread mark_variety",
+        "top_words top_phrase same_opening same_ending bot_footer links with_markup same_marks "
+        "starts_mark markup with_bracket with_link with_dash with_colon",
+        human="compression length_spread mark_variety opening_variety ending_variety",
     ),
     {"max_iter": 120, "learning_rate": 0.06, "max_features": 0.3, "max_leaf_nodes": 8},
     0.006,
+    lift=2.0,
 )
 _RHYTHM = Recipe(
     _leans(

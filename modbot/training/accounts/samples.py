@@ -1,6 +1,6 @@
 """Labelled accounts as a feature table, with shorter views of each timeline."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -17,6 +17,8 @@ from modbot.accounts.record import Account, Platform, Post, Profile
 Progress = Callable[[float], None]
 # A model must work from a few posts as well as many, so it is shown each timeline at these lengths.
 VIEWS = {"x": (5, 10, 20, 50, 100), "reddit": (1, 2, 3, 5, 10, 25, 100)}
+# Labelled Reddit bots are scarce, so several separate runs of each length are taken.
+_WINDOWS = {"x": 1, "reddit": 4}
 UNNAMED = "unnamed"
 DATES = ("Creation date", "Observation date", "Date of the newest post")
 MARKS = ("Karma", "Subreddit", "Post score", "A line break", "A double quote", "U+FFFD")
@@ -68,8 +70,9 @@ def collect(accounts: Iterable[Account], platform: Platform, views: bool = True)
             seen.add((account.dataset, number))
             marks = _traces(account)
             held = min(len(account.posts), MOST_POSTS)
-            for size in [*(size for size in VIEWS[platform] if views and size < held), held]:
-                shown.append(replace(account, posts=account.posts[:size]))
+            for posts in [*(_views(account) if views else ()), account.posts[:held]]:
+                size = len(posts)
+                shown.append(replace(account, posts=posts))
                 dataset = account.dataset or UNNAMED
                 facts.append((account.label == "bot", dataset, number, size, size == held))
                 traces.append(marks)
@@ -84,6 +87,14 @@ def collect(accounts: Iterable[Account], platform: Platform, views: bool = True)
         np.array(whole, bool),
         np.array(traces, float).reshape(-1, len(DATES) + len(MARKS)),
     )
+
+
+def _views(account: Account) -> Iterator[list[Post]]:
+    posts = account.posts[:MOST_POSTS]
+    for size in VIEWS[account.platform]:
+        if size < len(posts):
+            for window in range(min(_WINDOWS[account.platform], len(posts) // size)):
+                yield posts[window * size : (window + 1) * size]
 
 
 def _traces(account: Account) -> Sequence[float]:

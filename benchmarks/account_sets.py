@@ -1,0 +1,31 @@
+"""The labelled account sets in the data folder, and what the account benchmarks share."""
+
+from importlib.resources import files
+
+from benchmarks.data import DATA
+from modbot.accounts.model import AccountModel
+from modbot.sources.files.reader import read_accounts
+
+
+def bundled(platform):
+    return AccountModel.load(files("modbot.models") / platform)
+
+
+def accounts(folder, pattern="*"):
+    paths = sorted((DATA / folder).glob(f"{pattern}.jsonl.gz"))
+    if not paths:
+        raise SystemExit(f"There is no {folder} in the data folder. Set MODBOT_DATA.")
+    return read_accounts(paths)
+
+
+def show(name, method, measured):
+    def within(measure):
+        low, high = getattr(measured, f"{measure}_interval")
+        return f"{getattr(measured, measure):.3f} [{low:.3f}, {high:.3f}]"
+
+    print(
+        f"  {name:<26}{method:<14}AUC {within('auc')}  accuracy {measured.accuracy:.3f}  "
+        f"precision {within('precision')}  recall {within('recall')}  "
+        f"false alarms {within('false_alarms')}".replace("nan [nan, nan]", "-"),
+        flush=True,
+    )
