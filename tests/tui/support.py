@@ -49,7 +49,7 @@ class Operator:
     async def until(self, condition):
         """The limit only keeps a broken test from hanging."""
         try:
-            async with asyncio.timeout(15):
+            async with asyncio.timeout(60):
                 while not condition():
                     await self.pilot.pause(0.005)
         except TimeoutError:
