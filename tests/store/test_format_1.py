@@ -1,0 +1,73 @@
+"""What the first release stored must open whole in every later one."""
+
+import gzip
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from msgspec import convert
+
+from modbot.accounts.record import Account
+from modbot.desk import delivery, labels, learning, suspects
+from modbot.desk.core import open_desk
+from modbot.desk.scanning import scan_accounts, scan_matches
+from modbot.desk.status import status
+from modbot.home import Home
+from modbot.matches.record import Match
+from modbot.store import schema, settings
+from modbot.targets import parse_target
+from tests.desk_support import DANA
+
+FIXTURE = Path(__file__).parents[1] / "fixtures/format-1"
+
+
+@pytest.fixture
+async def desk(home, config, clock):
+    shutil.copytree(FIXTURE, home)
+    (home / "modbot.db").write_bytes(gzip.decompress((home / "modbot.db.gz").read_bytes()))
+    async with open_desk(Home(home), config, clock=clock) as opened:
+        yield opened
+
+
+async def test_it_has_the_schema_of_a_new_database(scene):
+    query = "SELECT type, name, tbl_name, sql FROM sqlite_master ORDER BY name"
+    new = schema.connect(None)
+    assert await scene.sql(query) == new.execute(query).fetchall()
+    new.close()
+
+
+async def test_cases_evidence_and_history(scene):
+    desk = scene.desk
+    assert {"dota:7", "ring:1", "reddit:sim_karma_farm"} <= set(await scene.subjects())
+    report = (await desk.read(suspects.dossier, parse_target("dota:7"))).report
+    assert (report.accounts[0].member_name, len(report.occurrences)) == ("Sam", 3)
+    assert [row.subject for row in report.scoreboard.rows if row.culprit] == ["dota:7"]
+    spammer = await desk.read(suspects.dossier, parse_target("x:spammer"))
+    assert (spammer.report.verdict, spammer.history[0].note) == ("confirmed", "sells follows")
+    assert len(spammer.account.posts) == 10
+    await desk.write(labels.undo, DANA, parse_target("dota:8"))
+    await scene.abuse("feeder", [9], times=30)
+    assert {"dota:8", "dota:9"} & set(await scene.subjects()) == {"dota:8"}
+
+
+async def test_settings_cursors_baselines_and_the_outbox(desk):
+    found = await desk.read(status)
+    assert (found.tuning.cutoff, found.tuning.bots_cost) == (-105, 0.8)
+    assert found.baselines[0].matches == 40
+    assert await desk.read(lambda tx: settings.get(tx.db, "steam cursor")) == 41
+    assert (await desk.read(delivery.next_parcel, "discord webhook")).kind == "alert"
+
+
+async def test_trained_models_score_as_they_did(desk):
+    expected = json.loads((FIXTURE / "expected.json").read_bytes())
+    matches = await desk.read(scan_matches, convert(expected["matches"], list[Match]), False)
+    accounts = await desk.read(scan_accounts, convert(expected["accounts"], list[Account]), False)
+    assert [result.log10_density for result in matches] == pytest.approx(expected["densities"])
+    assert [result.p_bot for result in accounts] == pytest.approx(expected["p_bots"], rel=1e-3)
+
+
+async def test_stored_features_can_be_weighed_by_todays_model(scene):
+    before = await scene.sql("SELECT weight FROM accounts WHERE platform = 'x'")
+    await learning.roll_back(scene.desk, DANA, "x")
+    assert await scene.sql("SELECT weight FROM accounts WHERE platform = 'x'") != before
