@@ -28,7 +28,7 @@ _MOST_MARKED = 1000
 class SuspectsScreen(CaseScreen):
     PURPOSE = (
         "Each line is a case, and its evidence is beside it. A verdict edits the alert in Discord "
-        "or Reddit and moves on to the next case. Starred values in a scoreboard are the odd ones."
+        "and moves on to the next case. Starred values in a scoreboard are the odd ones."
     )
     AUTO_FOCUS = "CaseList"
     MAIN_KEYS = ("c", "d", "u", "slash", "a", "space", "f", "s")
