@@ -3,7 +3,7 @@
 import gc
 from contextlib import suppress
 from functools import partial
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from rich.traceback import Traceback
 from textual import events
@@ -94,6 +94,10 @@ class Console(App[None]):
         """None while a dialog is open."""
         top = self.screen_stack[-1:]
         return top[0] if top and isinstance(top[0], DeskScreen) else None
+
+    async def run_action(self, *args: Any, **kwargs: Any) -> bool:
+        """Keys typed after quitting would open screens in an app that is being taken down."""
+        return self.return_code is None and await super().run_action(*args, **kwargs)
 
     async def on_paste(self, event: events.Paste) -> None:
         await self.action_check(event.text.strip())

@@ -1,5 +1,8 @@
+import asyncio
+
 import pytest
 from msgspec.structs import replace
+from textual.events import Key
 from textual.worker import WorkerFailed
 
 from modbot.bot.demo import live_traffic, simulated_desk
@@ -44,6 +47,16 @@ async def test_a_damaged_model_is_reported_and_the_rest_works(desk, scene):
         await op.sees("damaged")
         await op.press("right", "r", "enter", "4", "right", "b", "p", "1")
         await op.is_on("dota:7")
+
+
+async def test_keys_typed_after_quitting_do_nothing(desk, scene):
+    await feeders(scene, 7)
+    async with console(desk) as op:
+        for key in "qc4":
+            op.app.post_message(Key(key, key))
+        while op.app.return_code is None:
+            await asyncio.sleep(0.005)
+    assert (op.app.return_code, await scene.subjects()) == (0, ["dota:7"])
 
 
 async def test_a_crash_report_holds_no_secret(desk, scene, capsys):
