@@ -11,7 +11,7 @@ from modbot.desk.match_reports import link_to, match_report, scoreboard
 from modbot.desk.report import Occurrence, Report
 from modbot.desk.reporting import add_case, stored_report
 from modbot.errors import AllowanceError, ModbotError, NotFoundError
-from modbot.matches.record import ANONYMOUS, Match
+from modbot.matches.record import Match
 from modbot.matches.repeats import Offence, beyond_chance
 from modbot.matches.result import MatchResult
 from modbot.sources.steam import SteamClient
@@ -93,7 +93,7 @@ def _names(tx: Transaction, match: Match, result: MatchResult) -> dict[int | Non
         player.slot: f"dota:{player.account_id}"
         for player in match.players
         if player.slot in result.culprits
-        and player.account_id not in ANONYMOUS
+        and player.account
         and not subjects.is_forgotten(tx.db, "dota", str(player.account_id))
     }
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from modbot.desk.charges import match_ref
 from modbot.desk.core import Transaction
 from modbot.desk.settling import settle
-from modbot.matches.record import ANONYMOUS, Match
+from modbot.matches.record import Match
 from modbot.matches.result import MatchResult
 from modbot.store import evidence, matches, settings, subjects, usage
 from modbot.store.evidence import Evidence
@@ -88,7 +88,7 @@ def _count(tx: Transaction, results: list[MatchResult], unfiltered: bool) -> Non
 def _gather_evidence(tx: Transaction, judged: list[tuple[Match, MatchResult]]) -> None:
     seated = [player.account_id for match, _ in judged for player in match.players]
     # Only known accounts have their matches counted: a row for every player would be millions.
-    known = subjects.dota_accounts(tx.db, set(seated) - ANONYMOUS)
+    known = subjects.dota_accounts(tx.db, set(seated))
 
     def count_seats(start: int, end: int | None = None) -> None:
         for account in seated[start:end]:
@@ -116,11 +116,9 @@ def _charge(
     tx: Transaction, match: Match, result: MatchResult, known: dict[int, Subject]
 ) -> list[int]:
     culprits = {
-        player.account_id: player.slot
+        account: player.slot
         for player in match.players
-        if player.slot in result.culprits
-        and player.account_id
-        and player.account_id not in ANONYMOUS
+        if player.slot in result.culprits and (account := player.account)
     }
     accused: list[tuple[Subject, int | None]] = []
     for account, slot in culprits.items():
@@ -134,8 +132,8 @@ def _charge(
     if accused or result.status == "flagged":
         matches.put(tx.db, match, result, tx.now, sampled=False)
     ref, kind, score = match_ref(match.match_id), result.kind or "unusual", result.score or 0
-    for subject, slot in accused:
-        evidence.add(tx.db, Evidence(subject.id, ref, kind, tx.now, score, subject.seen, slot))
+    for subject, seat in accused:
+        evidence.add(tx.db, Evidence(subject.id, ref, kind, tx.now, score, subject.seen, seat))
     return [subject.id for subject, _ in accused]
 
 

@@ -25,6 +25,11 @@ class Player(Struct, gc=False):
     hero_damage: Int | None = None
 
     @property
+    def account(self) -> int | None:
+        """The account id where it is a real one. Some exports write the anonymous id as -1."""
+        return self.account_id if 0 < (self.account_id or 0) < 2**32 - 1 else None
+
+    @property
     def slot(self) -> int | None:
         """0-4 for Radiant and 128-132 for Dire, however the source spelled it."""
         if self.player_slot is None and self.team_number is not None:

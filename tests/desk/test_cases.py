@@ -76,7 +76,7 @@ async def test_rings_that_meet_become_one(scene):
     assert len(ring.accounts) == 10
 
 
-@pytest.mark.parametrize("anonymous", [None, 0, 4294967295])
+@pytest.mark.parametrize("anonymous", [None, 0, 4294967295, -1])
 async def test_a_blatant_anonymous_match_is_its_own_case(scene, anonymous):
     await scene.abuse("funnel", [anonymous] * 10, times=1)
     (case,) = await scene.cases()

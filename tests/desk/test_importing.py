@@ -17,7 +17,7 @@ def saved(tmp_path):
     "text",
     [
         "account,member\ndota:22202,Zoë\n@someone,Lee\n",
-        "\ufeffLeague roster\r\n\r\nNAME;Steam ID\r\nZoë;76561197960287930\r\n;\r\nLee;x:someone\r\n",
+        "\ufeffRoster\r\n\r\nNAME;Steam ID\r\nZoë;76561197960287930\r\n;\r\nLee;x:someone\r\n",
         'member\taccount\nZoë\t"22,202"\nLee\thttps://x.com/someone\n',
         "account,member\n22202.0,Zoë\n'@someone,Lee\n",
     ],

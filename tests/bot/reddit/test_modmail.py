@@ -1,4 +1,3 @@
-
 import pytest
 
 from modbot.desk import health, labels
