@@ -8,13 +8,20 @@ import tempfile
 import time
 from pathlib import Path
 
+from rich.console import Console
+
 from benchmarks.endless_feed import steam_process
 from benchmarks.scan_pages import cpu_seconds, json_and_scipy, write
+from modbot.bot.runner import run_services
+from modbot.bot.service import Service
 from modbot.bot.steam_feed import SteamFeed
+from modbot.bot.supervisor import Job
+from modbot.channels.console import ConsoleChannel
 from modbot.config.schema import Config, Dota
 from modbot.desk.core import open_desk
 from modbot.home import Home
 from modbot.sources.steam import SteamClient
+from modbot.units import HOUR
 from tests.servers.steam import KEY
 
 SIZES = (200, 2000)
@@ -23,13 +30,22 @@ REAL_FEED = 15
 
 
 async def follow(url, folder, pages):
+    """Through the supervisor, with upkeep and a channel running beside the feed."""
+    stop, started = asyncio.Event(), []
     async with open_desk(Home(folder), Config(dota=Dota(steam_seconds=0))) as desk:
         feed = SteamFeed(desk, SteamClient(desk.http, url, KEY))
-        await feed.step()
-        cpu, wall = time.process_time(), time.perf_counter()
-        for _ in range(pages):
-            await feed.step()
-        return time.process_time() - cpu, time.perf_counter() - wall
+
+        async def step():
+            started.append((time.process_time(), time.perf_counter()))
+            if len(started) > pages + 1:
+                stop.set()
+                return HOUR
+            return await feed.step()
+
+        service = Service([Job("steam", step, "dota")], [ConsoleChannel(Console(quiet=True))])
+        await run_services(desk, [service], stop)
+    # The first step only finds the head.
+    return [end - start for start, end in zip(started[1], started[-1], strict=True)]
 
 
 def main():

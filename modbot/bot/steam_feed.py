@@ -29,6 +29,8 @@ class SteamFeed:
     def __init__(self, desk: Desk, client: SteamClient) -> None:
         self._desk = desk
         self._client = client
+        # As last committed. Only the one running bot moves them.
+        self._cursors: dict[str, int] = {}
         self._head_checked: float | None = None
         self._head_failures = 0
         self._page_size = PAGE_SIZE
@@ -38,7 +40,8 @@ class SteamFeed:
 
     async def step(self) -> float:
         started = time.monotonic()
-        cursor, trailing = await self._desk.read(_cursors)
+        self._cursors = self._cursors or await self._desk.read(_cursors)
+        cursor, trailing = self._cursors.get(CURSOR), self._cursors.get(TRAILING_CURSOR)
         if cursor is None or trailing is None or self._head_is_due():
             await self._find_head()
         elif self._spare_call and trailing <= cursor - TRAIL:
@@ -62,8 +65,8 @@ class SteamFeed:
             if self._head_failures % _TRIES == 0:
                 self._head_checked = self._desk.clock()
             raise
-        self._head_checked = self._desk.clock()
         self.lag = await self._desk.write(_catch_up, head)
+        self._head_checked, self._cursors = self._desk.clock(), {}
 
     async def _read(self, cursor: int) -> None:
         try:
@@ -92,6 +95,7 @@ class SteamFeed:
     async def _take(self, page: list[Match], key: str, cursor: int) -> None:
         after = max([cursor, *((match.match_seq_num or 0) + 1 for match in page)])
         await self._desk.write(take_matches, page, unfiltered=True, cursors={key: after})
+        self._cursors[key] = after
 
     async def _narrow(self, cursor: int) -> None:
         """Close in on the match that Steam cannot serve, and step past that one alone."""
@@ -103,8 +107,10 @@ class SteamFeed:
             self._page_size = max(1, self._page_size // 4)
 
 
-def _cursors(tx: Transaction) -> tuple[int | None, int | None]:
-    return settings.get(tx.db, CURSOR), settings.get(tx.db, TRAILING_CURSOR)
+def _cursors(tx: Transaction) -> dict[str, int]:
+    return {
+        key: at for key in (CURSOR, TRAILING_CURSOR) if (at := settings.get(tx.db, key)) is not None
+    }
 
 
 def _catch_up(tx: Transaction, head: int) -> float:

@@ -15,7 +15,7 @@ from modbot.units import HOUR, MINUTE
 
 log = logging.getLogger(__name__)
 
-_PAUSE_POLL = 1.0
+_PAUSE_POLL = 0.5
 _HEALTH_INTERVAL = 5.0
 
 
@@ -39,13 +39,14 @@ async def supervise(desk: Desk, job: Job) -> None:
     """Runs until cancelled."""
     failures = 0
     logged = ""
-    next_record = 0.0
+    next_record = next_pause_check = 0.0
     now = asyncio.get_running_loop().time
     while True:
         try:
-            if job.source and job.source in await desk.read(paused_sources):
-                await asyncio.sleep(_PAUSE_POLL)
-                continue
+            if job.source and now() >= next_pause_check:
+                while job.source in await desk.read(paused_sources):
+                    await asyncio.sleep(_PAUSE_POLL)
+                next_pause_check = now() + _PAUSE_POLL
             wait = await job.step()
             if job.proven() and (failures or now() >= next_record):
                 await desk.write(health.succeeded, job.name, job.lag())

@@ -109,7 +109,8 @@ class Desk:
     def http(self) -> "ClientSession":
         from aiohttp import ClientSession
 
-        session = ClientSession(headers={"User-Agent": "modbot"})
+        # A buffer that holds a whole Steam page, so that reading is never paused.
+        session = ClientSession(headers={"User-Agent": "modbot"}, read_bufsize=1 << 21)
         self.closing.push_async_callback(session.close)
         return session
 

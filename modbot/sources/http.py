@@ -101,7 +101,7 @@ class Endpoint:
 
     async def _read(self, response: aiohttp.ClientResponse) -> bytes:
         chunks, size = [], 0
-        async for chunk in response.content.iter_any():
+        async for chunk, _ in response.content.iter_chunks():
             chunks.append(chunk)
             size += len(chunk)
             if size > MAX_REPLY_BYTES:
