@@ -47,7 +47,7 @@ _MULTIPLY = (
     """INSERT INTO cases SELECT NULL, id, source, at, at, status,
         iif(source = 'dota', iif(id % 3, 'feeder', 'stomp'), 'bot'), 'Simulated', 1 + 9 * b,
         3 + id % 8, id % 97 = 0, iif(status IN ('confirmed', 'dismissed'), status, NULL), 'dana',
-        at, 0, 'digest', 0, source || ':' || name || '  ' FROM plan WHERE accused""",
+        at, 0, 'digest', 0, source || ':' || name || '  ', 0 FROM plan WHERE accused""",
     # In order of time, as a bot writes it, so that one subject's rows lie far apart.
     f"""INSERT INTO evidence (subject_id, ref, kind, at, score, position, slot, cleared_by)
     SELECT plan.id, iif(source = 'dota', 'match:', 'seen:') || (plan.id * 10 + turn.key),

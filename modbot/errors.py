@@ -31,3 +31,7 @@ class RejectedError(ModbotError):
 
 class StoreError(ModbotError):
     """The database cannot be used as it is."""
+
+
+class StoreBusyError(StoreError):
+    """The database is locked or its disk is full, which may pass."""

@@ -1,6 +1,7 @@
 """What people type or paste to name an account, a match or a ring."""
 
 import re
+from hashlib import sha256
 from typing import Literal, NamedTuple
 
 from modbot.errors import ModbotError
@@ -41,6 +42,8 @@ _PAGES = {
 _NUMBER = r"(\d{1,18})"
 _HANDLE = r"(\w{1,20})"
 _NAME = r"([\w-]{2,32})"
+# Accounts from files may go by ids that no service would allow.
+_STORED_NAME = r"[\w-]{1,64}"
 _HOST = r"(?:https?://)?(?:[\w-]+\.)?"
 _REST = r"(?:[/?#]\S*)?"
 _STATS = r"(?:dotabuff|opendota|stratz)\.com/(?:[a-z]{2}-[a-z]{2}/)?(?:esports/)?"
@@ -58,7 +61,9 @@ _FORMS: tuple[tuple[Platform, str], ...] = (
     ("match", rf"{_HOST}{_STATS}match(?:es)?/{_NUMBER}{_REST}"),
     ("steam", rf"steam:\s*{_NAME}"),
     ("steam", rf"{_HOST}steamcommunity\.com/id/{_NAME}{_REST}"),
-    ("x", rf"(?:(?:x|twitter):\s*@?|@){_HANDLE}"),
+    ("x", rf"(?:x|twitter):\s*@?({_STORED_NAME})"),
+    ("x", rf"@{_HANDLE}"),
+    ("reddit", rf"reddit:({_STORED_NAME})"),
     ("x", rf"{_HOST}(?:x|twitter|fxtwitter|vxtwitter|fixupx)\.com/{_X_PAGES}@?{_HANDLE}{_REST}"),
     ("reddit", rf"(?:reddit:\s*(?:/?u/)?|/?u(?:ser)?/){_NAME}/?"),
     ("reddit", rf"{_HOST}reddit\.com/u(?:ser)?/{_NAME}{_REST}"),
@@ -68,7 +73,8 @@ _FORMS: tuple[tuple[Platform, str], ...] = (
 
 def readings(written: str) -> list[Target]:
     """Everything that the text could name, the likeliest first."""
-    text = written[:_MAX_LENGTH].strip().strip("<>\"'`")
+    # Discord puts links in angle brackets, but also mentions, which are not handles.
+    text = re.sub(r"^<(?!@)(.*)>$", r"\1", written[:_MAX_LENGTH].strip()).strip("\"'`")
     if old := _whole(r"(?:dota:)?STEAM_[0-5]:([01]):(\d{1,10})", text):
         return [_account(2 * int(old[2]) + int(old[1]))]
     if post := _whole(_REDDIT_POST, text):
@@ -96,6 +102,20 @@ def parse_target(written: str) -> Target:
     if len(found) > 1 and found[0].platform != "dota":
         raise ModbotError(f"That could be {' or '.join(map(str, found))}. Write the one you mean.")
     return found[0]
+
+
+def typeable(name: str, fallback: str) -> str:
+    """A name that `parse_target` reads back, so that every subject can be asked for."""
+    plain_names = (each for each in (name, fallback) if _whole(_STORED_NAME, each))
+    return next(plain_names, None) or sha256(fallback.encode(errors="replace")).hexdigest()[:16]
+
+
+def spellings(target: Target) -> list[str]:
+    """The ways in which a note might name the account."""
+    if target.platform != "dota":
+        return [target.name]
+    half, odd = divmod(account := int(target.name), 2)
+    return [target.name, str(account + STEAM_ID_BASE), *(f"STEAM_{n}:{odd}:{half}" for n in "01")]
 
 
 def find_targets(message: str) -> list[Target]:

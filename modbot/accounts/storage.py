@@ -14,7 +14,6 @@ from modbot.accounts.scorers import Linear, Trees
 from modbot.errors import ModbotError
 
 FORMAT = 1
-_REMEDY = "Restore it from a backup, or train the model again."
 
 
 class Notes(msgspec.Struct, frozen=True):
@@ -83,11 +82,11 @@ def read(folder: Path) -> tuple[Notes, dict[str, Trees], Linear]:
         manifest = msgspec.json.decode(text, type=_Manifest)
         packed = (folder / "arrays.npz").read_bytes()
     except OSError as error:
-        raise ModbotError(f"Cannot read {error.filename}: {error.strerror}. {_REMEDY}") from error
+        raise ModbotError(f"Cannot read {error.filename}: {error.strerror}.") from error
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise ModbotError(f"{damaged}: {error}. {_REMEDY}") from error
+        raise ModbotError(f"{damaged}: {error}.") from error
     if hashlib.sha256(packed).hexdigest() != manifest.arrays_sha256:
-        raise ModbotError(f"{damaged}: arrays.npz does not match model.json. {_REMEDY}")
+        raise ModbotError(f"{damaged}: arrays.npz does not match model.json.")
     with np.load(io.BytesIO(packed), allow_pickle=False) as arrays:
         fields: dict[str, dict[str, Any]] = {}
         for key, array in arrays.items():
@@ -97,7 +96,7 @@ def read(folder: Path) -> tuple[Notes, dict[str, Trees], Linear]:
         names = manifest.features.get(name, [])
         width = scorer["slopes" if name == "logistic" else "effects"].shape[-1]
         if len(names) != width or not COLUMN.keys() >= set(names):
-            raise ModbotError(f"{damaged}: its list of features is wrong. {_REMEDY}")
+            raise ModbotError(f"{damaged}: its list of features is wrong.")
         scorer["columns"] = columns(names)
     logistic = Linear(**fields.pop("logistic"))
     return manifest.notes, {name: Trees(**scorer) for name, scorer in fields.items()}, logistic

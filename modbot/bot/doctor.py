@@ -12,6 +12,7 @@ from modbot.config.keys import hide_secrets
 from modbot.desk.core import Desk, Transaction
 from modbot.desk.learning import models_in_use
 from modbot.errors import ModbotError, StoreError
+from modbot.store import settings
 from modbot.store.schema import format_version
 
 _PATIENCE = 45
@@ -33,7 +34,7 @@ async def examine(desk: Desk, sample: bool = False) -> list[Finding]:
 
     probes = [
         Probe("Config", config_file),
-        Probe("Database", lambda: desk.read(_database)),
+        Probe("Database", lambda: _database(desk)),
         Probe("Models", lambda: desk.read(_models)),
         *(probe for service in services for probe in service.probes),
         *(sample_probes(desk, services) if sample else ()),
@@ -60,7 +61,12 @@ async def _run(desk: Desk, probe: Probe) -> Finding:
         return Finding(probe.name, "FAIL", hide_secrets(desk.config, str(error)))
 
 
-def _database(tx: Transaction) -> str:
+async def _database(desk: Desk) -> str:
+    await desk.write(lambda tx: settings.put(tx.db, "examined", tx.now))
+    return await desk.read(_integrity)
+
+
+def _integrity(tx: Transaction) -> str:
     if tx.db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
         raise StoreError("It is damaged. Bring back a backup with `modbot restore`.")
     return f"sound, format {format_version(tx.db)}"

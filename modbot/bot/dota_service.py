@@ -20,7 +20,9 @@ def dota_service(desk: Desk) -> Service:
             return f"the key works; the feed is at sequence number {await steam.head()}"
 
         retry = max(dota.steam_seconds, 0.1)
-        service.jobs.append(Job("steam", feed.step, "dota", retry, lag=lambda: feed.lag))
+        service.jobs.append(
+            Job("steam", feed.step, "dota", retry, lambda: feed.lag, feed.is_reading)
+        )
         service.probes.append(Probe("Steam", probe_steam))
     elif dota.sample:
         sample = FeedSample(desk)

@@ -2,15 +2,15 @@
 
 import asyncio
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from modbot.bot.courier import Courier
 from modbot.bot.service import Service
 from modbot.bot.supervisor import Job, supervise
 from modbot.desk import delivery, health, status, tuning, upkeep
-from modbot.desk.core import Desk
-from modbot.errors import StoreError
+from modbot.desk.core import Desk, Transaction
+from modbot.errors import StoreBusyError, StoreError
 
 log = logging.getLogger(__name__)
 
@@ -27,9 +27,14 @@ async def run_services(desk: Desk, services: Sequence[Service], stop: asyncio.Ev
     couriers = [Courier(desk, channel) for channel in channels]
     jobs = [job for service in services for job in service.jobs]
     jobs += [*(courier.job() for courier in couriers), Job("upkeep", keep_up)]
-    await desk.write(delivery.register, [channel.name for channel in channels])
-    await desk.write(health.keep_only, {job.name for job in jobs})
-    await desk.write(tuning.follow_config)
+
+    def prepare(tx: Transaction) -> None:
+        delivery.register(tx, [channel.name for channel in channels])
+        health.keep_only(tx, {job.name for job in jobs})
+        tuning.follow_config(tx)
+
+    if not await _once_writable(desk, prepare, stop):
+        return
     log.info("Running: %s.", ", ".join(job.name for job in jobs))
 
     tasks = [asyncio.create_task(supervise(desk, job), name=job.name) for job in jobs]
@@ -43,3 +48,21 @@ async def run_services(desk: Desk, services: Sequence[Service], stop: asyncio.Ev
         await asyncio.gather(*tasks, return_exceptions=True)
     with suppress(StoreError):
         await desk.write(status.heartbeat, running=False)
+
+
+async def _once_writable(
+    desk: Desk, action: Callable[[Transaction], None], stop: asyncio.Event
+) -> bool:
+    """False if told to stop first."""
+    said = False
+    while not stop.is_set():
+        try:
+            await desk.write(action)
+        except StoreBusyError as error:
+            if not said:
+                log.warning("%s Waiting.", error)
+            said = True
+            await asyncio.sleep(1)
+        else:
+            return True
+    return False

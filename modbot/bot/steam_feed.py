@@ -22,6 +22,7 @@ TRAIL = 50_000
 _CAUGHT_UP_UNDER = 90
 _HEAD_CHECK_SECONDS = 30 * MINUTE
 _TRIES = 3
+_WITNESS_BACK = 1000
 _REST_AT_HEAD = 0.2
 
 
@@ -37,6 +38,9 @@ class SteamFeed:
         self._unreadable = 0
         self._spare_call = False
         self.lag: float | None = None
+
+    def is_reading(self) -> bool:
+        return not self._unreadable
 
     async def step(self) -> float:
         started = time.monotonic()
@@ -81,6 +85,8 @@ class SteamFeed:
         elif page[-1].start_time:
             ended = page[-1].start_time + (page[-1].duration or 0)
             self.lag = max(0, self._desk.clock() - ended)
+        if malformed := [match.match_id for match in page if not match.players]:
+            log.warning("Steam sent no readable roster for: %s", " ".join(map(str, malformed)))
         if page:
             await self._take(page, CURSOR, cursor)
 
@@ -101,6 +107,8 @@ class SteamFeed:
         """Close in on the match that Steam cannot serve, and step past that one alone."""
         self._unreadable += 1
         if self._page_size == 1 and self._unreadable >= _TRIES:
+            # In an outage every match is unreadable. Then this raises, and none is skipped.
+            await self._client.page(max(cursor - _WITNESS_BACK - self._unreadable, 1), 1)
             log.warning("Steam cannot serve sequence number %d; stepping past it.", cursor)
             await self._take([], CURSOR, cursor + 1)
         elif self._unreadable > 1:

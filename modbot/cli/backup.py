@@ -4,7 +4,9 @@ from typing import Annotated
 
 import typer
 
-from modbot.cli.common import say
+from modbot.cli.common import at_desk, operator, say
+from modbot.errors import StoreError
+from modbot.units import count
 
 
 def backup(
@@ -22,8 +24,16 @@ def backup(
 
 def restore(backup: Annotated[Path, typer.Argument(exists=True, dir_okay=False)]) -> None:
     """Bring back a backup. Stop the bot and the console first."""
-    from modbot.desk import backups
+    from modbot.desk import backups, forgetting
     from modbot.home import Home
 
+    try:
+        forgotten = at_desk(lambda desk: desk.read(forgetting.forgotten_so_far), create=False)
+    except StoreError:
+        forgotten = None
     replaced = backups.restore(Home.locate(), backup)
     say("Restored." + (f" What was there is now in {replaced}" if replaced else ""))
+    if forgotten is None:
+        say("The old database is unreadable: forget again whoever was forgotten since the backup.")
+    elif again := at_desk(lambda desk: forgetting.forget_again(desk, operator(), forgotten)):
+        say(f"Forgot {count(again, 'account')} again, which the backup still held.")

@@ -6,7 +6,10 @@ from typing import Annotated, Any, Literal
 import typer
 
 from modbot.cli.common import Json, at_desk, print_json
+from modbot.errors import ModbotError
 from modbot.text import spreadsheet_cell
+
+_SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".jsonl")
 
 
 def export(
@@ -19,6 +22,8 @@ def export(
 
     from modbot.desk import exporting
 
+    if out and out.is_file() and out.suffix.lower() not in _SUFFIXES:
+        raise ModbotError(f"{out} exists and does not look like an export. Choose another name.")
     rows = at_desk(lambda desk: desk.read(exporting.export, table), create=False)
     as_json = as_json or (out is not None and out.suffix.lower() in (".json", ".jsonl"))
     with ExitStack() as stack:

@@ -7,11 +7,12 @@ def init() -> None:
     from modbot.home import Home
 
     home = Home.locate()
-    if home.config.exists():
+    if home.config.exists() and home.config.stat().st_size:
         say(f"{home.config} already exists, and was left as it is.")
         return
     home.create()
-    home.config.touch(mode=0o600)
+    home.config.touch()
+    home.config.chmod(0o600)
     home.config.write_text(example_config(), encoding="utf-8")
     say(
         f"Wrote {home.config}",

@@ -42,7 +42,7 @@ def suspects(
     table = [("Subject", "Kind", "Status", "Updated (UTC)", "Evidence")] + [
         (
             found.subject + (f" ({', '.join(found.members)})" if found.members else ""),
-            found.kind + (f" x{len(found.accounts)}" if len(found.accounts) > 1 else ""),
+            found.kind + (f", {len(found.accounts)} accounts" if len(found.accounts) > 1 else ""),
             found.verdict or ("snoozed" if found.snoozed else found.status),
             utc_minute(found.updated_at),
             found.summary,

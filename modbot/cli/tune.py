@@ -29,18 +29,25 @@ def tune(
 
     if precision is not None and bots_cost is not None:
         raise ModbotError("--precision finds a bots_cost, so give only one of the two.")
+    if undo and (cutoff, bots_cost, precision) != (None, None, None):
+        raise ModbotError("--undo takes back the last change, so give no new value with it.")
     new_cutoff = None if cutoff is None else parse_cutoff(cutoff)
 
     async def work(desk: "Desk") -> None:
         cost, lines = bots_cost, []
         if undo:
-            await tuning.revert(desk, operator())
+            restored = await tuning.revert(desk, operator())
+            if as_json:
+                print_json([{"current": restored, "applied": True}])
+            else:
+                say(f"Back to {tuning.describe(restored)}.")
+            return
         if precision is not None:
             from modbot.desk.curves import curve
 
             found = await desk.read(curve, platform)
             cost = found.cost_for(precision / 100 if precision > 1 else precision)
-            lines.append(f"bots_cost {cost:g}, from {found.origin} ({found.examples:,} accounts).")
+            lines.append(found.describe(cost))
         preview = await desk.read(tuning.preview, new_cutoff, cost)
         if apply:
             await tuning.apply(desk, operator(), new_cutoff, cost)

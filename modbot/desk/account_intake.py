@@ -9,11 +9,10 @@ from modbot.accounts.result import AccountResult
 from modbot.desk.copying import take_posts
 from modbot.desk.core import Transaction
 from modbot.desk.settling import settle
-from modbot.store import accounts, evidence, settings, subjects, usage
+from modbot.store import accounts, evidence, forgotten, settings, subjects, usage
 from modbot.store.evidence import Evidence
 from modbot.store.subjects import Subject
-from modbot.targets import Target
-from modbot.text import plain
+from modbot.targets import Target, typeable
 from modbot.units import utc_day
 
 
@@ -81,13 +80,13 @@ def _note_sighting(tx: Transaction, subject: Subject) -> bool:
 
 def identify(tx: Transaction, account: Account) -> Subject | None:
     """The account's subject, created or renamed as needed; None for a forgotten one."""
-    target = Target(account.platform, plain(account.handle, 100))
+    target = Target(account.platform, typeable(account.handle.removeprefix("@"), account.id))
     by_name = subjects.key_of(target)
     # X names no id for a handle that is suspended or missing.
     is_handle = account.id == target.name or account.id.startswith("@")
     has_id = account.platform == "x" and (not is_handle or account.id.isdigit())
     key = account.id if has_id else by_name
-    if any(subjects.is_forgotten(tx.db, target.platform, k) for k in {key, by_name}):
+    if any(forgotten.holds(tx.db, target.platform, k) for k in {key, by_name}):
         return None
     holder = subjects.find(tx.db, target)
     if not has_id:
@@ -99,7 +98,7 @@ def identify(tx: Transaction, account: Account) -> Subject | None:
         subject = subject or holder
     elif holder and holder.key != key:
         # The handle has changed hands; its last owner goes by id until seen again.
-        subjects.rename(tx.db, holder.id, holder.key, holder.key)
+        subjects.rename(tx.db, holder.id, holder.key, typeable(holder.key, holder.key))
     if subject is None:
         return subjects.add(tx.db, target, key)
     name = subject.name if target.name == key else target.name

@@ -75,6 +75,6 @@ def _copy(source: Path, folder: Path) -> Iterator[tuple[sqlite3.Connection, Path
             copy.execute("PRAGMA journal_mode = DELETE")
             yield copy, Path(name)
     except sqlite3.Error as error:
-        raise ModbotError(f"{source} could not be copied: {error}.") from error
+        raise ModbotError(f"{source} could not be copied to {folder}: {error}.") from error
     finally:
         Path(name).unlink(missing_ok=True)

@@ -29,6 +29,8 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 EVIDENCE_LIFE = 30 * DAY
+# Matches scoring under this are kept whatever the cutoff, so that a looser one can be previewed.
+NEAR_MISSES = DEFAULT_CUTOFF + 10
 
 
 class Tuning(Struct, frozen=True):
@@ -42,8 +44,7 @@ class Tuning(Struct, frozen=True):
 
     @property
     def kept_under(self) -> float:
-        """Near misses are kept too, so that a looser cutoff can be previewed."""
-        return max(self.cutoff, DEFAULT_CUTOFF) + 10
+        return max(self.cutoff, NEAR_MISSES)
 
     def limit(self, source: Source) -> float:
         """Evidence counts when its score is under this. An account's score is minus its weight."""

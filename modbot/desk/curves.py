@@ -35,6 +35,13 @@ class Curve(Struct):
         index = min(range(len(self.costs)), key=lambda i: abs(math.log(self.costs[i] / cost)))
         return self.precision[index], self.recall[index]
 
+    def describe(self, cost: float) -> str:
+        precision, recall = self.at(cost)
+        return (
+            f"bots_cost {cost:g} gives {precision or 0:.0%} precision and finds {recall:.0%} of "
+            f"bots, by {self.origin} ({self.examples:,} accounts)."
+        )
+
     def cost_for(self, precision: float) -> float:
         """The setting that finds the most bots at that precision."""
         reaching = [

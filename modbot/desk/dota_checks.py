@@ -15,7 +15,7 @@ from modbot.matches.record import Match
 from modbot.matches.repeats import Offence, beyond_chance
 from modbot.matches.result import MatchResult
 from modbot.sources.steam import SteamClient
-from modbot.store import cases, subjects
+from modbot.store import cases, forgotten, subjects
 from modbot.targets import Target
 from modbot.units import count
 
@@ -94,7 +94,7 @@ def _names(tx: Transaction, match: Match, result: MatchResult) -> dict[int | Non
         for player in match.players
         if player.slot in result.culprits
         and player.account
-        and not subjects.is_forgotten(tx.db, "dota", str(player.account_id))
+        and not forgotten.holds(tx.db, "dota", str(player.account_id))
     }
 
 

@@ -6,8 +6,9 @@ from modbot.desk.copying import forget_posts
 from modbot.desk.core import Actor, Desk, Transaction
 from modbot.desk.settling import settle
 from modbot.errors import ModbotError
-from modbot.store import cases, history, outbox, subjects, watches
-from modbot.targets import Target
+from modbot.store import cases, forgotten, history, outbox, subjects, watches
+from modbot.store.forgotten import Forgotten
+from modbot.targets import Target, spellings
 
 
 async def forget(desk: Desk, actor: Actor, target: Target) -> str:
@@ -18,6 +19,25 @@ async def forget(desk: Desk, actor: Actor, target: Target) -> str:
     )
 
 
+def forgotten_so_far(tx: Transaction) -> Forgotten:
+    return forgotten.everyone(tx.db)
+
+
+async def forget_again(desk: Desk, actor: Actor, earlier: Forgotten) -> int:
+    """After a restore: whoever was forgotten since the backup. Returns how many it held."""
+
+    def work(tx: Transaction) -> int:
+        forgotten.adopt(tx.db, earlier)
+        again = [s for s in subjects.accounts(tx.db) if earlier.holds(s.platform, s.key)]
+        for subject in again:
+            _forget(tx, actor, subject.target)
+        return len(again)
+
+    count = await desk.write(work)
+    await desk.database.maintain(_empty_the_log)
+    return count
+
+
 def _forget(tx: Transaction, actor: Actor, target: Target) -> None:
     if target.platform not in ("dota", "x", "reddit"):
         raise ModbotError(
@@ -25,9 +45,11 @@ def _forget(tx: Transaction, actor: Actor, target: Target) -> None:
         )
     subject = subjects.find(tx.db, target) or subjects.add(tx.db, target)
     for key in (subject.key, subjects.key_of(subject.target)):
-        subjects.remember_to_forget(tx.db, subject.platform, key)
+        forgotten.add(tx.db, subject.platform, key)
     watch = watches.get(tx.db, subject.id)
-    for name in filter(None, {subject.name, watch.member_name if watch else None}):
+    for name in filter(
+        None, {*spellings(subject.target), subject.key, watch.member_name if watch else None}
+    ):
         history.blank(tx.db, subject.id, name)
     shared_with = forget_posts(tx, subject)
     # The keys cascade to its evidence, case and posts; its messages are left to be deleted.

@@ -19,7 +19,10 @@ _ACCOUNT = (
     *("dota id", "friend id", "steam", "dota", "steam profile", "dotabuff", "opendota"),
     *("player id", "link", "url", "profile", "handle", "id"),
 )
-_MEMBER = ("member name", "name", "nickname", "nick", "discord name", "discord", "player", "user")
+_MEMBER = (
+    *("member name", "name", "player name", "display name", "full name", "real name", "nickname"),
+    *("nick", "discord name", "discord username", "discord", "username", "player", "user"),
+)
 _ERRORS_SHOWN = 10
 
 

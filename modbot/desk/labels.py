@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 from modbot.desk.core import Actor, Transaction
 from modbot.desk.report import verdict_words
+from modbot.desk.rings import is_accused
 from modbot.desk.settling import settle
 from modbot.errors import ModbotError, NotFoundError
-from modbot.store import cases, evidence, history, matches, outbox, subjects
+from modbot.store import cases, evidence, forgotten, history, matches, outbox, subjects
 from modbot.store.cases import Case
 from modbot.store.cases import Verdict as Verdict
 from modbot.store.history import Entry
@@ -18,6 +19,7 @@ from modbot.units import DAY, HOUR, duration
 
 MAX_NOTE = 1000
 MAX_SNOOZE = 30 * DAY
+_NEW = " (not seen before: check the spelling, or undo)"
 _WORDS: dict[Verdict, tuple[str, ...]] = {
     "confirmed": ("confirm", "confirmed", "bot", "abuse"),
     "dismissed": ("dismiss", "dismissed", "human", "not abuse"),
@@ -64,6 +66,7 @@ def label_each(
     lines = []
     batch = None
     for target, verdict, note in verdicts:
+        is_new = target.platform != "match" and subjects.find(tx.db, target) is None
         subject = known_subject(tx, target)
         case = _case(tx, subject)
         if verdict == "helpful" and subject.source == "dota":
@@ -75,7 +78,7 @@ def label_each(
             )
         entry_id = _decide(tx, actor, subject, case, verdict, _checked(note), batch)
         batch = batch or entry_id
-        lines.append(f"{subject.target}: {verdict_words(subject.source, verdict)}")
+        lines.append(f"{subject.target}: {verdict_words(subject.source, verdict)}" + _NEW * is_new)
     return lines
 
 
@@ -137,7 +140,7 @@ def known_subject(tx: Transaction, target: Target) -> Subject:
         target.platform == "match" and not matches.get(tx.db, int(target.name))
     ):
         raise NotFoundError(f"Nothing is stored about {target}.")
-    if subjects.is_forgotten(tx.db, target.platform, subjects.key_of(target)):
+    if forgotten.holds(tx.db, target.platform, subjects.key_of(target)):
         raise ModbotError(f"{target} has been forgotten, so nothing is kept about it.")
     return subjects.add(tx.db, target)
 
@@ -149,7 +152,10 @@ def _checked(note: str) -> str:
 
 
 def _case(tx: Transaction, subject: Subject) -> Case:
-    blank = Case(0, subject.id, subject.source, tx.now, tx.now, summary="Not flagged")
+    blank = Case(0, subject.id, subject.source, tx.now, tx.now, summary="No evidence")
+    ring_case = cases.of_subject(tx.db, subject.ring_id)
+    if ring_case and is_accused(tx, subject):
+        blank.kind, blank.summary = ring_case.kind, ring_case.summary
     return cases.of_subject(tx.db, subject.id) or blank
 
 
@@ -179,6 +185,8 @@ def _decide(
             evidence.restore(tx.db, covered, previous.id)
     else:
         subjects.set_ring(tx.db, [subject.id], None)
+        if subject.ring_id:
+            history.add(tx.db, tx.now, actor, "remove", subject.ring_id, str(subject.target))
         if subject.source == "dota":
             evidence.clear(tx.db, covered, entry_id)
     case.status = "confirmed" if verdict == "confirmed" else "dismissed"
@@ -193,6 +201,8 @@ def _decide(
 def _undo(tx: Transaction, actor: Actor, entry: Entry) -> str:
     subject = subjects.get(tx.db, entry.subject_id or 0)
     case = _case(tx, subject)
+    if case.dismissals and not case.verdict:
+        case.dismissals -= 1
     *decision, ring_id = json.loads(entry.before or "")
     case.status, case.verdict, case.decided_by, case.decided_at = decision
     history.mark_undone(tx.db, entry.id)

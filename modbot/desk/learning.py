@@ -14,7 +14,7 @@ from modbot.desk.models import MODEL_NAMES, ModelName
 from modbot.desk.settling import settle
 from modbot.errors import ModbotError
 from modbot.matches.record import Match
-from modbot.store import accounts, cases, evidence, history, matches, settings
+from modbot.store import accounts, baselines, cases, evidence, history, matches
 from modbot.targets import Source
 
 _CHUNK = 200
@@ -93,7 +93,13 @@ async def train_matches(desk: Desk, actor: Actor, files: Sequence[Path]) -> str:
 
     examples = read_matches(files) if files else await desk.read(_stored_matches)
     model = await asyncio.to_thread(fit, examples, desk.models.match_model())
-    return await promote(desk, actor, "matches", desk.models.add("matches", model))
+    version = desk.models.add("matches", model)
+    # The number may be that of a version which was deleted.
+    await desk.write(lambda tx: baselines.drop(tx.db, version))
+    return (
+        f"{await promote(desk, actor, 'matches', version)} {model.card['summary']} It takes these "
+        "for ordinary games; `modbot models matches --roll-back` goes back."
+    )
 
 
 async def train_accounts(
@@ -155,9 +161,6 @@ async def _switch(
         # Loading first refuses a damaged model while the current one is still in use.
         tx.models.load(name, promotions[-1])
         history.add(tx.db, tx.now, actor, action, detail=f"{name} model {promotions[-1]}")
-        if name == "matches":
-            matches.drop_baselines(tx.db)
-            settings.put(tx.db, "baselines", None)
         tx.models.set_promotions(name, promotions)
 
     await desk.write(switch)

@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 from modbot.desk.charges import match_ref
 from modbot.desk.core import Transaction
 from modbot.desk.settling import settle
+from modbot.matches.detector import MatchDetector
 from modbot.matches.record import Match
 from modbot.matches.result import MatchResult
-from modbot.store import evidence, matches, settings, subjects, usage
+from modbot.store import baselines, evidence, forgotten, matches, settings, subjects, usage
 from modbot.store.evidence import Evidence
 from modbot.store.subjects import Subject
 from modbot.targets import Target
@@ -20,7 +21,7 @@ _SAMPLED_ONE_IN = 101
 
 def judge_matches(tx: Transaction, batch: Sequence[Match]) -> list[MatchResult]:
     """Without changing anything."""
-    detector = tx.models.match_detector(matches.baselines(tx.db))
+    _, detector = _detector(tx)
     return detector.judge(batch, tx.tuning.cutoff, tx.config.dota.model)
 
 
@@ -57,21 +58,21 @@ def take_matches(
     return {result.match_id: result for result in results}
 
 
+def _detector(tx: Transaction) -> tuple[str, MatchDetector]:
+    version = tx.models.active("matches")
+    return version, tx.models.match_detector(version, baselines.states(tx.db, version))
+
+
 def _judge(tx: Transaction, new: list[Match], learn: bool) -> list[MatchResult]:
-    detector = tx.models.match_detector(matches.baselines(tx.db))
+    version, detector = _detector(tx)
     terms = (tx.tuning.cutoff, tx.config.dota.model, tx.tuning.kept_under)
     if not learn:
         return detector.judge(new, *terms)
     results, changed = detector.judge_and_learn(new, *terms)
     tx.models.note_learned(changed)
-    matches.save_baselines(tx.db, changed, tx.now)
-    # Summarised here so that `status` need not load a model.
-    learned_at = matches.baseline_times(tx.db)
-    summary = [
-        [b.mode, b.matches, b.flag_rate, b.median_score, b.off, learned_at.get(b.mode)]
-        for b in detector.baselines()
-    ]
-    settings.put(tx.db, "baselines", summary)
+    for summary in detector.baselines():
+        if summary.mode in changed:
+            baselines.save(tx.db, version, changed[summary.mode], summary, tx.now)
     return results
 
 
@@ -122,7 +123,7 @@ def _charge(
     }
     accused: list[tuple[Subject, int | None]] = []
     for account, slot in culprits.items():
-        if account not in known and not subjects.is_forgotten(tx.db, "dota", str(account)):
+        if account not in known and not forgotten.holds(tx.db, "dota", str(account)):
             known[account] = subjects.add(tx.db, Target("dota", str(account)))
             known[account].seen = 1
         if account in known:

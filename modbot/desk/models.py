@@ -58,10 +58,12 @@ class ModelShelf:
         self._home.create()
         shelf = self._home.models / name
         shelf.mkdir(parents=True, exist_ok=True)
-        draft = Path(tempfile.mkdtemp(prefix="draft-", dir=shelf))
-        model.save(draft)
         version = str(max(map(int, self.versions(name)[1:]), default=0) + 1)
-        draft.rename(shelf / version)
+        with tempfile.TemporaryDirectory(prefix="draft-", dir=shelf) as scratch:
+            draft = Path(scratch) / version
+            draft.mkdir()
+            model.save(draft)
+            draft.rename(shelf / version)
         return version
 
     def set_promotions(self, name: ModelName, promotions: list[str]) -> None:
@@ -71,6 +73,15 @@ class ModelShelf:
         draft.replace(draft.with_suffix(".json"))
 
     def load(self, name: ModelName, version: str) -> "MatchModel | AccountModel":
+        try:
+            return self._read(name, version)
+        except ModbotError as error:
+            if version == BUNDLED:
+                raise ModbotError(f"{error} Reinstall modbot.") from error
+            remedy = f"If it is in use, `modbot models {name} --roll-back` sets it aside."
+            raise ModbotError(f"{error} {remedy}") from error
+
+    def _read(self, name: ModelName, version: str) -> "MatchModel | AccountModel":
         if name == "matches":
             from modbot.matches.model import MatchModel
 
@@ -80,18 +91,18 @@ class ModelShelf:
         return AccountModel.load(self.folder(name, version))
 
     def match_model(self) -> "MatchModel":
-        model: MatchModel = self._in_use("matches")
+        model: MatchModel = self._cached("matches", self.active("matches"))
         return model
 
     def account_model(self, platform: "Platform") -> "AccountModel":
-        model: AccountModel = self._in_use(platform)
+        model: AccountModel = self._cached(platform, self.active(platform))
         return model
 
-    def match_detector(self, learned: Mapping[str, bytes]) -> "MatchDetector":
+    def match_detector(self, version: str, learned: Mapping[str, bytes]) -> "MatchDetector":
         """A detector in the stored state, rebuilt after a rollback or another process's page."""
         from modbot.matches.detector import MatchDetector
 
-        state = (self.match_model(), dict(learned))
+        state = (self._cached("matches", version), dict(learned))
         if getattr(self._thread, "state", None) != state:
             self._thread.detector = MatchDetector(*state)
             self._thread.state = state
@@ -101,8 +112,7 @@ class ModelShelf:
     def note_learned(self, changed: Mapping[str, bytes]) -> None:
         self._thread.state[1].update(changed)
 
-    def _in_use(self, name: ModelName) -> Any:
-        version = self.active(name)
+    def _cached(self, name: ModelName, version: str) -> Any:
         if name not in self._loaded or self._loaded[name][0] != version:
             self._loaded[name] = (version, self.load(name, version))
         return self._loaded[name][1]

@@ -18,4 +18,5 @@ def set_paused(tx: Transaction, actor: Actor, paused: bool, source: Source | Non
         settings.put(tx.db, "paused", sorted(after))
         action = "pause" if paused else "resume"
         history.add(tx.db, tx.now, actor, action, detail=source or "all sources")
-    return f"Paused: {', '.join(sorted(after))}." if after else "Nothing is paused."
+    resumed = f"Resumed {', '.join(sorted(before - after))}. " if before - after else ""
+    return resumed + (f"Paused: {', '.join(sorted(after))}." if after else "Nothing is paused.")

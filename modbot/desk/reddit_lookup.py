@@ -4,8 +4,8 @@ from modbot.accounts.record import Account
 from modbot.desk.account_intake import identify, take_accounts
 from modbot.desk.core import Desk, Transaction
 from modbot.desk.report import Report
-from modbot.desk.reporting import stored_report, subject_report
-from modbot.errors import ModbotError, NotFoundError
+from modbot.desk.reporting import subject_report, unrefreshed_report
+from modbot.errors import ModbotError
 from modbot.sources.reddit.client import RedditClient
 from modbot.targets import Target
 
@@ -31,10 +31,7 @@ async def author_of(desk: Desk, post_id: str) -> Target:
 
 async def check_reddit(desk: Desk, target: Target) -> Report:
     if not desk.config.reddit.client_id:
-        try:
-            return await desk.read(stored_report, target)
-        except NotFoundError:
-            raise ModbotError(f"Nothing is stored about {target}. {_NOT_SET_UP}") from None
+        return await desk.read(unrefreshed_report, target, _NOT_SET_UP)
     return await desk.write(_judge, await desk.shared(reddit_client).account(target.name))
 
 

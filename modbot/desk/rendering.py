@@ -44,6 +44,8 @@ def report_text(report: Report) -> RenderableType:
         inert(f"{report.summary}. {report.standing}." if report.status else f"{report.summary}."),
         *(inert(f"- {reason}") for reason in report.reasons),
     ]
+    if report.profile:
+        parts.append(inert(report.profile))
     if report.ring:
         parts.append(inert(f"Member of {report.ring}"))
     if report.scoreboard:

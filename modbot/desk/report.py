@@ -22,7 +22,7 @@ KINDS = {
     "copy": "Copied text",
     "amplify": "Mutual amplification",
     "inconclusive": "Not enough to accuse",
-    "unflagged": "Nothing suspicious",
+    "unflagged": "Not flagged",
     "unknown": "Cannot tell",
 }
 
@@ -103,6 +103,8 @@ class Report(Struct):
     decided_at: float | None = None
     snoozed_until: float | None = None
     watched: bool = False
+    # "3 followers, 804 following...", until fetched text expires.
+    profile: str = ""
     # The ring whose case covers this account.
     ring: str | None = None
     # Whether that case stands, and accuses this account.
@@ -118,7 +120,7 @@ class Report(Struct):
         """For example "Open", or "Not abuse, by dana"."""
         if self.verdict:
             return f"{verdict_words(self.source, self.verdict)}, by {self.decided_by}"
-        return (self.status or "no case").capitalize()
+        return (self.status or ("see its ring" if self.accused_in_ring else "no case")).capitalize()
 
 
 def verdict_words(source: Source, verdict: Verdict) -> str:

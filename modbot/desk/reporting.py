@@ -2,10 +2,11 @@
 
 import json
 
+from modbot.accounts.record import Account
 from modbot.desk.charges import likelihood, match_id_of, match_ref
 from modbot.desk.core import Transaction
 from modbot.desk.match_reports import link_to, match_report, scoreboard
-from modbot.desk.report import Accused, Link, Occurrence, Report
+from modbot.desk.report import Accused, Link, Occurrence, Report, verdict_words
 from modbot.desk.rings import is_accused
 from modbot.errors import NotFoundError
 from modbot.store import accounts, cases, evidence, matches, subjects, watches
@@ -13,7 +14,7 @@ from modbot.store.cases import Case
 from modbot.store.evidence import Evidence
 from modbot.store.subjects import Subject
 from modbot.targets import Target
-from modbot.units import count
+from modbot.units import ago, count
 
 OCCURRENCES_SHOWN = 10
 
@@ -34,6 +35,17 @@ def stored_report(tx: Transaction, target: Target) -> Report:
     raise NotFoundError(f"Nothing is stored about {target}. A check looks it up.")
 
 
+def unrefreshed_report(tx: Transaction, target: Target, why: str) -> Report:
+    """For a check that could not ask the service: says how old the judgement is."""
+    subject = subjects.find(tx.db, target)
+    if subject is None:
+        raise NotFoundError(f"Nothing is stored about {target}. {why}")
+    report, judgement = subject_report(tx, subject), accounts.get(tx.db, subject.id)
+    judged = f"Judged {ago(judgement.scored_at, tx.now)}" if judgement else "Never judged"
+    report.reasons.append(f"{judged}, and not refreshed. {why}")
+    return report
+
+
 def subject_report(tx: Transaction, subject: Subject) -> Report:
     case = cases.of_subject(tx.db, subject.id)
     accused = accused_by(tx, subject, case)
@@ -48,13 +60,22 @@ def subject_report(tx: Transaction, subject: Subject) -> Report:
         if case.kind != "unflagged":
             report.kind, report.summary = case.kind, case.summary
             report.occurrence_count = case.occurrences
+        if case.dismissals:
+            report.reasons.append(
+                f"Dismissed {count(case.dismissals, 'time')} before this evidence."
+            )
     return report
 
 
 def _add_ring(tx: Transaction, report: Report, member: Subject, ring: Subject) -> None:
-    report.ring = str(ring.target)
     case = cases.of_subject(tx.db, ring.id)
-    if case and (case.status == "confirmed" or (case.status == "open" and is_accused(tx, member))):
+    if case is None or case.status == "expired":
+        return
+    report.ring = str(ring.target)
+    if case.verdict:
+        words = verdict_words(case.source, case.verdict)
+        report.reasons.insert(0, f"The verdict on its ring: {words}, by {case.decided_by}.")
+    if case.status == "confirmed" or (case.status == "open" and is_accused(tx, member)):
         report.accused_in_ring = True
         if report.kind in ("unflagged", "unknown"):
             report.kind, report.summary = (
@@ -86,7 +107,7 @@ def _without_case(tx: Transaction, subject: Subject) -> Report:
     report.links = link_to(subject.target)
     if judgement := accounts.get(tx.db, subject.id):
         policy = tx.tuning.policy
-        report.reasons = judgement.reasons
+        report.reasons, report.profile = judgement.reasons, _profile_line(judgement.account)
         if judgement.weight is None:
             report.kind, report.summary = "unknown", "Nothing to judge by"
         else:
@@ -94,6 +115,21 @@ def _without_case(tx: Transaction, subject: Subject) -> Report:
             if judgement.weight > policy.threshold:
                 report.kind = "declared" if judgement.declared else "bot"
     return report
+
+
+def _profile_line(account: Account | None) -> str:
+    profile = account.profile if account else None
+    if profile is None:
+        return ""
+    counts = {
+        "followers": profile.followers_count,
+        "following": profile.friends_count,
+        "posts": profile.statuses_count,
+        "comment karma": profile.comment_karma,
+    }
+    facts = [f"{number:,} {name}" for name, number in counts.items() if number is not None]
+    facts += [f"joined {profile.created_at:%B %Y}"] if profile.created_at else []
+    return ", ".join(facts)
 
 
 def _stored_match(tx: Transaction, match_id: int) -> Report | None:
@@ -130,7 +166,9 @@ def _add_occurrences(tx: Transaction, report: Report, accused: list[Subject]) ->
         report.reasons = latest.reasons + (report.reasons if judged_bot else [])
     elif stored := matches.get(tx.db, match_id_of(latest.title)):
         names = _culprits(tx, stored.match.match_id)
-        report.reasons = latest.reasons
+        report.reasons = [*latest.reasons]
+        if not latest.counts:
+            report.reasons.insert(0, "This match no longer counts: it was cleared or has expired.")
         report.scoreboard = scoreboard(stored.match, stored.result, names)
         if report.kind == "unflagged":
             flagged = count(report.occurrence_count, "flagged match", "flagged matches")
@@ -143,7 +181,9 @@ def _occurrence(tx: Transaction, item: Evidence) -> Occurrence:
         stored = matches.get(tx.db, match_id_of(item.ref))
         reasons = list(stored.result.reasons) if stored else []
         links = link_to(Target("match", str(match_id_of(item.ref))))
-        return Occurrence(item.at, item.kind, item.ref, reasons, links, counts)
+        # An imported match may have been played long before it was seen.
+        played = min(stored.match.start_time or item.at, item.at) if stored else item.at
+        return Occurrence(max(played, 0), item.kind, item.ref, reasons, links, counts)
     detail = json.loads(item.detail or "{}")
     links = [Link(*link) for link in detail.get("links", ())]
     return Occurrence(item.at, item.kind, "", detail.get("reasons", []), links, counts)

@@ -129,11 +129,15 @@ def _uphold(
     tx: Transaction, case: Case, charge: Charge, accused: list[Subject], fresh: bool
 ) -> None:
     if case.status in ("dismissed", "expired"):
+        case.dismissals += case.status == "dismissed"
         case.status, case.verdict, case.decided_by, case.decided_at = "open", None, None, None
         case.updated_at = tx.now
         if fresh:
             case.opened_at, case.alert = tx.now, "digest"
-    case.kind, case.summary, case.strength = charge.kind, charge.summary, charge.strength
+            outbox.close_alerts(tx.db, case.id)
+    # A verdict is about the kind that it was given on: precision is counted by it.
+    case.kind = case.kind if case.verdict else charge.kind
+    case.summary, case.strength = charge.summary, charge.strength
     limit = tx.tuning.limit(case.source)
     case.occurrences = evidence.count_events(tx.db, [s.id for s in accused], limit, tx.horizon)
     if fresh:

@@ -1,13 +1,15 @@
 """Health at a glance."""
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from modbot.desk.core import Transaction, Tuning
 from modbot.desk.health import Health
 from modbot.desk.models import MODEL_NAMES
 from modbot.desk.pausing import paused_sources
 from modbot.desk.tuning import describe
-from modbot.store import case_list, health, outbox, settings, usage, watches
+from modbot.matches.result import BaselineStatus
+from modbot.store import baselines, case_list, health, outbox, settings, usage, watches
 from modbot.units import MINUTE, ago, count, duration, utc_day
 
 # Money is metered in millionths of a dollar, so that sums are exact.
@@ -16,13 +18,8 @@ X_SPEND = "x microdollars"
 _SILENT_AFTER = MINUTE
 
 
-class Baseline(Struct):
-    mode: str
-    matches: int
-    flag_rate: float | None
-    median_score: float | None
-    off: bool
-    learned_at: float | None = None
+class Baseline(BaselineStatus):
+    learned_at: float
 
 
 class Status(Struct):
@@ -46,6 +43,7 @@ class Status(Struct):
 def status(tx: Transaction) -> Status:
     today = usage.meters(tx.db, utc_day(tx.now))
     spent = today.pop(X_SPEND, 0) / 1e6
+    learned = baselines.summaries(tx.db, tx.models.active("matches"))
     return Status(
         tx.now,
         is_running(tx),
@@ -58,7 +56,7 @@ def status(tx: Transaction) -> Status:
         today,
         spent,
         tx.config.x.daily_cap,
-        [Baseline(*fields) for fields in settings.get(tx.db, "baselines", [])],
+        [Baseline(**asdict(summary), learned_at=at) for summary, at in learned],
         {name: tx.models.active(name) for name in MODEL_NAMES},
     )
 
@@ -75,7 +73,7 @@ def status_lines(found: Status) -> list[tuple[str, str]]:
     """(heading, text), as the command line and Discord show them."""
     paused = f"; paused: {', '.join(found.paused)}" if found.paused else ""
     counts = ", ".join(f"{number:,} {meter}" for meter, number in found.today.items() if number)
-    baselines = [(f"Baseline {b.mode}", baseline_line(b, found.now)) for b in found.baselines]
+    modes = [(f"Baseline {b.mode}", baseline_line(b, found.now)) for b in found.baselines]
     return [
         ("Bot", ("running" if found.running else "not running") + paused),
         ("Cases", f"{found.open_cases:,} open; {count(found.watched, 'account')} watched"),
@@ -87,7 +85,7 @@ def status_lines(found: Status) -> list[tuple[str, str]]:
         ),
         ("Today", counts or "nothing yet"),
         ("X spend", f"${found.spent_dollars:.3f} of ${found.cap_dollars:.2f} today"),
-        *(baselines or [("Baselines", "as in the model; nothing learned from the feed yet")]),
+        *(modes or [("Baselines", "as in the model; nothing learned from the feed yet")]),
         ("Models", ", ".join(f"{name}: {version}" for name, version in found.models.items())),
     ]
 
@@ -100,7 +98,7 @@ def job_line(job: Health, now: float) -> str:
 
 
 def baseline_line(baseline: Baseline, now: float) -> str:
-    age = f"updated {ago(baseline.learned_at, now)}" if baseline.learned_at else "as in the model"
+    age = f"updated {ago(baseline.learned_at, now)}"
     rate = "" if baseline.flag_rate is None else f", flag rate {baseline.flag_rate:.2%}"
     off = "; OFF, so its flags accuse nobody" if baseline.off else ""
     return f"{count(baseline.matches, 'match', 'matches')}, {age}{rate}{off}"

@@ -139,6 +139,9 @@ def dossier(tx: Transaction, target: Target, checked: Report | None = None) -> D
         if case := cases.of_subject(tx.db, subject.id):
             add_case(tx, report, case)
     found = Dossier(report, history.of_subject(tx.db, subject.id, _HISTORY_SHOWN))
+    for entry in found.history:
+        if entry.subject_id != subject.id:
+            entry.detail = f"{entry.subject} {entry.detail}".strip()
     charted = accused_by(tx, subject, None) or [subject]
     if len(charted) > 1 and len(charted) * report.occurrence_count > _EVIDENCE_CHARTED:
         charted = [max(charted, key=lambda member: member.seen)]

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from msgspec import Struct
 from msgspec.structs import replace
 
-from modbot.desk.core import Actor, Desk, Transaction, Tuning
+from modbot.desk.core import NEAR_MISSES, Actor, Desk, Transaction, Tuning
 from modbot.desk.settling import settle_due
 from modbot.errors import ModbotError
 from modbot.store import history, matches, previews, settings, subjects
@@ -34,6 +34,8 @@ class Effect(Struct):
     examples: list[str]
     humans_flagged: int
     humans: int
+    # Of the last week's feed. None for accounts, and before any match is seen.
+    share_flagged: float | None = None
 
     def __str__(self) -> str:
         cleared = "dismissed cases" if self.source == "dota" else "confirmed humans"
@@ -41,7 +43,7 @@ class Effect(Struct):
             f"{self.source}: {self.alerts_a_day:.1f} alerts a day before the budget "
             f"(now {self.alerts_a_day_now:.1f}); {self.entering:,} cases enter and "
             f"{self.leaving:,} leave; flags {self.humans_flagged:,} of {self.humans:,} {cleared}"
-        )
+        ) + ("" if self.share_flagged is None else f"; flags {self.share_flagged:.2%} of matches")
 
 
 class Preview(Struct):
@@ -62,6 +64,7 @@ class Backdrop(Struct):
     confirmed_tippings: list[float]
     dismissed_scores: list[float]
     dismissed: int
+    histogram: dict[int, int]
 
 
 def current(tx: Transaction) -> Tuning:
@@ -97,6 +100,11 @@ def score_histogram(tx: Transaction) -> dict[int, int]:
     return matches.histogram(tx.db, utc_day(tx.now - WINDOW_DAYS * DAY))
 
 
+def share_flagged(histogram: Mapping[int, int], cutoff: float) -> float | None:
+    under = sum(matches for bucket, matches in histogram.items() if bucket + 1 <= cutoff)
+    return under / sum(histogram.values()) if histogram else None
+
+
 def backdrop(tx: Transaction, source: Source) -> Backdrop:
     limit = tx.tuning.limit(source)
     confirmed = previews.confirmed_tippings(tx.db, source)
@@ -107,6 +115,7 @@ def backdrop(tx: Transaction, source: Source) -> Backdrop:
         sorted(score for score in confirmed if score is not None),
         sorted(score for score in dismissed if score is not None),
         len(dismissed),
+        score_histogram(tx) if source == "dota" else {},
     )
 
 
@@ -123,10 +132,12 @@ def preview(
     sources = [source for source in SOURCES if every_source or not skipped[source]] or SOURCES
     effects = [_effect(tx, source, proposed, (backdrops or {}).get(source)) for source in sources]
     found = Preview(tx.tuning, proposed, effects)
-    if proposed.cutoff > tx.tuning.kept_under:
+    changed = history.standing(tx.db, "tune", None)
+    # Until a change is as old as the evidence, only what the default keeps is sure to be there.
+    kept = NEAR_MISSES if changed and changed.at > tx.horizon else tx.tuning.kept_under
+    if proposed.cutoff > kept and proposed.cutoff != tx.tuning.cutoff:
         found.caveat = (
-            f"Matches scoring above {tx.tuning.kept_under:g} were not kept, so expect more "
-            "cases than this."
+            f"Matches scoring above {kept:g} were not kept, so expect more cases than this."
         )
     return found
 
@@ -189,6 +200,7 @@ def _effect(tx: Transaction, source: Source, proposed: Tuning, known: Backdrop |
         previews.names_between(tx.db, source, low, high, _NAMES_SHOWN),
         bisect_left(known.dismissed_scores, new),
         known.dismissed,
+        share_flagged(known.histogram, new),
     )
 
 

@@ -41,7 +41,9 @@ def _watch(tx: Transaction, actor: Actor, request: Request) -> str:
             case.alert = "waiting"
             cases.save(tx.db, case)
     settle(tx, [subject.id])
-    return f"{subject.target}: watched" + (f" as {name}" if name else "")
+    off = {"x": not tx.config.x.token, "reddit": not tx.config.reddit.client_id}.get(subject.source)
+    caveat = f" (not polled until {subject.source} is set up)" if off else ""
+    return f"{subject.target}: watched" + (f" as {name}" if name else "") + caveat
 
 
 def unwatch(tx: Transaction, actor: Actor, target: Target) -> str:
@@ -60,6 +62,16 @@ def watched(tx: Transaction, platform: Platform | None = None) -> list[Watch]:
 
 def accounts_of_member(tx: Transaction, member_id: int) -> list[Target]:
     return [watch.target for watch in watches.of_member(tx.db, member_id)]
+
+
+def accounts_of_name(tx: Transaction, written: str) -> list[Target]:
+    """Members choose their own names, so one that reads as an id or a link is not looked up."""
+    name = written.strip().casefold()
+    if name.isdecimal() or set(name) & set(":/@"):
+        return []
+    return [
+        w.target for w in watches.listed(tx.db) if name and (w.member_name or "").casefold() == name
+    ]
 
 
 def mark_polled(tx: Transaction, subject_id: int) -> None:

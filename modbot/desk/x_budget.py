@@ -18,6 +18,8 @@ from modbot.units import DAY, utc_day
 
 Purpose = Literal["check", "watch", "stranger"]
 
+NOT_SET_UP = "X is not set up. Set MODBOT_X_TOKEN to an API v2 bearer token."
+
 _MICRO_PER_MILL = 1000
 # Dollars held back from strangers for each watched account: a profile and two pages of posts.
 _KEPT_PER_WATCH = 0.2
@@ -32,7 +34,7 @@ class CapError(AllowanceError):
 def client(desk: Desk, purpose: Purpose) -> XClient:
     x = desk.config.x
     if not x.token:
-        raise ModbotError("X is not set up. Set MODBOT_X_TOKEN to an API v2 bearer token.")
+        raise ModbotError(NOT_SET_UP)
 
     @asynccontextmanager
     async def meter(charge: Charge) -> AsyncIterator[None]:

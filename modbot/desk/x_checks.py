@@ -10,17 +10,19 @@ from modbot.desk.charges import likelihood
 from modbot.desk.core import Desk, Transaction
 from modbot.desk.match_reports import link_to
 from modbot.desk.report import Report
-from modbot.desk.reporting import stored_report, subject_report
+from modbot.desk.reporting import stored_report, subject_report, unrefreshed_report
 from modbot.desk.x_buying import Purchase, judged_within, look_up, look_up_name
 from modbot.errors import AllowanceError
 from modbot.sources.x.client import XClient
 from modbot.store import accounts, subjects
 from modbot.store.subjects import Subject
 from modbot.targets import Target
-from modbot.units import DAY, ago
+from modbot.units import DAY
 
 
 async def check_x_account(desk: Desk, target: Target) -> Report:
+    if not desk.config.x.token:
+        return await desk.read(unrefreshed_report, target, x_budget.NOT_SET_UP)
     # Moderators who ask about the same account at once share one purchase.
     async with desk.shared(_locks).setdefault(target.name.lower(), asyncio.Lock()):
         subject, has_judgement, is_fresh = await desk.read(_known, target)
@@ -29,9 +31,9 @@ async def check_x_account(desk: Desk, target: Target) -> Report:
         try:
             return await _check(desk, target, subject, partial_will_do=not has_judgement)
         except AllowanceError as error:
-            if subject is None or not has_judgement:
+            if not has_judgement:
                 raise
-            return await desk.read(_old_report, subject, str(error))
+            return await desk.read(unrefreshed_report, target, str(error))
 
 
 def _locks(_: Desk) -> "WeakValueDictionary[str, asyncio.Lock]":
@@ -42,7 +44,7 @@ def _known(tx: Transaction, target: Target) -> tuple[Subject | None, bool, bool]
     subject = subjects.find(tx.db, target)
     if subject is None or accounts.get(tx.db, subject.id) is None:
         return subject, False, False
-    return subject, True, not tx.config.x.token or judged_within(tx, subject, DAY)
+    return subject, True, judged_within(tx, subject, DAY)
 
 
 async def _check(
@@ -84,11 +86,3 @@ def _unsaved_report(tx: Transaction, account: Account) -> Report:
     kind = {"bot": bot, "human": "unflagged", "unknown": "unknown"}[result.verdict]
     summary = "Nothing to judge by" if result.p_bot is None else likelihood(result.p_bot)
     return Report(str(target), "x", kind, summary, list(result.reasons), link_to(target))
-
-
-def _old_report(tx: Transaction, subject: Subject, why: str) -> Report:
-    report = stored_report(tx, subject.target)
-    judgement = accounts.get(tx.db, subject.id)
-    when = ago(judgement.scored_at if judgement else None, tx.now)
-    report.reasons = [*report.reasons, f"Judged {when}, and not refreshed. {why}"]
-    return report

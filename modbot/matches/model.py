@@ -63,10 +63,7 @@ class MatchModel:
             if NORMAL not in classic:
                 raise ValueError("it lacks the normal mode")
         except (OSError, EOFError, ValueError, KeyError, RuntimeError, BadZipFile) as error:
-            raise ModbotError(
-                f"The match model in {folder} is damaged ({error}). "
-                "Delete that folder if you trained it; otherwise reinstall modbot."
-            ) from error
+            raise ModbotError(f"The match model in {folder} is damaged ({error}).") from error
         return cls(classic, contents.baselines, contents.card)
 
     def save(self, folder: Path) -> None:

@@ -64,7 +64,8 @@ def kind_scores(table: Table, measured: m.Measured, scores: Floats) -> Floats:
     )
     shaped = np.empty((MARATHON, len(minutes)), dtype=bool)
     fed = victims >= np.maximum(np.maximum(m.FEWEST_FED, 0.27 * minutes), 0.5 * deaths)
-    fed |= measured.suspects.any(axis=1) & (victims >= 0.35 * deaths)
+    # Among teammates who die too it takes more, or one bad game opposite a feeder accuses ten.
+    fed |= (victims >= np.maximum(m.FEWEST_FED, 0.65 * minutes)) & (victims >= 0.35 * deaths)
     shaped[FUNNEL] = fed.all(axis=0) & (victims.min(axis=0) >= 0.4 * victims.max(axis=0))
     shaped[STOMP] = shared & (kills[WINNERS] >= np.maximum(3, 4 * kills[LOSERS]))
     shaped[IDLE] = (deaths.sum(axis=0) <= 0.7 * minutes + 6) & (minutes >= 5)

@@ -32,6 +32,7 @@ class Case(Struct):
     alert: Literal["waiting", "sent", "digest"] = "digest"
     replied_at: float = 0.0
     search: str = ""
+    dismissals: int = 0
 
 
 _FIELDS = Case.__struct_fields__[1:]
@@ -85,10 +86,13 @@ def unalerted_since(db: Connection, since: float) -> list[Case]:
 
 
 def verdicts_by_kind(db: Connection) -> list[tuple[Source, str, int, int]]:
-    """(source, kind, confirmed, dismissed). Only the standing verdict of a case counts."""
+    """(source, kind, confirmed, dismissed). A verdict that was corrected does not count."""
     return db.execute(
-        "SELECT source, kind, sum(verdict != 'dismissed'), sum(verdict = 'dismissed')"
-        " FROM cases WHERE verdict IS NOT NULL GROUP BY source, kind"
+        "SELECT source, kind, sum(confirmed), sum(dismissed) FROM ("
+        " SELECT source, kind, verdict != 'dismissed' AS confirmed,"
+        " verdict = 'dismissed' AS dismissed FROM cases WHERE verdict IS NOT NULL"
+        " UNION ALL SELECT source, kind, 0, dismissals FROM cases WHERE dismissals"
+        ") GROUP BY source, kind"
     ).fetchall()
 
 

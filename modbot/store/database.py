@@ -11,12 +11,13 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TypeVar
 
-from modbot.errors import StoreError
+from modbot.errors import StoreBusyError, StoreError
 from modbot.store.schema import connect
 
 T = TypeVar("T")
 
 _DAMAGED = "is damaged. Bring back a backup with `modbot restore`, or move the file away"
+_PASSING = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
 _CAUSES = {
     sqlite3.SQLITE_BUSY: "is locked by another program. Close it, or let it finish",
     sqlite3.SQLITE_FULL: "cannot grow: the disk is full. Free some space",
@@ -49,12 +50,14 @@ class _Worker:
                     db.execute(begin)
                 return work(db)
         except sqlite3.Error as error:
-            cause = _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
+            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+            cause = _CAUSES.get(code)
             if cause is None:
                 raise
             # A fresh connection sees the file as it is once the cause is gone.
             self._disconnect()
-            raise StoreError(f"The database {self._path} {cause}.") from error
+            failure = StoreBusyError if code in _PASSING else StoreError
+            raise failure(f"The database {self._path} {cause}.") from error
 
     def _disconnect(self) -> None:
         if self._db:

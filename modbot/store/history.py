@@ -72,7 +72,9 @@ def reversed_since(db: Connection, moment: float) -> list[Entry]:
 
 
 def of_subject(db: Connection, subject_id: int, limit: int) -> list[Entry]:
-    return _select(db, "subject_id = ?", subject_id, limit=limit)
+    """A ring's includes its members'."""
+    where = "subject_id IN (SELECT id FROM subjects WHERE id = ?1 OR ring_id = ?1)"
+    return _select(db, where, subject_id, limit=limit)
 
 
 def standing(db: Connection, action: str, subject_id: int | None) -> Entry | None:

@@ -4,7 +4,7 @@ import json
 import math
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from sqlite3 import Connection
 from typing import Any
 
@@ -108,23 +108,3 @@ def histogram(db: Connection, since_day: str) -> dict[int, int]:
     """Matches by the whole number at or below their score."""
     query = "SELECT bucket, sum(matches) FROM match_scores WHERE day >= ? GROUP BY bucket"
     return dict(db.execute(query, (since_day,)))
-
-
-def baselines(db: Connection) -> dict[str, bytes]:
-    return dict(db.execute("SELECT mode, state FROM baselines"))
-
-
-def baseline_times(db: Connection) -> dict[str, float]:
-    return dict(db.execute("SELECT mode, learned_at FROM baselines"))
-
-
-def save_baselines(db: Connection, changed: Mapping[str, bytes], now: float) -> None:
-    db.executemany(
-        "INSERT INTO baselines VALUES (?, ?, ?) ON CONFLICT DO UPDATE"
-        " SET state = excluded.state, learned_at = excluded.learned_at",
-        [(mode, state, now) for mode, state in changed.items()],
-    )
-
-
-def drop_baselines(db: Connection) -> None:
-    db.execute("DELETE FROM baselines")

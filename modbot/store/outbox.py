@@ -118,6 +118,11 @@ def mark_redrawn(db: Connection, case_id: int) -> None:
     db.execute("UPDATE messages SET fingerprint = '' WHERE case_id = ?", (case_id,))
 
 
+def close_alerts(db: Connection, case_id: int) -> None:
+    """A case that reopens gets a new alert, and the old one stays as it ended."""
+    db.execute("UPDATE messages SET kind = 'closed' WHERE case_id = ?", (case_id,))
+
+
 def retract_superseded(db: Connection, case_id: int) -> None:
     """Give up every message of a case but its latest alert, the only one that edits reach."""
     db.execute(

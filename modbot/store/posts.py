@@ -12,8 +12,8 @@ from modbot.accounts.copying.fingerprint import Fingerprint, alike, fingerprint
 from modbot.accounts.copying.sharing import SharedText, Use
 from modbot.accounts.copying.words import has_link, reposted_handle
 from modbot.accounts.record import Account, Post
+from modbot.store import forgotten
 from modbot.store.evidence import Evidence
-from modbot.store.subjects import is_forgotten
 
 # A key that this many texts have is a common phrase, and gains no more.
 TEXTS_PER_KEY = 6
@@ -139,7 +139,7 @@ def add_reposts(db: Connection, subject_id: int, posts: Sequence[Post], now: flo
     rows = [
         (subject_id, crc32(ascii(post.id or (post.text, post.created_at)).encode()), target, now)
         for post in posts
-        if (target := _reposted(post)) and not is_forgotten(db, "x", target)
+        if (target := _reposted(post)) and not forgotten.holds(db, "x", target)
     ]
     db.executemany("REPLACE INTO reposts VALUES (?, ?, ?, ?)", rows)
     return bool(rows)

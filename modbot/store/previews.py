@@ -5,8 +5,12 @@ from sqlite3 import Connection
 
 from modbot.targets import Source
 
-# A ring stands for its members.
-_BETWEEN = "source = :source AND tipping >= :low AND tipping < :high AND ring_id IS NULL"
+# A ring stands for its members, as long as two of them have evidence.
+_ALONE = (
+    "(ring_id IS NULL OR"
+    " (SELECT tipping FROM subjects AS ring WHERE ring.id = subjects.ring_id) IS NULL)"
+)
+_BETWEEN = f"source = :source AND tipping >= :low AND tipping < :high AND {_ALONE}"
 
 
 def between(db: Connection, source: Source, low: float, high: float) -> int:
@@ -35,7 +39,7 @@ def names_between(db: Connection, source: Source, low: float, high: float, limit
 
 
 def confirmed_tippings(db: Connection, source: Source) -> list[float | None]:
-    score = "(SELECT tipping FROM subjects WHERE id = subject_id AND ring_id IS NULL)"
+    score = f"(SELECT tipping FROM subjects WHERE id = subject_id AND {_ALONE})"
     return _of_decided(db, source, "confirmed", score)
 
 

@@ -1,7 +1,5 @@
 """Accounts, matches and rings that something is known about."""
 
-import hmac
-import secrets
 from collections.abc import Iterable
 from sqlite3 import Connection
 
@@ -136,17 +134,5 @@ def make_due(db: Connection, source: Source, low: float, high: float) -> None:
     )
 
 
-def _digest(db: Connection, platform: Platform, key: str) -> bytes:
-    secret = settings.get(db, "forget_key", "")
-    return hmac.digest(secret.encode(), f"{platform}:{key}".encode(), "sha256")
-
-
-def remember_to_forget(db: Connection, platform: Platform, key: str) -> None:
-    if not settings.get(db, "forget_key"):
-        settings.put(db, "forget_key", secrets.token_hex(32))
-    db.execute("INSERT OR IGNORE INTO forgotten VALUES (?)", (_digest(db, platform, key),))
-
-
-def is_forgotten(db: Connection, platform: Platform, key: str) -> bool:
-    query = "SELECT 1 FROM forgotten WHERE digest = ?"
-    return db.execute(query, (_digest(db, platform, key),)).fetchone() is not None
+def accounts(db: Connection) -> list[Subject]:
+    return _select(db, "platform IN ('dota', 'x', 'reddit')")

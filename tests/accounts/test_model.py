@@ -43,7 +43,7 @@ def test_a_model_describes_itself(platform):
 )
 def test_a_damaged_file_is_refused(folder, name, damage):
     (folder / name).write_bytes(damage((folder / name).read_bytes()))
-    with pytest.raises(ModbotError, match=r"damaged.*train the model again"):
+    with pytest.raises(ModbotError, match=r"is damaged"):
         AccountModel.load(folder)
 
 

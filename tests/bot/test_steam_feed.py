@@ -1,3 +1,5 @@
+import contextlib
+
 import pytest
 from msgspec.structs import replace
 
@@ -60,6 +62,18 @@ async def test_only_the_unreadable_match_is_stepped_past(desk, steam, start):
     steam.unreadable = {120}
     await steps(start(), 40)
     assert await progress(desk) == (251, 249)
+
+
+async def test_no_match_is_stepped_past_while_all_are_unreadable(desk, steam, start):
+    steam.unreadable = set(range(251))
+    feed = start()
+    for _ in range(30):
+        with contextlib.suppress(ServiceError):
+            await feed.step()
+    assert not feed.is_reading()
+    steam.unreadable = set()
+    await steps(feed, 10)
+    assert await progress(desk) == (251, 250)
 
 
 async def test_a_broken_head_does_not_hold_up_the_feed(desk, steam, start):

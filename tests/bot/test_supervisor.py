@@ -1,5 +1,7 @@
 import asyncio
 import logging
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -9,6 +11,7 @@ from modbot.bot.supervisor import Job, backoff
 from modbot.desk import health, pausing
 from modbot.desk.status import status
 from modbot.errors import CredentialError, ServiceError
+from modbot.store import schema
 from modbot.units import HOUR
 from tests.desk_support import DANA
 
@@ -68,6 +71,20 @@ async def test_one_cause_is_reported_once_however_many_jobs_it_stops(scene):
     for name in ("x mentions", "x watch"):
         await scene.desk.write(health.succeeded, name)
     assert await notices(scene) == ["x watch is down", "x watch is working again"]
+
+
+async def test_a_lock_at_the_start_is_waited_out(scene, home, monkeypatch, caplog):
+    monkeypatch.setattr(schema, "BUSY_SECONDS", 0.01)
+    await scene.feeder(7)
+    stop = asyncio.Event()
+    with closing(sqlite3.connect(home / "modbot.db", isolation_level=None)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        jobs = [scripted("steam", [None], stop)]
+        running = asyncio.create_task(run_services(scene.desk, [Service(jobs)], stop))
+        while "locked" not in caplog.text and not running.done():
+            await asyncio.sleep(0.01)
+    await running
+    assert stop.is_set()
 
 
 async def test_a_paused_source_is_not_polled(desk):

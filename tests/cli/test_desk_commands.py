@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 import shutil
 import subprocess
 import sys
@@ -95,6 +96,7 @@ def test_train_roll_back_and_promote(cli, tmp_path):
     trained = density()
     cli("models", "matches", "--roll-back")
     assert density() == bundled != trained
+    assert cli.rows("status")[0]["baselines"][0]["matches"] == 399
     cli("models", "matches", "--promote", "1")
     assert density() == trained
 
@@ -108,7 +110,7 @@ def test_a_damaged_model_is_named_and_can_be_rolled_back(cli, home, tmp_path):
     cli("train", "accounts", file)
     (damaged,) = (home / "models/x/1").glob("*.npz")
     damaged.write_bytes(damaged.read_bytes()[:500])
-    assert "models/x/1" in cli("scan", file, status=1)
+    assert re.search("models/x/1 is damaged.*--roll-back", cli("scan", file, status=1))
     cli("models", "x", "--roll-back")
     assert len(cli.rows("scan", file)) == 120
 
@@ -167,3 +169,16 @@ def test_quick_commands_load_no_heavy_library(command):
         "atexit.register(lambda: print(*sys.modules)); main()"
     ).stdout.split()
     assert not {"numpy", "sklearn", "aiohttp", "discord", "textual", "rich"} & set(loaded)
+
+
+def test_a_restore_does_not_bring_back_the_forgotten(cli, stocked, tmp_path):
+    cli("backup", tmp_path / "copy.db")
+    cli("forget", "dota:7")
+    assert "Forgot 1 account again" in cli("restore", tmp_path / "copy.db")
+    assert open_subjects(cli) == ["ring:1"]
+    assert "forgotten" in cli("watch", "dota:7", status=1)
+
+
+def test_an_export_overwrites_only_exports(cli, stocked, home):
+    assert "exists" in cli("export", "--out", home / "modbot.db", status=1)
+    assert len(open_subjects(cli)) == 2

@@ -3,7 +3,7 @@ import pytest
 from modbot.desk import delivery, forgetting, labels, watching
 from modbot.desk.suspects import audit_log
 from modbot.errors import ModbotError
-from modbot.targets import Target
+from modbot.targets import STEAM_ID_BASE, Target
 from tests.desk_support import DANA, RING
 
 PERSON = 987654321
@@ -17,12 +17,18 @@ async def test_no_trace_is_left_on_disk(scene, home):
     desk, target = scene.desk, Target("dota", str(PERSON))
     await desk.write(watching.watch, DANA, [watching.Request(target, "Zebulon")])
     await scene.ring([PERSON, *RING[1:]])
-    await desk.write(labels.add_note, DANA, Target("ring", "1"), f"{PERSON}, or zebulon, leads")
+    await desk.write(
+        labels.add_note,
+        DANA,
+        Target("ring", "1"),
+        f"{PERSON}, or zebulon, is {PERSON + STEAM_ID_BASE}",
+    )
     await desk.write(labels.label, DANA, [target], "confirmed", "lives in Quuxville")
     await forgetting.forget(desk, DANA, target)
     await scene.ring([PERSON, *RING[1:]])
 
-    assert not [w for w in (b"%d" % PERSON, b"zebulon", b"quuxville") if w in stored_bytes(home)]
+    traces = (b"%d" % PERSON, b"%d" % (PERSON + STEAM_ID_BASE), b"zebulon", b"quuxville")
+    assert not [trace for trace in traces if trace in stored_bytes(home)]
     (ring,) = await scene.cases()
     assert len(ring.accounts) == 9
     log = await desk.read(audit_log)

@@ -2,9 +2,9 @@ import asyncio
 
 import pytest
 
-from modbot.desk import labels
+from modbot.desk import delivery, labels, learning, tuning
 from modbot.desk.core import Actor
-from modbot.desk.suspects import audit_log
+from modbot.desk.suspects import audit_log, dossier
 from modbot.errors import ModbotError
 from modbot.targets import parse_target
 from modbot.units import DAY
@@ -115,3 +115,65 @@ async def test_the_history_says_who_what_and_why(scene, label):
 async def test_dota_has_no_helpful_bots(label):
     with pytest.raises(ModbotError, match="no helpful bots"):
         await label("dota:7", "helpful")
+
+
+async def test_precision_counts_the_kind_that_was_judged_and_earlier_dismissals(scene, label):
+    await scene.sight("gardener", label="human")
+    await label("x:gardener", "confirmed")
+    await tuning.apply(scene.desk, DANA, bots_cost=1e6)
+    assert await scene.desk.read(learning.signals) == []
+
+    await scene.feeder(7)
+    await label("dota:7", "dismissed")
+    await scene.feeder(7)
+    await label("dota:7", "confirmed")
+    (signal,) = await scene.desk.read(learning.signals)
+    assert (signal.kind, signal.confirmed, signal.dismissed) == ("feeder", 1, 1)
+
+
+async def test_a_reopened_case_leaves_its_old_alert_as_it_ended(scene, label):
+    desk = scene.desk
+
+    async def sent():
+        kinds = []
+        while parcel := await desk.read(delivery.next_parcel, "channel"):
+            kinds += [parcel.kind] if parcel.report else []
+            posted = "ref" if parcel.kind == "alert" else None
+            await desk.write(delivery.delivered, "channel", parcel, posted)
+        return kinds
+
+    await desk.write(delivery.register, ["channel"])
+    await scene.feeder(7)
+    await label("dota:7", "dismissed")
+    assert await sent() == ["alert", "edit"]
+    await scene.feeder(7)
+    assert await sent() == ["alert"]
+    report = (await desk.read(dossier, parse_target("dota:7"))).report
+    assert report.reasons[-1] == "Dismissed 1 time before this evidence."
+
+
+async def test_an_unknown_subject_is_pointed_out(label):
+    assert "check the spelling" in (await label("x:typo", "confirmed"))[0]
+
+
+async def test_a_rings_history_covers_its_members(scene, label):
+    await scene.ring()
+    await label("dota:101", "dismissed")
+    await scene.desk.write(labels.add_note, DANA, parse_target("dota:102"), "the leader")
+    history = (await scene.desk.read(dossier, parse_target("ring:1"))).history
+    assert [(e.action, e.detail) for e in history] == [("note", "dota:102"), ("remove", "dota:101")]
+
+
+async def test_the_last_of_a_ring_is_previewed_as_the_case_it_is(scene, label):
+    await scene.ring([1, 2])
+    await label("dota:1", "dismissed")
+    (effect,) = (await scene.desk.read(tuning.preview, -90_000)).effects
+    assert (await scene.subjects(), effect.leaving) == (["dota:2"], 1)
+
+
+@pytest.mark.parametrize("handle", ["two words", "[/", "@everyone <@1>", "é" * 500])
+async def test_every_subject_can_be_typed_as_it_is_shown(scene, label, handle):
+    await scene.sight(handle)
+    (subject,) = await scene.subjects()
+    await label(subject, "dismissed")
+    assert await scene.subjects() == []

@@ -19,10 +19,12 @@ TARGET = Target("x", MARKUP)
 async def test_on_every_screen_in_every_dialog_and_in_messages(desk, scene):
     account = scene.account("spam_bot")
     fields = dict.fromkeys(("name", "description", "location"), HOSTILE)
-    account.profile = replace(account.profile, screen_name=MARKUP, **fields)
+    account.profile = replace(account.profile, **fields)
     account.posts[0] = replace(account.posts[0], text=HOSTILE * 500, subreddit=HOSTILE)
     stranger = Actor(HOSTILE, "discord")
     await desk.write(take_accounts, [account])
+    # Intake would not keep such a name, but the console must not depend on that.
+    await desk.write(lambda tx: tx.db.execute("UPDATE subjects SET name = ?", (MARKUP,)))
     await desk.write(labels.add_note, stranger, TARGET, HOSTILE)
     await desk.write(watching.watch, stranger, [watching.Request(TARGET, HOSTILE)])
     await desk.write(health.failed, MARKUP, HOSTILE)

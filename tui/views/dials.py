@@ -7,7 +7,7 @@ from typing import NamedTuple
 from textual.content import Content
 
 from modbot.desk.curves import COSTS, Curve
-from modbot.desk.tuning import WINDOW_DAYS, Effect
+from modbot.desk.tuning import WINDOW_DAYS, Effect, share_flagged
 from modbot.units import count
 
 from . import charts
@@ -112,8 +112,7 @@ def setting(name: str, saved: str, proposed: str) -> Content:
 
 
 def flagged_share(histogram: Mapping[int, int], saved: float, proposed: float) -> list[Content]:
-    total = max(sum(histogram.values()), 1)
-    shares = [sum(n for b, n in histogram.items() if b < at) / total for at in (saved, proposed)]
+    shares = [share_flagged(histogram, cutoff) or 0 for cutoff in (saved, proposed)]
     return [ink("Matches flagged", MUTED), _change(*(f"{share:.2%}" for share in shares))]
 
 

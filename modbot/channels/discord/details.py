@@ -11,6 +11,7 @@ _ACCOUNTS = 1300
 _VERBS = {
     "label": "decided",
     "undo": "took back",
+    "remove": "took out",
     "note": "noted",
     "snooze": "",
     "watch": "began watching",

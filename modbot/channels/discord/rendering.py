@@ -39,6 +39,7 @@ def alert(report: Report) -> Message:
     paragraphs = [
         "\n".join(_standing(report)),
         fit([f"- {inert(reason)}" for reason in report.reasons], _REASONS),
+        inert(report.profile, 200),
         _links(report),
     ]
     embed = {

@@ -66,7 +66,16 @@ CREATE INDEX matches_by_age ON matches (sampled, at);
 -- One bit for each match id that has been counted, 63 to a row.
 CREATE TABLE counted_matches (block INTEGER PRIMARY KEY, bits INTEGER NOT NULL, at REAL NOT NULL);
 
-CREATE TABLE baselines (mode TEXT PRIMARY KEY, state BLOB NOT NULL, learned_at REAL NOT NULL);
+-- What the feed has taught each version of the match model, so that a rollback loses nothing.
+CREATE TABLE baselines (
+    model TEXT NOT NULL,
+    mode TEXT NOT NULL,
+    state BLOB NOT NULL,
+    -- JSON, so that `status` need not load a model.
+    summary TEXT NOT NULL,
+    learned_at REAL NOT NULL,
+    PRIMARY KEY (model, mode)
+);
 
 -- The latest judgement of every account scored, flagged or not.
 CREATE TABLE accounts (
@@ -107,12 +116,15 @@ CREATE TABLE cases (
     -- 'waiting' for the budget, 'sent', or left to the 'digest'.
     alert TEXT NOT NULL,
     replied_at REAL NOT NULL,
-    search TEXT NOT NULL
+    search TEXT NOT NULL,
+    -- How often new evidence has reopened it after a dismissal.
+    dismissals INTEGER NOT NULL
 );
 CREATE INDEX cases_by_update ON cases (status, updated_at, id, source, kind, watched, search);
 CREATE INDEX cases_by_strength ON cases (status, strength, id, source, kind, watched, search);
 CREATE INDEX cases_by_occurrences ON cases (status, occurrences, id, source, kind, watched, search);
 CREATE INDEX cases_waiting ON cases (source, watched, strength) WHERE alert = 'waiting';
+CREATE INDEX cases_reopened ON cases (source, kind, dismissals) WHERE dismissals;
 CREATE INDEX cases_decided ON cases (source, kind, verdict, subject_id) WHERE verdict IS NOT NULL;
 
 CREATE VIRTUAL TABLE case_search USING fts5(

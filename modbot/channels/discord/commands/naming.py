@@ -11,7 +11,17 @@ _MOST_AT_ONCE = 50
 
 
 async def named(desk: Desk, written: str) -> Target:
-    return await checking.resolve(desk, checking.choose(desk, written))
+    found = await _meant(desk, written)
+    if len(found) > 1:
+        raise ModbotError(f"That member has {' and '.join(map(str, found))}. Name one.")
+    return found[0]
+
+
+async def _meant(desk: Desk, written: str) -> list[Target]:
+    if member_id := mentioned(written):
+        return await accounts_of(desk, member_id)
+    by_name = await desk.read(watching.accounts_of_name, written)
+    return by_name or [await checking.resolve(desk, checking.choose(desk, written))]
 
 
 async def all_named(desk: Desk, written: str) -> list[Target]:
@@ -19,7 +29,7 @@ async def all_named(desk: Desk, written: str) -> list[Target]:
     words = re.findall(r"(?:match\s+(?=\d)|[a-z]{1,7}:\s+)?[^\s,;]+", written, re.IGNORECASE)
     if not 0 < len(words) <= _MOST_AT_ONCE:
         raise ModbotError(f"Name 1 to {_MOST_AT_ONCE} subjects, separated by spaces or commas.")
-    return list(dict.fromkeys([await named(desk, word) for word in words]))
+    return list(dict.fromkeys([target for word in words for target in await _meant(desk, word)]))
 
 
 def mentioned(written: str) -> int | None:
