@@ -6,9 +6,11 @@ from functools import lru_cache
 import numpy as np
 
 from modbot.accounts.features.feature import Feature, Flags, Floats
-from modbot.accounts.features.table import FEATURES
+from modbot.accounts.features.table import FEATURES, columns
 
 REASONS = 3
+# These say how much was read, which is nothing that the account did.
+_SAMPLE_SIZES = {"texts", "timed_posts"}
 _FORMATS = {"count": "{:,.0f}", "ratio": "{:.2f}", "share": "{:.0%}"}
 Usual = tuple[float, float, float]
 
@@ -27,7 +29,7 @@ def _phrase(feature: Feature, usual: Usual) -> Callable[[float], str]:
 
 class Phrasebook:
     def __init__(self, usual: Mapping[str, Usual]) -> None:
-        self._columns = np.array([c for c, f in enumerate(FEATURES) if f.name in usual], np.intp)
+        self._columns = columns(f.name for f in FEATURES if f.name in usual.keys() - _SAMPLE_SIZES)
         features = [FEATURES[column] for column in self._columns]
         self._phrases = [_phrase(feature, usual[feature.name]) for feature in features]
         self._low, _, self._high = np.array([usual[f.name] for f in features], np.float32).T

@@ -127,8 +127,9 @@ def _edges(dataset: str, rows: Samples) -> Iterator[Finding]:
             if edge := _sharpest_edge(np.log(np.sort(values[side & (values > 0)]))):
                 at, below, above = edge
                 message = (
-                    f"{name} has an edge at {at:,.2f}: {below:,} {label} lie just under it and "
-                    f"{above:,} just over. A filter or a platform limit shaped this set."
+                    f"{name} has an edge at {at:,.{0 if at >= 100 else 2}f}: {below:,} {label} lie "
+                    f"just under it and {above:,} just over. A filter, a platform limit or one "
+                    "campaign shaped this set."
                 )
                 yield Finding(dataset, "edge", name, message, True, at)
 

@@ -27,8 +27,9 @@ FEWEST_OF_EACH = 10
 _FOLDS = 5
 # Stretches a share of votes to about the range of a weight, so that both are penalised alike.
 _VOTE_SCALE = 6
-# The candidate must win on this share of resamples of the held-out labels.
-_CONFIDENCE = 0.8
+# On this share of resamples of the held-out labels, the candidate must beat both the current
+# model and this AUC. Careless labels leave both models near chance, where either can win by luck.
+_CONFIDENCE, _ABOVE_CHANCE = 0.9, 0.58
 
 
 class Candidate(NamedTuple):
@@ -120,5 +121,8 @@ def _require(labels: Flags, fresh: Flags) -> None:
 
 def _wins(after: Floats, before: Floats, is_bot: Flags) -> bool:
     resamples = np.random.default_rng(0).integers(len(is_bot), size=(200, len(is_bot)))
-    wins = [auc(after[rows], is_bot[rows]) > auc(before[rows], is_bot[rows]) for rows in resamples]
+    wins = [
+        auc(after[rows], is_bot[rows]) > max(auc(before[rows], is_bot[rows]), _ABOVE_CHANCE)
+        for rows in resamples
+    ]
     return bool(np.mean(wins) >= _CONFIDENCE)

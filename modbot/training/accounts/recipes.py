@@ -44,8 +44,13 @@ _PROFILE = Recipe(
         "bio_hashtags has_location has_url",
     ),
 )
+# These mostly tell which language a timeline is in, and so accuse speakers of an unfamiliar one.
+_OF_THE_LANGUAGE = (
+    *("word_length", "with_apostrophe", "top_word", "top_words"),
+    *("vocabulary", "jaccard_1", "compression"),
+)
 _X_TEXT = Recipe(
-    {feature.name: 0 for feature in posts.TEXT},
+    {feature.name: 0 for feature in posts.TEXT if feature.name not in _OF_THE_LANGUAGE},
     {"max_iter": 600, "learning_rate": 0.1, "max_features": 0.1, "l2_regularization": 3},
     0.01,
     favours_length=True,
