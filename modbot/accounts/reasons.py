@@ -11,8 +11,24 @@ from modbot.accounts.features.table import FEATURES, columns
 REASONS = 3
 # These say how much was read, which is nothing that the account did.
 _SAMPLE_SIZES = {"texts", "timed_posts"}
-_FORMATS = {"count": "{:,.0f}", "ratio": "{:.2f}", "share": "{:.0%}"}
 Usual = tuple[float, float, float]
+
+
+def _ratio(value: float) -> str:
+    if value >= 10:
+        return f"{value:,.0f}"
+    return "almost 0" if 0 < value < 0.005 else f"{value:.2g}"
+
+
+def _share(value: float) -> str:
+    return "under 1%" if 0 < value < 0.01 else f"{value:.0%}"
+
+
+_NUMBERS: dict[str, Callable[[float], str]] = {
+    "count": "{:,.0f}".format,
+    "ratio": _ratio,
+    "share": _share,
+}
 
 
 def _phrase(feature: Feature, usual: Usual) -> Callable[[float], str]:
@@ -21,10 +37,13 @@ def _phrase(feature: Feature, usual: Usual) -> Callable[[float], str]:
         yes = f"{feature.words}: yes (as {mean:.0%} of people do)."
         no = f"{feature.words}: no ({mean:.0%} of people do)."
         return lambda value: yes if value else no
-    number = "{:.1%}" if feature.unit == "share" and high < 0.1 else _FORMATS[feature.unit]
-    span = " to ".join(dict.fromkeys([number.format(low), number.format(high)]))
-    template = f"{feature.words}: {number} (most people: {span})."
-    return lru_cache(1024)(template.format) if feature.unit == "count" else template.format
+    number, words = _NUMBERS[feature.unit], feature.words
+    span = " to ".join(dict.fromkeys(number(float(f"{end:.2g}")) for end in (low, high)))
+
+    def say(value: float) -> str:
+        return f"{words}: {number(value)} (most people: {span})."
+
+    return lru_cache(1024)(say) if feature.unit == "count" else say
 
 
 class Phrasebook:

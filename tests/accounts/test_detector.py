@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 
@@ -65,6 +66,12 @@ def test_reasons_give_the_value_beside_what_is_usual():
     assert all("people" in reason for reason in verdict_on(bot).reasons)
     footers = writer(*["Rule 4 applies here. I am a bot."] * 10, platform="reddit")
     assert any(": 100" in reason for reason in verdict_on(footers).reasons)
+
+
+def test_reasons_are_rounded_and_never_about_how_much_was_read():
+    accounts = crowd(40, posts=17)
+    said = " ".join(why for r in judge(bundled(), accounts, Policy()) for why in r.reasons)
+    assert not re.search(r"[1-9]\.\d\d|\de[+-]|Posts read|Posts with a time", said)
 
 
 def test_a_declared_bot_needs_no_other_evidence():

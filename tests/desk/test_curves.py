@@ -43,8 +43,8 @@ async def test_a_retrained_model_is_not_judged_on_what_it_learnt(desk, scene):
     # Verdicts that no feature explains: a forest can only learn them by heart.
     await sight(scene, "a", "human", 20, "confirmed")
     await sight(scene, "b", "human", 20, "dismissed")
-    await sight(scene, "c", "bot", 20, "dismissed")
+    await sight(scene, "c", "bot", 60, "dismissed")
     await learning.promote(desk, DANA, "x", (await learning.retrain(desk, "x")).version)
     found = await desk.read(curve, "x")
-    assert found.examples == 60
+    assert found.examples == 100
     assert all(p < 0.9 for p, r in zip(found.precision, found.recall, strict=True) if r > 0.8)

@@ -12,10 +12,10 @@ FEATURES = (
     Feature("timed_posts", "Posts with a time", "count"),
     Feature("median_gap", "Minutes between posts", "ratio"),
     Feature("gap_spread", "Variation in the gaps between posts", "ratio"),
-    Feature("same_gap", "Pairs of gaps between posts that are equally long"),
+    Feature("same_gap", "Equal gaps between posts"),
     Feature("bursts", "Posts within five seconds of the one before"),
-    Feature("same_second", "Pairs of posts at the same second of the minute"),
-    Feature("same_minute", "Pairs of posts at the same minute of the hour"),
+    Feature("same_second", "Posts at the same second of the minute"),
+    Feature("same_minute", "Posts at the same minute of the hour"),
     Feature("sleepless", "Posts in its quietest six hours of the day"),
     Feature("longest_rest", "Hours of the day without a post, in a row", "ratio"),
 )

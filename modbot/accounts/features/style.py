@@ -45,7 +45,7 @@ FEATURES = (
     Feature("starts_lower", "Posts that start in lower case"),
     Feature("starts_upper", "Posts that start with a capital"),
     Feature("starts_mark", "Posts that start with a symbol"),
-    Feature("markup", "Marks of emphasis or small print per post", "ratio"),
+    Feature("markup", "Formatting marks per post", "ratio"),
     Feature("length", "Characters per post", "count"),
     Feature("length_spread", "Variation in post length"),
     Feature("short_length", "Characters in its shorter posts", "count"),
@@ -58,10 +58,10 @@ FEATURES = (
     Feature("mark_variety", "Variety of punctuation between posts", "ratio"),
     Feature("opening_variety", "Variety in how posts open", "ratio"),
     Feature("ending_variety", "Variety in how posts end", "ratio"),
-    Feature("same_layout", "Pairs of posts with the same links, tags and mentions"),
-    Feature("same_marks", "Pairs of posts with the same punctuation"),
+    Feature("same_layout", "Posts alike in links, tags and mentions"),
+    Feature("same_marks", "Posts punctuated alike"),
     Feature("layout_runs", "Posts laid out like the one before"),
-    Feature("shape_compression", "Size of its punctuation pattern when compressed"),
+    Feature("shape_compression", "Variety in how its posts are built"),
 )
 # Compression improves with length, so it is measured on a sample that short timelines can fill.
 COMPRESSED_BYTES = 4000

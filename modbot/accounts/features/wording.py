@@ -26,7 +26,7 @@ FEATURES = (
     Feature("vocabulary", "Different words among all its words"),
     Feature("same_opening", "Posts with its commonest opening"),
     Feature("same_ending", "Posts with its commonest ending"),
-    Feature("compression", "Size of its text when compressed"),
+    Feature("compression", "Variety in its wording"),
     Feature("unique_links", "Different links per post", "ratio"),
     Feature("unique_mentions", "Different accounts mentioned per post", "ratio"),
     Feature("unique_hashtags", "Different hashtags per post", "ratio"),
