@@ -43,7 +43,14 @@ def _phrase(feature: Feature, usual: Usual) -> Callable[[float], str]:
     def say(value: float) -> str:
         return f"{words}: {number(value)} (most people: {span})."
 
-    return lru_cache(1024)(say) if feature.unit == "count" else say
+    return lru_cache(1024)(say)
+
+
+def _rounded(values: Floats) -> Floats:
+    """To the digits that are shown, so that in bulk most sentences come from the cache."""
+    exact = values.astype(float)
+    scale = 10 ** np.clip(1 - np.floor(np.log10(np.fmax(exact, 1e-9))), 0, 10)
+    return np.asarray(np.rint(exact * scale) / scale)
 
 
 class Phrasebook:
@@ -68,7 +75,7 @@ class Phrasebook:
         for _ in range(REASONS):
             best = push.argmax(axis=1)
             chosen = np.where(push[rows, best] > 0, moved[best], -1)
-            picks.append(self._say(chosen.tolist(), values[rows, best].tolist()))
+            picks.append(self._say(chosen.tolist(), _rounded(values[rows, best]).tolist()))
             push[rows, best] = 0
         return [row if row[-1] else tuple(filter(None, row)) for row in zip(*picks, strict=True)]
 

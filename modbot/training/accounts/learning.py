@@ -96,9 +96,12 @@ def corrected(model: AccountModel, table: Floats, is_bot: Flags) -> AccountModel
     votes, general = forest.oob_decision_function_[:, 1], combine(model.trees, table).weights
     opinions = np.c_[general, votes * _VOTE_SCALE]
     blend = LogisticRegression(class_weight="balanced").fit(opinions, is_bot)
-    if (blend.coef_ < 0).any():
-        # A model that does worse than chance here is ignored, not inverted.
-        blend.fit(opinions * (blend.coef_ >= 0), is_bot)
+    for _ in range(2):
+        # A model that does worse than chance here is ignored, not inverted. They are dropped one
+        # at a time, because an inverted general model can make a sound forest look useless.
+        if len(inverted := np.flatnonzero(blend.coef_[0] < 0)):
+            opinions[:, inverted[0]] = 0
+            blend.fit(opinions, is_bot)
     trust, scale = np.maximum(blend.coef_[0], 0).tolist()
     community = from_forest(forest, read).rescaled(scale * _VOTE_SCALE, blend.intercept_.item())
     notes = msgspec.structs.replace(model.notes, trust=trust)

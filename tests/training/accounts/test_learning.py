@@ -59,3 +59,10 @@ def test_a_retrained_model_is_compared_only_on_new_labels(candidate):
 def test_too_few_labels_are_explained(labels):
     with pytest.raises(ModbotError, match="10 confirmed bots and 10 confirmed humans"):
         retrain(bundled(), BLOBS[: len(labels)], labels)
+
+
+def test_labels_that_contradict_the_general_model_are_learnt():
+    blobs = blobs_of(crowd(120, posts=0))
+    result = retrain(bundled(), blobs, [number < 30 for number in range(120)])
+    assert result.better
+    assert result.current_auc < 0.3 < 0.7 < result.candidate_auc
