@@ -13,9 +13,9 @@ _IN_NAME = re.compile(
 _DENIED_IN_NAME = re.compile(
     r"(?:^|[\W_]|(?<=[a-z])(?=[A-Z])|i'?m)"
     r"(?i:(?:not|no|non|never|aint|anti|isnt)[\W_]*(?:an?[\W_]*(?:[a-z]+[\W_]*)?)?bot)"
-    r"|(?i:\b(?:le|de|van|der|mid|top|adc|go|or)[\W_]+bot)"
+    r"|(?i:(?:^|[\W_])(?:le|de|van|der|mid|top|adc|go|or)[\W_]+bot)"
 )
-_START = r"(?:^|[.!|•·:;(\[\n]\s*|\s[-–—]\s)"
+_START = r"(?:^\W*|[.!|•·:;(\[\n]\s*|\s[-–—]\s)"
 _KIND = (
     r"(?:(?:twitter|little|simple|small|friendly|tiny|silly|automated|automatic|unofficial"
     r"|experimental|markov|news|retweet|rt|art|quote|image|generative|helpful|humble|\w+ly) ){0,3}"

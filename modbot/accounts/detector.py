@@ -16,6 +16,8 @@ from modbot.accounts.result import AccountResult, Method, Policy
 from modbot.errors import ModbotError
 
 _BATCH = 2048
+# One comment that is mostly a link gives a person up to about this much.
+_LONE_COMMENT_WEIGHT = 3.0
 _STAGES = (20, 50, 100, MOST_POSTS)
 # By stage: how far the posts still unbought may yet raise and lower the weight. The fall is the
 # wider, because a false alarm costs more than a miss.
@@ -39,8 +41,8 @@ def _enough(table: Floats, weights: Floats, judged: Flags, model: AccountModel) 
     """The rows that hold enough for a verdict."""
     solid = post_count(table) >= FEWEST_POSTS
     if model.platform == "reddit":
-        # One comment with a bot's footer can be enough to accuse, but never to clear.
-        solid |= weights > Policy().threshold
+        # A few comments with a bot's footer can be enough to accuse, but never to clear.
+        solid |= weights > np.where(post_count(table) > 1, Policy().threshold, _LONE_COMMENT_WEIGHT)
     if "profile" in model.trees:
         solid |= applies("profile", table)
     return np.asarray(judged & solid | (table[:, COLUMN["declared"]] == 1))
@@ -78,6 +80,8 @@ def _judge(
         if declared and account.profile:
             said = f"Declared bot: its {declaration(account.profile)} says that it is automated."
             reasons = (said, *reasons[:2])
+        elif platform == "reddit" and len(account.posts) < FEWEST_POSTS:
+            reasons = (*reasons, f"Judged from only {len(account.posts)} of its comments.")
         yield AccountResult(
             platform,
             account.id,
@@ -101,7 +105,7 @@ def _closed(account: Account) -> str | None:
 def _thin(account: Account) -> str:
     count = len(account.posts)
     if count >= FEWEST_POSTS:
-        return "Too little to judge: its posts lack the text or times that the model reads."
+        return "Too little to judge: the model in use reads nothing that its posts have."
     posts = f"only {count} post{'s' * (count > 1)}" if count else "no posts"
     lacks = f"no follower or post counts, and {posts}" if account.platform == "x" else posts
     return f"Too little to judge: {lacks}."

@@ -69,7 +69,8 @@ class Phrasebook:
         push = effects[:, self._columns[moved]] * np.where(is_bot, 1, -1).astype(np.int8)[:, None]
         # An odd value explains a bot to a reader, and an ordinary one a person.
         odd = (values < self._low[moved]) | (values > self._high[moved])
-        push[odd != is_bot[:, None]] *= 0.1
+        puzzling = odd != is_bot[:, None]
+        push[puzzling] *= 0.1
         push[np.isnan(values)] = 0
         rows, picks = np.arange(len(table)), []
         for _ in range(REASONS):
@@ -77,6 +78,8 @@ class Phrasebook:
             chosen = np.where(push[rows, best] > 0, moved[best], -1)
             picks.append(self._say(chosen.tolist(), _rounded(values[rows, best]).tolist()))
             push[rows, best] = 0
+            # Such a value is better than no reason, but only muddies another.
+            push *= ~puzzling
         return [row if row[-1] else tuple(filter(None, row)) for row in zip(*picks, strict=True)]
 
     def _say(self, chosen: list[int], values: list[float]) -> list[str]:

@@ -18,6 +18,8 @@ def doctor(
     if as_json:
         print_json(findings)
     else:
-        say(*(f"{finding.result:4}  {finding.name}: {finding.detail}" for finding in findings))
+        for before, finding in zip([None, *findings], findings, strict=False):
+            detail = "the same" if before and before.detail == finding.detail else finding.detail
+            say(f"{finding.result:4}  {finding.name}: {detail}")
     if any(finding.result == "FAIL" for finding in findings):
         raise typer.Exit(1)

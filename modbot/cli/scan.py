@@ -39,7 +39,7 @@ def scan(
 
     options = Options(save, None if cutoff is None else parse_cutoff(cutoff), bots_cost, model)
     with Output(files, as_json=as_json, only_flagged=flagged) as output:
-        asyncio.run(scan_files(files, options, output))
-    output.summarise(saved=save)
+        open_cases = asyncio.run(scan_files(files, options, output))
+    output.summarise(open_cases)
     if output.failed:
         raise typer.Exit(1)

@@ -73,7 +73,7 @@ class Output:
         else:
             self._table(rows.ACCOUNT_HEADER, [rows.account_row(*pair) for pair in judged])
 
-    def summarise(self, *, saved: bool) -> None:
+    def summarise(self, open_cases: int | None) -> None:
         said = []
         for tally, nouns, outcomes in (
             (self._statuses, ("match", "matches"), ("flagged", "normal", "skipped")),
@@ -82,8 +82,8 @@ class Output:
             if tally:
                 parts = ", ".join(f"{tally[outcome]:,} {outcome}" for outcome in outcomes)
                 said.append(f"{count(tally.total(), *nouns)}: {parts}.")
-        if saved and said:
-            said.append("Saved; `modbot suspects` lists the cases.")
+        if open_cases is not None and said:
+            said.append(f"Saved; `modbot suspects` lists {count(open_cases, 'open case')}.")
         said = said or ["No matches or accounts were read."]
         if self._bad_records:
             said.append(f"{count(self._bad_records, 'record')} could not be read.")

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 from modbot.cli.scan_output import Output
 from modbot.desk.core import Transaction, open_desk
 from modbot.desk.scanning import override, scan_accounts, scan_matches
+from modbot.desk.suspects import Query, count_cases
 from modbot.matches.record import Match
 from modbot.sources.files.reader import read_records
 from modbot.sources.files.stream import BadRecord
@@ -22,7 +23,9 @@ class Options(NamedTuple):
     model: str | None = None
 
 
-async def scan_files(paths: Sequence[Path], options: Options, output: Output) -> None:
+async def scan_files(paths: Sequence[Path], options: Options, output: Output) -> int | None:
+    """After saving, returns how many cases are open."""
+
     def score(
         tx: Transaction,
         scan: Callable[[Transaction, Sequence[Record], bool], list[Result]],
@@ -40,3 +43,4 @@ async def scan_files(paths: Sequence[Path], options: Options, output: Output) ->
                 output.matches(await transact(score, scan_matches, batch))
             else:
                 output.accounts(batch, await transact(score, scan_accounts, batch))
+        return await desk.read(count_cases, Query()) if options.save else None

@@ -19,7 +19,7 @@ def train_accounts(
     files: Files = None,
     platform: Annotated[Literal["x", "reddit"], typer.Option(help="Without files.")] = "x",
 ) -> None:
-    """Fit an account model on labelled files and use it.
+    """Fit an account model on labelled files and use it, unless it is near chance.
 
     Without files, learn from moderators' verdicts on fetched accounts, and offer the result if it
     is better. Check first that the platform's terms allow you that.

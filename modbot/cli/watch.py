@@ -39,7 +39,10 @@ def watch(
     if as_json:
         print_json(rows)
     elif rows:
-        print_pairs((row["account"], row["member"] or "") for row in rows)
+        print_pairs(
+            (row["account"], "  ".join(filter(None, [row["member"], row["problem"]])))
+            for row in rows
+        )
     else:
         say("Nobody is watched.")
 

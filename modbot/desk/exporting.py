@@ -6,6 +6,7 @@ from msgspec.structs import asdict
 
 from modbot.desk import suspects, watching
 from modbot.desk.core import Transaction
+from modbot.store import accounts
 from modbot.units import utc_stamp
 
 Table = Literal["cases", "labels", "watches", "history"]
@@ -14,7 +15,7 @@ Row = dict[str, Any]
 COLUMNS: dict[Table, tuple[str, ...]] = {
     "cases": suspects.Suspect.__struct_fields__,
     "labels": ("subject", "verdict", "kind"),
-    "watches": ("account", "member", "member_id", "added_at"),
+    "watches": ("account", "member", "member_id", "added_at", "problem"),
     "history": ("at", "actor", "via", "action", "subject", "detail", "note", "undone"),
 }
 
@@ -38,6 +39,7 @@ def export(tx: Transaction, table: Table) -> list[Row]:
                 # A spreadsheet would round the bare number.
                 "member_id": watch.member_id and f"discord:{watch.member_id}",
                 "added_at": utc_stamp(watch.added_at),
+                "problem": _problem(tx, watch),
             }
             for watch in watching.watched(tx)
         ]
@@ -45,3 +47,9 @@ def export(tx: Transaction, table: Table) -> list[Row]:
         listed = suspects.list_cases(tx, suspects.Query(status=None))
         rows = [case_row(suspect) for suspect in listed if table == "cases" or suspect.verdict]
     return [{column: row[column] for column in COLUMNS[table]} for row in rows]
+
+
+def _problem(tx: Transaction, watch: watching.Watch) -> str | None:
+    """Why the account could not be judged: a mistyped handle would otherwise look healthy."""
+    judgement = accounts.get(tx.db, watch.subject_id)
+    return " ".join(judgement.reasons) if judgement and judgement.weight is None else None

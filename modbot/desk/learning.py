@@ -6,6 +6,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from msgspec import Struct
 
 from modbot.accounts.record import Platform
@@ -18,6 +19,7 @@ from modbot.store import accounts, baselines, cases, evidence, history, matches
 from modbot.targets import Source
 
 _CHUNK = 200
+_LEAST_USEFUL_AUC = 0.65
 
 Progress = Callable[[float], None]
 
@@ -98,7 +100,7 @@ async def train_matches(desk: Desk, actor: Actor, files: Sequence[Path]) -> str:
     await desk.write(lambda tx: baselines.drop(tx.db, version))
     return (
         f"{await promote(desk, actor, 'matches', version)} {model.card['summary']} It takes these "
-        "for ordinary games; `modbot models matches --roll-back` goes back."
+        f"for ordinary games. {_way_back('matches')}"
     )
 
 
@@ -107,6 +109,7 @@ async def train_accounts(
 ) -> list[str]:
     """Fit a model for each platform in the labelled files, and use the results."""
     from modbot.sources.files.reader import read_accounts
+    from modbot.training.accounts.figures import auc
     from modbot.training.accounts.fit import fit
 
     labelled = sorted(read_accounts(files), key=lambda account: account.platform)
@@ -115,7 +118,19 @@ async def train_accounts(
     lines = []
     for platform, examples in groupby(labelled, lambda account: account.platform):
         model = await asyncio.to_thread(fit, list(examples), platform, progress)
-        lines.append(await promote(desk, actor, platform, desk.models.add(platform, model)))
+        version = desk.models.add(platform, model)
+        bots, humans = model.evaluation()
+        held_out = auc(
+            np.concatenate([bots, humans]), np.arange(len(bots) + len(humans)) < len(bots)
+        )
+        lines.append(f"Fitted on {', '.join(model.trees)}; AUC {held_out:.2f} on held-out folds.")
+        if held_out < _LEAST_USEFUL_AUC:
+            lines.append(
+                "That is near chance, so it was not put to use. Check the labels, or insist with "
+                f"`modbot models {platform} --promote {version}`."
+            )
+        else:
+            lines.append(f"{await promote(desk, actor, platform, version)} {_way_back(platform)}")
     return lines
 
 
@@ -169,6 +184,10 @@ async def _switch(
         while after := await desk.write(_reweigh, name, after):
             pass
     return outcome
+
+
+def _way_back(name: ModelName) -> str:
+    return f"`modbot models {name} --roll-back` goes back."
 
 
 def _reweigh(tx: Transaction, platform: Platform, after_id: int) -> int:

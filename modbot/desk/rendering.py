@@ -58,6 +58,6 @@ def report_text(report: Report) -> RenderableType:
         parts.append(Text(f"and {count(len(report.accounts) - _ACCOUNTS_SHOWN, 'more account')}"))
     parts += [inert(f"{label}  {url}") for label, url in report.links if label not in named]
     for earlier in report.occurrences[1 : _EARLIER_SHOWN + 1]:
-        link = earlier.links[0].url if earlier.links else ""
-        parts.append(inert(f"Earlier: {utc_minute(earlier.at)} {earlier.kind}  {link}", "dim"))
+        links = " ".join(link.url for link in earlier.links)
+        parts.append(inert(f"Earlier: {utc_minute(earlier.at)} {earlier.kind}  {links}", "dim"))
     return Group(*parts)

@@ -13,6 +13,7 @@ from modbot.accounts.record import Profile
         "A bot that tweets every line of a novel.",
         "Hourly foxes. Bot by @someone",
         "Automated account, run by @someone",
+        "🤖 bot that tweets hourly",
         "Automated weather updates for Leeds",
         "This account is automated",
         "Unofficial Dota 2 match results bot",
@@ -72,7 +73,7 @@ def test_names_that_declare(name):
 @pytest.mark.parametrize(
     "name",
     ["Talbot", "ABBOT", "Botanist", "NotABot", "not_a_bot", "ImNotABot", "def not a bot", "Robot",
-     "DeathBot9", "bot lane", "Anne Le Bot", "bottle", "mid or bot"],
+     "DeathBot9", "bot lane", "Anne Le Bot", "bottle", "mid or bot", "top_or_bot"],
 )  # fmt: skip
 def test_names_that_do_not(name):
     assert declaration(Profile(name=name)) is None

@@ -89,7 +89,7 @@ def test_a_declared_bot_needs_no_other_evidence():
         (writer("Win a prize https://t.co/a", "Win a prize https://t.co/b"), "only 2 posts"),
         (writer("Thanks, that worked", platform="reddit"), "only 1 post."),
         (Account("reddit", "ann", Profile(name="ann", comment_karma=5)), "no posts"),
-        (Account("x", "1", posts=[Post(id="1")] * 9), "lack the text"),
+        (Account("x", "1", posts=[Post(id="1")] * 9), "reads nothing"),
     ],
 )
 def test_unknown_names_the_cause(account, cause):

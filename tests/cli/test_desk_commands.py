@@ -6,7 +6,9 @@ import subprocess
 import sys
 
 import pytest
+from msgspec.structs import replace
 
+from modbot.accounts.record import Account
 from modbot.sources.simulated_accounts import AccountSimulator
 from modbot.sources.simulated_matches import MatchSimulator
 from tests.cli_support import write_config, write_records
@@ -182,3 +184,17 @@ def test_a_restore_does_not_bring_back_the_forgotten(cli, stocked, tmp_path):
 def test_an_export_overwrites_only_exports(cli, stocked, home):
     assert "exists" in cli("export", "--out", home / "modbot.db", status=1)
     assert len(open_subjects(cli)) == 2
+
+
+def test_a_model_that_learnt_nothing_is_not_put_to_use(cli, tmp_path):
+    make = AccountSimulator(1)
+    coin = [replace(make.human("x", f"a{n}", 0), label=("bot", "human")[n % 2]) for n in range(200)]
+    assert "near chance" in cli("train", "accounts", write_records(tmp_path / "a.jsonl", coin))
+    assert cli.rows("models", "x")[0]["version"] == "bundled"
+
+
+def test_the_watch_list_shows_an_account_that_cannot_be_read(cli, tmp_path):
+    cli("watch", "x:typo")
+    missing = write_records(tmp_path / "a.jsonl", [Account("x", "@typo", unavailable="not found")])
+    cli("scan", "--save", missing)
+    assert "not found" in cli("watch")

@@ -61,7 +61,9 @@ def _data_sets(rows: Sequence[Row]) -> Figure:
     names = list(dict.fromkeys(row["dataset"] for row in _of(rows, figure="cross_validation")))
     figure = Figure((11, 2 + 0.6 * len(names)), layout="constrained")
     titles = {"cross_validation": "4-fold cross-validation", "unseen_set": "Left out of training"}
-    for (kind, title), axes in zip(titles.items(), figure.subplots(1, 2, sharey=True), strict=True):
+    panels = figure.subplots(1, 2, sharex=True, sharey=True)
+    for (kind, title), axes in zip(titles.items(), panels, strict=True):
+        axes.axvline(0.5, color="grey", linestyle=":")
         for place, (method, colour) in enumerate(_COLOURS.items()):
             points = _of(rows, figure=kind, method=method)
             areas = np.array([point["auc"] for point in points])
