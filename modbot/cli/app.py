@@ -1,5 +1,7 @@
 """The `modbot` command."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -69,6 +71,9 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
+    # Start-up makes many objects and little garbage, and the exit frees everything anyway.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     try:
         build()(prog_name="modbot")
     except (ModbotError, OSError) as error:
