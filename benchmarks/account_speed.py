@@ -3,12 +3,14 @@
 Rates are accounts per CPU second, the best of several interleaved rounds.
 """
 
+import asyncio
 import json
 import os
 import re
 import tempfile
 import timeit
 from collections import Counter
+from contextlib import redirect_stdout
 from datetime import datetime
 from itertools import combinations, cycle, islice
 from pathlib import Path
@@ -19,9 +21,11 @@ import numpy as np
 
 from benchmarks.account_sets import bundled
 from benchmarks.data import DATA
-from benchmarks.scan_pages import command, cpu_seconds, scan
+from benchmarks.scan_pages import command, cpu_seconds
 from modbot.accounts.detector import judge
 from modbot.accounts.result import Policy
+from modbot.cli.scan_output import Output
+from modbot.cli.scan_run import Options, scan_files
 from modbot.sources.files.reader import read_accounts
 from modbot.sources.simulated_accounts import AccountSimulator
 from modbot.training.accounts.baselines import classic_forest
@@ -94,7 +98,7 @@ def measure(accounts, path, model):
     print(f"  {'scan, without start-up':<32}{scanning:>8,.0f}/s {scanning / baseline:5.1f}x")
     for times in (1, 10):
         path.write_bytes(data * times)
-        seconds, megabytes = command("scan", "--json", path)
+        _, seconds, megabytes = command("scan", "--json", path)
         rate, name = times * len(accounts) / seconds, f"modbot scan of {times * len(accounts):,}"
         print(f"  {name:<32}{rate:>8,.0f}/s {rate / baseline:5.1f}x, {megabytes:.0f} MB")
 
@@ -106,6 +110,11 @@ def measure(accounts, path, model):
         f"  one verdict with features and reasons {ours:.2f} ms, "
         f"one predict_proba {theirs:.2f} ms: {theirs / ours:.1f}x"
     )
+
+
+def scan(path):
+    with Path(os.devnull).open("w") as sink, redirect_stdout(sink):
+        asyncio.run(scan_files([path], Options(), Output([], as_json=True, only_flagged=False)))
 
 
 def main():

@@ -1,24 +1,21 @@
 """`modbot scan` of full Steam pages, beside json + SciPy and beside typed decoding alone.
 
-Rates are matches per CPU second, the best of three interleaved rounds.
+Rates are matches a second, the best of three interleaved rounds. The command uses every core, so
+it is given both by the clock and per CPU second; the two references use one core.
 """
 
-import asyncio
 import json
 import os
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import redirect_stdout
 from pathlib import Path
 
 import numpy as np
 from scipy.stats import multivariate_normal
 
 from benchmarks.data import DATA
-from modbot.cli.scan_output import Output
-from modbot.cli.scan_run import Options, scan_files
 from modbot.sources.simulated_matches import MatchSimulator
 from modbot.sources.steam_replies import PAGE
 from tests.servers.steam import full_page
@@ -28,8 +25,10 @@ ROUNDS = 3
 STATS = ("gold_per_min", "xp_per_min", "kills", "deaths", "assists")
 # A child's peak memory includes its parent's, so a small process stands in between.
 LAUNCHER = """
-import resource, subprocess, sys
+import resource, subprocess, sys, time
+start = time.perf_counter()
 subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+print(time.perf_counter() - start)
 used = resource.getrusage(resource.RUSAGE_CHILDREN)
 print(used.ru_utime + used.ru_stime, used.ru_maxrss / (2**20 if sys.platform == "darwin" else 1024))
 """
@@ -68,11 +67,6 @@ def decoding_alone(pages):
         PAGE.decode(pages[n % len(pages)])
 
 
-def scan(path):
-    with Path(os.devnull).open("w") as sink, redirect_stdout(sink):
-        asyncio.run(scan_files([path], Options(), Output([], as_json=True, only_flagged=False)))
-
-
 def cpu_seconds(work, source):
     start = time.process_time()
     work(source)
@@ -80,7 +74,7 @@ def cpu_seconds(work, source):
 
 
 def command(*arguments):
-    """CPU seconds and peak megabytes of the real command, start-up included."""
+    """Seconds, CPU seconds and the largest process's megabytes, start-up included."""
     modbot = Path(sys.executable).with_name("modbot")
     said = subprocess.check_output([sys.executable, "-c", LAUNCHER, modbot, *arguments])
     return tuple(map(float, said.split()))
@@ -93,9 +87,9 @@ def write(path, pages, count):
 
 def measure(pages, path):
     write(path, pages, USUAL_PAGES)
-    ways = ((json_and_scipy, path), (decoding_alone, pages), (scan, path))
+    ways = ((json_and_scipy, path), (decoding_alone, pages))
     rounds = [[cpu_seconds(*way) for way in ways] for _ in range(ROUNDS)]
-    baseline, decoding, scanning = 100 * USUAL_PAGES / np.min(rounds, axis=0)
+    baseline, decoding = 100 * USUAL_PAGES / np.min(rounds, axis=0)
 
     def show(name, rate, more=""):
         ratios = f"{rate / baseline:5.1f}x json + SciPy {rate / decoding:5.0%} of decoding"
@@ -103,11 +97,11 @@ def measure(pages, path):
 
     show("json + SciPy", baseline)
     show("typed decoding alone", decoding)
-    show("scan, without start-up", scanning)
     for count in (USUAL_PAGES, 10 * USUAL_PAGES):
         write(path, pages, count)
-        seconds, megabytes = min(command("scan", "--json", path) for _ in range(ROUNDS))
+        seconds, cpu, megabytes = min(command("scan", "--json", path) for _ in range(ROUNDS))
         show(f"modbot scan, {count:,} pages", 100 * count / seconds, f", {megabytes:.0f} MB")
+        show("  per CPU second", 100 * count / cpu)
     write(path, pages, 1)
     print(
         f"  modbot scan of one page: {min(command('scan', path) for _ in range(ROUNDS))[0]:.2f} s"

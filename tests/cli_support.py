@@ -46,13 +46,17 @@ class Cli:
         self._capsys, self._monkeypatch = capsys, monkeypatch
         write_config(home)
 
-    def __call__(self, *words, status=0):
-        """Standard output, or standard error where it is expected to fail."""
+    def streams(self, *words):
+        """The exit status, standard output and standard error."""
         self._monkeypatch.setattr(sys, "argv", ["modbot", *map(str, words)])
         with pytest.raises(SystemExit) as ended:
             main()
-        out, err = self._capsys.readouterr()
-        assert ended.value.code == status, out + err
+        return ended.value.code, *self._capsys.readouterr()
+
+    def __call__(self, *words, status=0):
+        """Standard output, and standard error too where it is expected to fail."""
+        code, out, err = self.streams(*words)
+        assert code == status, out + err
         return out + err if status else out
 
     def rows(self, *words):

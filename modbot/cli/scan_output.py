@@ -49,6 +49,10 @@ class Output:
         if self._bar:
             self._bar.advance(self._bar.task_ids[0], size)
 
+    def restart_progress(self) -> None:
+        if self._bar:
+            self._bar.reset(self._bar.task_ids[0])
+
     def bad(self, record: BadRecord) -> None:
         self._bad_files += record.line is None
         self._bad_records += record.line is not None

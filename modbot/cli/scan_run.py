@@ -6,9 +6,11 @@ from typing import NamedTuple, TypeVar
 
 from modbot.cli.scan_output import Output
 from modbot.desk.core import Transaction, open_desk
+from modbot.desk.match_intake import Judge, match_judge
 from modbot.desk.scanning import override, scan_accounts, scan_matches
 from modbot.desk.suspects import Query, count_cases
 from modbot.matches.record import Match
+from modbot.sources.files.pieces import cut
 from modbot.sources.files.reader import read_records
 from modbot.sources.files.stream import BadRecord
 
@@ -34,13 +36,32 @@ async def scan_files(paths: Sequence[Path], options: Options, output: Output) ->
         override(tx, options.cutoff, options.bots_cost, options.model)
         return scan(tx, batch, options.save)
 
+    def judge(tx: Transaction) -> Judge:
+        override(tx, options.cutoff, options.bots_cost, options.model)
+        return match_judge(tx)
+
     async with open_desk(create=options.save) as desk:
+        printed = done = 0
+        if not options.save and (pieces := cut(paths)):
+            from modbot.cli.scan_parallel import judge_pieces
+
+            for size, results in judge_pieces(pieces, await desk.read(judge)):
+                output.advance(size)
+                output.matches(results)
+                printed += len(results)
+                done += 1
+            if done == len(pieces):
+                return None
+            # Something is amiss in the next piece. Reading in order names it, with its line.
+            output.restart_progress()
         transact = desk.write if options.save else desk.read
         for batch in read_records(paths, output.advance):
             if isinstance(batch, BadRecord):
                 output.bad(batch)
             elif isinstance(batch[0], Match):
-                output.matches(await transact(score, scan_matches, batch))
+                batch, printed = batch[printed:], max(0, printed - len(batch))
+                if batch:
+                    output.matches(await transact(score, scan_matches, batch))
             else:
                 output.accounts(batch, await transact(score, scan_accounts, batch))
         return await desk.read(count_cases, Query()) if options.save else None

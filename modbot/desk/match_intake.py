@@ -1,6 +1,7 @@
 """Taking in matches: judge them, count each once, and keep what is evidence."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 from modbot.desk.charges import match_ref
 from modbot.desk.core import Transaction
@@ -18,11 +19,18 @@ from modbot.units import utc_day
 _SAMPLED_IN_FULL = 3000
 _SAMPLED_ONE_IN = 101
 
+Judge = Callable[[Sequence[Match]], list[MatchResult]]
+
 
 def judge_matches(tx: Transaction, batch: Sequence[Match]) -> list[MatchResult]:
     """Without changing anything."""
+    return match_judge(tx)(batch)
+
+
+def match_judge(tx: Transaction) -> Judge:
+    """The detector and settings of this moment, in a form that another process can use."""
     _, detector = _detector(tx)
-    return detector.judge(batch, tx.tuning.cutoff, tx.config.dota.model)
+    return partial(detector.judge, cutoff=tx.tuning.cutoff, method=tx.config.dota.model)
 
 
 def uncounted(tx: Transaction, match_ids: Sequence[int]) -> list[int]:

@@ -24,19 +24,19 @@ _BETWEEN_RECORDS = b" \t\r\n,[]"
 def documents(path: Path, head: bytes, stream: io.BufferedReader) -> Iterator[Document]:
     """Yield (line, text) for each record of JSON Lines, an array, or objects laid out freely."""
     if is_json_lines(head):
-        return _lines(path, head, stream)
+        return lines(path, head, stream)
     return split(path, 1, head, stream)
 
 
 def is_json_lines(head: bytes) -> bool:
-    lines = list(islice(filter(bytes.strip, io.BytesIO(head)), 20))
-    if not lines or lines[0].strip() in (b"{", b"[") or lines[0].lstrip().startswith(b"[{"):
+    first = list(islice(filter(bytes.strip, io.BytesIO(head)), 20))
+    if not first or first[0].strip() in (b"{", b"[") or first[0].lstrip().startswith(b"[{"):
         return False
     # Any whole record will do, so that a damaged first line does not spoil the others.
-    return any(line[:1] == b"{" and line.rstrip()[-1:] == b"}" for line in lines)
+    return any(line[:1] == b"{" and line.rstrip()[-1:] == b"}" for line in first)
 
 
-def _lines(path: Path, head: bytes, stream: io.BufferedReader) -> Iterator[Document]:
+def lines(path: Path, head: bytes, stream: io.BufferedIOBase) -> Iterator[Document]:
     """Views into whole chunks: on lines as long as a page, readline costs a third of decoding."""
     number = 0
     unfinished: list[Text] = []
