@@ -1,5 +1,6 @@
 """The loop behind `modbot scan`: read a batch, score it at the desk, print it."""
 
+import asyncio
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -50,6 +51,8 @@ async def scan_files(paths: Sequence[Path], options: Options, output: Output) ->
                 output.matches(results)
                 printed += len(results)
                 done += 1
+                # An interrupt cancels this task, which takes effect only at an await.
+                await asyncio.sleep(0)
             if done == len(pieces):
                 return None
             # Something is amiss in the next piece. Reading in order names it, with its line.
