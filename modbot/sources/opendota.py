@@ -12,8 +12,7 @@ from modbot.errors import AllowanceError, NotFoundError, ServiceError
 from modbot.matches.record import Int, Match
 from modbot.sources.http import Endpoint
 from modbot.sources.steam_replies import MATCH
-
-DAY_SECONDS = 86_400
+from modbot.units import DAY
 
 T = TypeVar("T")
 
@@ -59,7 +58,7 @@ class OpenDotaClient:
         if response.status == 429 and b"daily" in response.body:
             raise AllowanceError(
                 "OpenDota's daily allowance for this address is used up until midnight UTC.",
-                DAY_SECONDS - time.time() % DAY_SECONDS,
+                DAY - time.time() % DAY,
             )
         if response.status == 429:
             raise ServiceError("OpenDota is rate-limiting us (HTTP 429).", 60)

@@ -11,9 +11,9 @@ from modbot.errors import CredentialError, NotFoundError, ServiceError
 from modbot.matches.record import Match
 from modbot.sources import steam_replies as replies
 from modbot.sources.http import Endpoint, Response
+from modbot.targets import STEAM_ID_BASE
 
 PAGE_SIZE = 100
-STEAM_ID_BASE = 76561197960265728
 
 T = TypeVar("T")
 

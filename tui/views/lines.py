@@ -1,7 +1,6 @@
 """Building blocks for lines. Text passes through `ink`, so none is ever read as markup."""
 
 from collections.abc import Collection, Iterable, Sequence
-from itertools import zip_longest
 
 from textual.content import Content
 from textual.style import Style
@@ -82,10 +81,6 @@ def table(
 
 def titles(*names: str) -> list[Content]:
     return [ink(name, MUTED) for name in names]
-
-
-def beside(left: Lines, right: Lines, left_width: int) -> Lines:
-    return [fit(a, left_width) + b for a, b in zip_longest(left, right, fillvalue=BLANK)]
 
 
 def meter(share: float, width: int, style: str = "$primary") -> Content:

@@ -10,6 +10,7 @@ import numpy as np
 from modbot.accounts.declared import declaration
 from modbot.accounts.features.feature import Feature, Floats
 from modbot.accounts.record import Account, Profile
+from modbot.units import DAY
 
 _READ = (
     Feature("followers", "Followers", "count"),
@@ -75,13 +76,13 @@ def _age(account: Account, created: datetime | None) -> float:
     """Today's date is never used: it would make every account in an old file look idle."""
     if created and (observed := account.observed_at):
         if created.tzinfo and observed.tzinfo:
-            return (observed - created).total_seconds() / 86400
-        return (seconds(observed) - seconds(created)) / 86400
+            return (observed - created).total_seconds() / DAY
+        return (seconds(observed) - seconds(created)) / DAY
     if "account_age_days" in account.extra:
         return given(account, "account_age_days")
     if created and account.posts:
         times = [seconds(post.created_at) for post in account.posts if post.created_at]
-        return (max(times, default=nan) - seconds(created)) / 86400
+        return (max(times, default=nan) - seconds(created)) / DAY
     return nan
 
 
