@@ -2,6 +2,7 @@ import os
 
 import pytest
 from hypothesis import settings
+from msgspec.structs import replace
 
 from benchmarks.data import DATA
 from modbot.config.schema import Config, Endpoints
@@ -9,6 +10,7 @@ from modbot.desk.core import open_desk
 from modbot.home import Home
 from tests.cli_support import NOWHERE, Cli
 from tests.desk_support import Clock, Scene
+from tests.servers.opendota import OpenDotaServer
 
 settings.register_profile("quick", max_examples=50, derandomize=True, deadline=None, database=None)
 settings.register_profile("long", max_examples=2000, deadline=None)
@@ -56,3 +58,11 @@ def scene(desk):
 @pytest.fixture
 def cli(home, capsys, monkeypatch):
     return Cli(home, capsys, monkeypatch)
+
+
+@pytest.fixture
+def opendota(desk):
+    with OpenDotaServer() as started:
+        endpoints = replace(desk.config.endpoints, opendota=started.url)
+        desk.config = replace(desk.config, endpoints=endpoints)
+        yield started

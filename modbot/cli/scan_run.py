@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from modbot.cli.scan_output import Output
-from modbot.desk.core import Transaction, open_desk
+from modbot.desk.core import Desk, Transaction, open_desk
 from modbot.desk.match_intake import Judge, match_judge
 from modbot.desk.scanning import override, scan_accounts, scan_matches
 from modbot.desk.suspects import Query, count_cases
@@ -37,26 +37,10 @@ async def scan_files(paths: Sequence[Path], options: Options, output: Output) ->
         override(tx, options.cutoff, options.bots_cost, options.model)
         return scan(tx, batch, options.save)
 
-    def judge(tx: Transaction) -> Judge:
-        override(tx, options.cutoff, options.bots_cost, options.model)
-        return match_judge(tx)
-
     async with open_desk(create=options.save) as desk:
-        printed = done = 0
-        if not options.save and (pieces := cut(paths)):
-            from modbot.cli.scan_parallel import judge_pieces
-
-            for size, results in judge_pieces(pieces, await desk.read(judge)):
-                output.advance(size)
-                output.matches(results)
-                printed += len(results)
-                done += 1
-                # An interrupt cancels this task, which takes effect only at an await.
-                await asyncio.sleep(0)
-            if done == len(pieces):
-                return None
-            # Something is amiss in the next piece. Reading in order names it, with its line.
-            output.restart_progress()
+        finished, printed = await _scan_in_parallel(desk, paths, options, output)
+        if finished:
+            return None
         transact = desk.write if options.save else desk.read
         for batch in read_records(paths, output.advance):
             if isinstance(batch, BadRecord):
@@ -68,3 +52,29 @@ async def scan_files(paths: Sequence[Path], options: Options, output: Output) ->
             else:
                 output.accounts(batch, await transact(score, scan_accounts, batch))
         return await desk.read(count_cases, Query()) if options.save else None
+
+
+async def _scan_in_parallel(
+    desk: Desk, paths: Sequence[Path], options: Options, output: Output
+) -> tuple[bool, int]:
+    """Whether that did the whole scan, and how many matches it printed."""
+    if options.save or not (pieces := cut(paths)):
+        return False, 0
+    from modbot.cli.scan_parallel import judge_pieces
+
+    def judge(tx: Transaction) -> Judge:
+        override(tx, options.cutoff, options.bots_cost, options.model)
+        return match_judge(tx)
+
+    printed = done = 0
+    for size, results in judge_pieces(pieces, await desk.read(judge)):
+        output.advance(size)
+        output.matches(results)
+        printed += len(results)
+        done += 1
+        # An interrupt cancels this task, which takes effect only at an await.
+        await asyncio.sleep(0)
+    if done < len(pieces):
+        # Something is amiss in the next piece. Reading in order names it, with its line.
+        output.restart_progress()
+    return done == len(pieces), printed

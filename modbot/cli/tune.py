@@ -46,7 +46,7 @@ def tune(
             from modbot.desk.curves import curve
 
             found = await desk.read(curve, platform)
-            cost = found.cost_for(precision / 100 if precision > 1 else precision)
+            cost = found.cost_for(precision)
             lines.append(found.describe(cost))
         preview = await desk.read(tuning.preview, new_cutoff, cost)
         if apply:

@@ -163,3 +163,7 @@ class Config(Section, frozen=True):
     x: X = field(default_factory=X)
     reddit: Reddit = field(default_factory=Reddit)
     endpoints: Endpoints = field(default_factory=Endpoints)
+
+    def lacks_key_for(self, platform: str) -> bool:
+        keys = {"x": self.x.token, "reddit": self.reddit.client_id, "steam": self.dota.steam_key}
+        return keys.get(platform) == ""

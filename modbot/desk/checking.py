@@ -9,14 +9,8 @@ from modbot.targets import Target, parse_target, readings
 
 def likely_readings(desk: Desk, written: str) -> list[Target]:
     """A bare name is read only on the services that are set up."""
-    config = desk.config
-    off = {
-        "x": not config.x.token,
-        "reddit": not config.reddit.client_id,
-        "steam": not config.dota.steam_key,
-    }
     found = readings(written)
-    return [target for target in found if not off.get(target.platform)] or found
+    return [target for target in found if not desk.config.lacks_key_for(target.platform)] or found
 
 
 def choose(desk: Desk, written: str) -> Target:

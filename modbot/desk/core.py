@@ -46,6 +46,9 @@ class Tuning(Struct, frozen=True):
     def kept_under(self) -> float:
         return max(self.cutoff, NEAR_MISSES)
 
+    def changed(self, cutoff: float | None, bots_cost: float | None) -> "Tuning":
+        return Tuning(cutoff or self.cutoff, bots_cost or self.bots_cost, self.base_rate)
+
     def limit(self, source: Source) -> float:
         """Evidence counts when its score is under this. An account's score is minus its weight."""
         return self.cutoff if source == "dota" else -self.policy.threshold

@@ -43,7 +43,8 @@ class Curve(Struct):
         )
 
     def cost_for(self, precision: float) -> float:
-        """The setting that finds the most bots at that precision."""
+        """The setting that finds the most bots at that precision, given as 0.95 or 95."""
+        precision = precision / 100 if precision > 1 else precision
         reaching = [
             (recall, -cost)
             for cost, found, recall in zip(self.costs, self.precision, self.recall, strict=True)

@@ -19,11 +19,16 @@ from modbot.units import ago, count
 OCCURRENCES_SHOWN = 10
 
 
-def case_report(tx: Transaction, case_id: int) -> Report:
+def find_case(tx: Transaction, case_id: int) -> tuple[Case, Subject]:
     case = cases.get(tx.db, case_id)
     if case is None:
         raise NotFoundError("That case no longer exists: it was forgotten or pruned.")
-    return subject_report(tx, subjects.get(tx.db, case.subject_id))
+    return case, subjects.get(tx.db, case.subject_id)
+
+
+def case_report(tx: Transaction, case_id: int) -> Report:
+    _, subject = find_case(tx, case_id)
+    return subject_report(tx, subject)
 
 
 def stored_report(tx: Transaction, target: Target) -> Report:

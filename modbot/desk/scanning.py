@@ -19,9 +19,7 @@ def override(
     tx: Transaction, cutoff: float | None, bots_cost: float | None, model: str | None
 ) -> None:
     """Other settings, for this transaction only."""
-    tx.tuning = replace(
-        tx.tuning, cutoff=cutoff or tx.tuning.cutoff, bots_cost=bots_cost or tx.tuning.bots_cost
-    )
+    tx.tuning = tx.tuning.changed(cutoff, bots_cost)
     if model:
         dota = replace(tx.config.dota, model="classic" if model == "classic" else "default")
         tx.config = replace(tx.config, dota=dota, accounts=replace(tx.config.accounts, model=model))

@@ -5,7 +5,7 @@ from msgspec import Struct
 from modbot.accounts.record import Platform
 from modbot.desk.core import Transaction
 from modbot.desk.curves import Curve, curve
-from modbot.desk.tuning import Backdrop, backdrop, score_histogram
+from modbot.desk.tuning import Backdrop, backdrop
 from modbot.targets import SOURCES, Source
 
 
@@ -17,4 +17,4 @@ class Survey(Struct):
 
 def survey(tx: Transaction, platform: Platform) -> Survey:
     backdrops = {source: backdrop(tx, source) for source in SOURCES}
-    return Survey(score_histogram(tx), curve(tx, platform), backdrops)
+    return Survey(backdrops["dota"].histogram, curve(tx, platform), backdrops)

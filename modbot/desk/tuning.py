@@ -7,7 +7,6 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from modbot.desk.core import NEAR_MISSES, Actor, Desk, Transaction, Tuning
 from modbot.desk.settling import settle_due
@@ -174,9 +173,7 @@ def _proposed(tx: Transaction, cutoff: float | None, bots_cost: float | None) ->
         parse_cost(f"{bots_cost:g}")
     if cutoff is not None and not -math.inf < cutoff < 0:
         raise ModbotError(f"The cutoff's log10 must be negative, not {cutoff:g}.")
-    return replace(
-        tx.tuning, cutoff=cutoff or tx.tuning.cutoff, bots_cost=bots_cost or tx.tuning.bots_cost
-    )
+    return tx.tuning.changed(cutoff, bots_cost)
 
 
 def _effect(tx: Transaction, source: Source, proposed: Tuning, known: Backdrop | None) -> Effect:

@@ -41,7 +41,7 @@ def _watch(tx: Transaction, actor: Actor, request: Request) -> str:
             case.alert = "waiting"
             cases.save(tx.db, case)
     settle(tx, [subject.id])
-    off = {"x": not tx.config.x.token, "reddit": not tx.config.reddit.client_id}.get(subject.source)
+    off = tx.config.lacks_key_for(subject.source)
     caveat = f" (not polled until {subject.source} is set up)" if off else ""
     return f"{subject.target}: watched" + (f" as {name}" if name else "") + caveat
 

@@ -9,18 +9,6 @@ from modbot.errors import ServiceError
 from modbot.targets import Target
 from modbot.units import DAY, HOUR
 from tests.desk_support import DANA
-from tests.servers.opendota import OpenDotaServer
-
-
-@pytest.fixture
-def opendota():
-    with OpenDotaServer() as server:
-        yield server
-
-
-@pytest.fixture
-def config(config, opendota):
-    return replace(config, endpoints=replace(config.endpoints, opendota=opendota.url))
 
 
 @pytest.fixture

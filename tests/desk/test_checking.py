@@ -1,23 +1,10 @@
 import pytest
-from msgspec.structs import replace
 
 from modbot.desk import checking, opendota_quota, watching
 from modbot.errors import AllowanceError, ModbotError, NotFoundError
 from modbot.targets import Target
 from modbot.units import DAY, MINUTE
 from tests.desk_support import DANA
-from tests.servers.opendota import OpenDotaServer
-
-
-@pytest.fixture
-def opendota():
-    with OpenDotaServer([]) as server:
-        yield server
-
-
-@pytest.fixture
-def config(config, opendota):
-    return replace(config, endpoints=replace(config.endpoints, opendota=opendota.url))
 
 
 async def test_a_match(scene, opendota):
@@ -49,7 +36,7 @@ async def test_matches_that_could_not_be_had_are_owned_up_to(scene, opendota):
     assert "2 recent matches could not be had" in report.reasons[-1]
 
 
-async def test_a_private_player_is_unknown(desk):
+async def test_a_private_player_is_unknown(desk, opendota):
     report = await checking.check(desk, Target("dota", "7"))
     assert report.kind == "unknown"
     assert "private" in report.reasons[0]

@@ -1,20 +1,6 @@
-import pytest
-from msgspec.structs import replace
 from textual.events import Paste
 
-from tests.servers.opendota import OpenDotaServer
 from tests.tui.support import console
-
-
-@pytest.fixture
-def opendota():
-    with OpenDotaServer([]) as server:
-        yield server
-
-
-@pytest.fixture
-def config(config, opendota):
-    return replace(config, endpoints=replace(config.endpoints, opendota=opendota.url))
 
 
 async def test_a_pasted_link_is_checked_only_on_the_operators_word(desk, scene, opendota):

@@ -112,7 +112,7 @@ class TuneScreen(DeskScreen):
             found = self._survey.curve
             advice = f"In percent, on {found.origin} for {SOURCE_NAMES[self._platform]}."
             prompt = Prompt(
-                "Reach precision", advice, lambda text: found.cost_for(_share(text)), "95"
+                "Reach precision", advice, lambda text: found.cost_for(_precision(text)), "95"
             )
             self.set_focus(self._dials["bots_cost"])
             await self.ask(prompt, lambda cost: self._propose(cost=cost))
@@ -191,11 +191,11 @@ class TuneScreen(DeskScreen):
         )
 
 
-def _share(text: str) -> float:
+def _precision(text: str) -> float:
     try:
         number = float(text.replace(",", ".").rstrip("% "))
     except ValueError:
         number = math.nan
     if not 0 < number <= 100:
         raise ModbotError("Write a precision between 0 and 100, such as 95.")
-    return number / 100 if number > 1 else number
+    return number

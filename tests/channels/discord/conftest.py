@@ -4,7 +4,6 @@ from msgspec.structs import replace
 
 from tests.channels.discord.support import Guild, configure, simulated_client
 from tests.servers.discord import CHANNEL, SERVER, TOKEN, DiscordServer
-from tests.servers.opendota import OpenDotaServer
 
 
 @pytest.fixture
@@ -14,14 +13,6 @@ def server(desk):
         endpoints = replace(desk.config.endpoints, discord=started.url)
         desk.config = replace(desk.config, endpoints=endpoints)
         configure(desk, token=TOKEN, channel=CHANNEL, webhook=started.webhook)
-        yield started
-
-
-@pytest.fixture
-def opendota(desk):
-    with OpenDotaServer() as started:
-        endpoints = replace(desk.config.endpoints, opendota=started.url)
-        desk.config = replace(desk.config, endpoints=endpoints)
         yield started
 
 

@@ -56,7 +56,7 @@ async def tune(
     basis = ""
     if precision is not None:
         found = await desk.read(curve, platform)
-        bots_cost = found.cost_for(precision / 100 if precision > 1 else precision)
+        bots_cost = found.cost_for(precision)
         basis = found.describe(bots_cost)
     preview = await desk.read(tuning.preview, new_cutoff, bots_cost)
     save = _SAVE.button("Save", json.dumps([new_cutoff, bots_cost]), style=ButtonStyle.primary)
