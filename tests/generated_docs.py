@@ -1,9 +1,11 @@
 """The files that are written from the code. `python3 tasks.py docs` rewrites them."""
 
+from itertools import groupby
 from pathlib import Path
 
 from typer.main import get_command
 
+from benchmarks.ablation import all_rules
 from modbot.cli.app import build
 from modbot.config.example import example_config
 
@@ -23,13 +25,21 @@ def _help_pages(command, name, parent=None):
         yield f"\n### {context.command_path}\n\n```\n{text}\n```\n"
 
 
+def _rule_tables():
+    for detector, rules in groupby(all_rules(), lambda rule: rule.detector):
+        yield f"\n## {detector.capitalize()}\n\n| Rule | Meaning |\n|---|---|\n"
+        yield from (f"| `{rule.name}` | {rule.meaning} |\n" for rule in rules)
+
+
 def generated():
-    commands = ROOT / "docs/commands.md"
-    by_hand = commands.read_text(encoding="utf-8").partition(MARKER)[0]
-    return {
-        ROOT / "config.example.toml": example_config(),
-        commands: by_hand + MARKER + "".join(_help_pages(get_command(build()), "modbot")),
-    }
+    files = {ROOT / "config.example.toml": example_config()}
+    for path, parts in (
+        (ROOT / "docs/commands.md", _help_pages(get_command(build()), "modbot")),
+        (ROOT / "docs/rules.md", _rule_tables()),
+    ):
+        by_hand = path.read_text(encoding="utf-8").partition(MARKER)[0]
+        files[path] = by_hand + MARKER + "".join(parts)
+    return files
 
 
 if __name__ == "__main__":
