@@ -20,7 +20,7 @@ from modbot.detectors.messages.content import ContentJudge
 from modbot.detectors.messages.detector import MessageDetector
 from modbot.detectors.messages.record import ChatMessage
 from modbot.detectors.messages.rules import Rules
-from modbot.model_files.messages import known_sites
+from modbot.detectors.text.sites import known_sites
 from modbot.training.messages.corpus import examples_of, invented_texts, real_texts
 from modbot.training.messages.fit import fit
 

@@ -15,7 +15,8 @@ from benchmarks.scams.accuracy import START, as_written, rows
 from modbot.detectors.messages.content import ContentJudge
 from modbot.detectors.messages.detector import MessageDetector
 from modbot.detectors.messages.rules import Rules
-from modbot.model_files.messages import known_sites, load_wording_model
+from modbot.detectors.text.sites import known_sites
+from modbot.model_files.messages import load_wording_model
 
 
 def seconds(work, messages):

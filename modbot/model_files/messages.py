@@ -1,15 +1,11 @@
-"""The wording model's folder, and the list of known sites."""
+"""The wording model's folder."""
 
-from functools import cache
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-import msgspec
 import numpy as np
 
 from modbot.detectors.messages.model import WordingModel
-from modbot.detectors.messages.sites import Sites
 from modbot.model_files.folders import Manifest, read_folder, write_folder
 
 FORMAT = 1
@@ -18,11 +14,6 @@ FORMAT = 1
 class _Manifest(Manifest):
     bias: float
     card: dict[str, Any]
-
-
-@cache
-def known_sites() -> Sites:
-    return msgspec.json.decode((files("modbot.models") / "sites.json").read_bytes(), type=Sites)
 
 
 def save_wording_model(model: WordingModel, folder: Path) -> None:

@@ -16,7 +16,7 @@ from modbot.detectors.campaigns.wave import ACCOUNTS, SCAM_BURST, Wave
 from modbot.detectors.copying.words import unquoted, written_at
 from modbot.detectors.messages.content import ContentJudge
 from modbot.detectors.messages.signals.impostor import Impostors
-from modbot.model_files.messages import known_sites
+from modbot.detectors.text.sites import known_sites
 from modbot.platforms import registry
 from modbot.store import evidence, subjects, trusted
 from modbot.store.evidence import CERTAIN, Evidence

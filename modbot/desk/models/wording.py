@@ -10,10 +10,10 @@ from modbot.desk.core import Desk
 from modbot.desk.models.learning import Retrained
 from modbot.desk.models.versions import WORDING
 from modbot.detectors.messages.model import Grams, grams_of
-from modbot.detectors.messages.reading import read
+from modbot.detectors.text.reading import read
+from modbot.detectors.text.sites import known_sites
 from modbot.errors import ModbotError
 from modbot.files.reader import read_messages
-from modbot.model_files.messages import known_sites
 from modbot.store.scams import cited
 from modbot.training.messages import learning
 

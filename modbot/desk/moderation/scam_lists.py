@@ -80,9 +80,9 @@ def shown(entry: str) -> str:
 
 def _entry(written: str) -> tuple[str, str]:
     """As it is stored, and the word for its kind."""
-    from modbot.detectors.messages.links import page_of, split_links
-    from modbot.detectors.messages.reading import read
-    from modbot.model_files.messages import known_sites
+    from modbot.detectors.text.links import page_of, split_links
+    from modbot.detectors.text.reading import read
+    from modbot.detectors.text.sites import known_sites
 
     text = plain(written).replace("[.]", ".").strip(" <>\"'")
     if len(text) > MAX_LENGTH:
@@ -99,8 +99,8 @@ def _entry(written: str) -> tuple[str, str]:
 
 
 def _refuse_too_wide(entry: str, kind: str) -> None:
-    from modbot.detectors.messages.links import page_of, split_links
-    from modbot.model_files.messages import known_sites
+    from modbot.detectors.text.links import page_of, split_links
+    from modbot.detectors.text.sites import known_sites
 
     if kind == "phrase":
         # A wide character, as in Chinese, is a word by itself.

@@ -8,10 +8,10 @@ from zlib import crc32
 from msgspec import Struct
 
 from modbot.detectors.copying.fingerprint import MIN_WORDS, fingerprint_words
-from modbot.detectors.messages.links import Link
-from modbot.detectors.messages.reading import Reading
 from modbot.detectors.messages.result import ENOUGH, Signal
 from modbot.detectors.messages.stance import WARNINGS, offers_something, stance_of
+from modbot.detectors.text.links import Link
+from modbot.detectors.text.reading import Reading
 from modbot.units import DAY
 
 TEXT_MARKS = 3

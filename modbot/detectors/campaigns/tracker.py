@@ -8,7 +8,7 @@ from msgspec import Struct, structs
 
 from modbot.detectors.campaigns.push import Origin, Push, kind_of, place_of
 from modbot.detectors.campaigns.wave import RAID_BURST, SCAM_BURST, Wave, campaign_name, wave_among
-from modbot.detectors.messages.links import defanged
+from modbot.detectors.text.links import defanged
 from modbot.units import DAY
 
 WAITING_PER_MARK = 32

@@ -5,9 +5,7 @@ from functools import lru_cache
 
 from msgspec import structs
 
-from modbot.detectors.messages.links import PROGRAM, host_of
 from modbot.detectors.messages.model import WordingModel
-from modbot.detectors.messages.reading import Reading, read
 from modbot.detectors.messages.result import ENOUGH, Signal
 from modbot.detectors.messages.rules import Rules
 from modbot.detectors.messages.signals.listed import Lists
@@ -16,8 +14,10 @@ from modbot.detectors.messages.signals.masked_link import masked_link
 from modbot.detectors.messages.signals.mass_ping import mass_ping
 from modbot.detectors.messages.signals.risky_link import risky_link
 from modbot.detectors.messages.signals.wording import wording
-from modbot.detectors.messages.sites import Sites
 from modbot.detectors.messages.stance import WARNINGS, offers_something, only_tells, stance_of
+from modbot.detectors.text.links import PROGRAM, host_of
+from modbot.detectors.text.reading import Reading, read
+from modbot.detectors.text.sites import Sites
 
 # The most that a text scores when it warns of the scam that it shows, or only names it.
 WARNING = 0.6 * ENOUGH

@@ -7,7 +7,6 @@ from msgspec import Struct
 from modbot.detectors.campaigns.push import FRESH_ACCOUNT, SHORT_TEXT, Push, push_of
 from modbot.detectors.campaigns.tracker import CampaignTracker
 from modbot.detectors.messages.content import ContentJudge
-from modbot.detectors.messages.reading import Reading
 from modbot.detectors.messages.record import ChatMessage
 from modbot.detectors.messages.result import ENOUGH, SURE, MessageResult, Signal
 from modbot.detectors.messages.signals.burst import Bursts, Sent, burst
@@ -15,6 +14,7 @@ from modbot.detectors.messages.signals.impostor import Impostors
 from modbot.detectors.messages.signals.many_mentions import many_mentions
 from modbot.detectors.messages.signals.newcomer import newcomer
 from modbot.detectors.messages.signals.trap import trap
+from modbot.detectors.text.reading import Reading
 from modbot.units import HOUR, MINUTE
 
 HELD_SECONDS = 15 * MINUTE

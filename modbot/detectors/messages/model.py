@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from modbot.detectors.messages.links import PROGRAM
-from modbot.detectors.messages.reading import Reading
+from modbot.detectors.text.links import PROGRAM
+from modbot.detectors.text.reading import Reading
 
 BITS = 18
 BUCKETS = 1 << BITS

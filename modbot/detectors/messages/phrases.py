@@ -8,7 +8,7 @@ so it stands apart. The text is in lower case, without accents.
 import re
 from functools import cache
 
-from modbot.detectors.messages.letters import visible
+from modbot.detectors.text.letters import visible
 
 # Stands for an unfamiliar link.
 LINK = "LINK"

@@ -4,7 +4,7 @@ import re
 from typing import Literal
 
 from modbot.detectors.messages.phrases import LINK, phrase
-from modbot.detectors.messages.reading import LINK_SIGN, Reading
+from modbot.detectors.text.reading import LINK_SIGN, Reading
 
 # "alarm" tells readers to keep away, or calls it a scam. "caution" only has a warning word, or a
 # question. "mixed" has one too, but urges the link. "mention" has nothing that can be clicked.

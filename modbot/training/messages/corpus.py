@@ -10,9 +10,9 @@ import msgspec
 
 from modbot.detectors.accounts.record import Account
 from modbot.detectors.messages.model import grams_of
-from modbot.detectors.messages.reading import read
+from modbot.detectors.text.reading import read
+from modbot.detectors.text.sites import known_sites
 from modbot.errors import ModbotError
-from modbot.model_files.messages import known_sites
 from modbot.simulation.chat_lines import HONEST, SCAMS, written
 from modbot.training.messages.fit import Example
 

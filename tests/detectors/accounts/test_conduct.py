@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from modbot.detectors.accounts.conventions import REFERENCE_SITES, VIDEO_SITES
 from modbot.detectors.accounts.record import Account, Post, Profile
-from modbot.model_files.messages import known_sites
+from modbot.detectors.text.sites import known_sites
 from tests.detectors.accounts.support import NOW, SIMULATOR, verdict_on
 
 SCAMS = (

@@ -5,7 +5,8 @@ from pathlib import Path
 from modbot.detectors.messages.content import ContentJudge
 from modbot.detectors.messages.detector import MessageDetector
 from modbot.detectors.messages.rules import Rules
-from modbot.model_files.messages import known_sites, load_wording_model
+from modbot.detectors.text.sites import known_sites
+from modbot.model_files.messages import load_wording_model
 
 NOW = 1_800_000_000.0
 SCAM = "Free nitro for everyone, claim your gift before it expires https://gift-drop.example/x"

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from msgspec import Struct
 from rapidfuzz.fuzz import ratio
 
-from modbot.detectors.messages.reading import Reading
 from modbot.detectors.messages.record import ChatMessage
 from modbot.detectors.messages.result import ENOUGH, SURE, Signal
 from modbot.detectors.messages.stance import WARNINGS, offers_something, stance_of
+from modbot.detectors.text.reading import Reading
 from modbot.units import count
 
 HELD_SECONDS = 120

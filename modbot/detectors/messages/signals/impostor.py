@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from rapidfuzz.distance import OSA
 
-from modbot.detectors.messages.letters import shape
 from modbot.detectors.messages.result import ENOUGH, Signal
+from modbot.detectors.text.letters import shape
 
 MIN_NAME = 4
 MIN_MISSPELLED = 8

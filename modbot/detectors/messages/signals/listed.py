@@ -2,11 +2,11 @@
 
 from msgspec import structs
 
-from modbot.detectors.messages.links import Link, defanged, host_of, page_of, split_links
-from modbot.detectors.messages.reading import Reading, read
 from modbot.detectors.messages.result import SURE, Signal
 from modbot.detectors.messages.rules import Rules
-from modbot.detectors.messages.sites import Sites, parents
+from modbot.detectors.text.links import Link, defanged, host_of, page_of, split_links
+from modbot.detectors.text.reading import Reading, read
+from modbot.detectors.text.sites import Sites, parents
 
 
 class Lists:

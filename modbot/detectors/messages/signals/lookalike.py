@@ -4,10 +4,10 @@ import re
 
 from rapidfuzz.distance import OSA
 
-from modbot.detectors.messages.letters import latin, shape
-from modbot.detectors.messages.links import Link, defanged
 from modbot.detectors.messages.result import ENOUGH, SURE, Signal
-from modbot.detectors.messages.sites import OWN, Sites, site_of
+from modbot.detectors.text.letters import latin, shape
+from modbot.detectors.text.links import Link, defanged
+from modbot.detectors.text.sites import OWN, Sites, site_of
 
 # Shorter names are one letter away from too many honest ones.
 MIN_MISSPELLED = 7

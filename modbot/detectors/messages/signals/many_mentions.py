@@ -1,9 +1,9 @@
 """A newcomer who calls a crowd by name, as raiders do where they may not call everyone."""
 
-from modbot.detectors.messages.reading import Reading
 from modbot.detectors.messages.record import ChatMessage
 from modbot.detectors.messages.result import ENOUGH, Signal
 from modbot.detectors.messages.signals.newcomer import newcomer
+from modbot.detectors.text.reading import Reading
 
 # More than two teams and their stand-ins.
 MANY = 13

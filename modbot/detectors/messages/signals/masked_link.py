@@ -1,9 +1,9 @@
 """A link whose visible text names one site while it leads to another."""
 
-from modbot.detectors.messages.letters import latin
-from modbot.detectors.messages.links import Link, defanged, split_links
 from modbot.detectors.messages.result import ENOUGH, SURE, Signal
-from modbot.detectors.messages.sites import Sites
+from modbot.detectors.text.letters import latin
+from modbot.detectors.text.links import Link, defanged, split_links
+from modbot.detectors.text.sites import Sites
 
 
 def masked_link(link: Link, sites: Sites) -> Signal | None:

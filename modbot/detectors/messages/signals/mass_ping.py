@@ -1,7 +1,7 @@
 """Calling the whole server to a link or a picture."""
 
-from modbot.detectors.messages.reading import Reading
 from modbot.detectors.messages.result import Signal
+from modbot.detectors.text.reading import Reading
 
 POINTS = 0.4
 

@@ -2,9 +2,9 @@
 
 import re
 
-from modbot.detectors.messages.links import PROGRAM, Link, defanged
 from modbot.detectors.messages.result import Signal
-from modbot.detectors.messages.sites import Sites, within
+from modbot.detectors.text.links import PROGRAM, Link, defanged
+from modbot.detectors.text.sites import Sites, within
 
 POINTS = 0.25
 

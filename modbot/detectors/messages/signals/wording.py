@@ -1,8 +1,8 @@
 """Wording like that of known scams."""
 
 from modbot.detectors.messages.model import WordingModel, grams_of
-from modbot.detectors.messages.reading import Reading
 from modbot.detectors.messages.result import ENOUGH, Signal
+from modbot.detectors.text.reading import Reading
 
 # The model's log-odds at which wording starts to count, and at which it is enough alone.
 FAINT, PLAIN = -3.0, -0.5

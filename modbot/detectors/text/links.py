@@ -6,8 +6,8 @@ from urllib.parse import unquote
 
 from msgspec import Struct
 
-from modbot.detectors.messages.letters import visible
-from modbot.detectors.messages.sites import Sites, Standing, parents, site_of
+from modbot.detectors.text.letters import visible
+from modbot.detectors.text.sites import Sites, Standing, parents, site_of
 from modbot.text import plain
 
 MAX_LINKS = 20

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 from functools import cache
+from importlib.resources import files
 from typing import TYPE_CHECKING, Literal
 
-from msgspec import Struct, structs
+from msgspec import Struct, json, structs
 
 if TYPE_CHECKING:
     from publicsuffixlist import PublicSuffixList
@@ -41,6 +42,11 @@ class Sites(Struct, frozen=True):
 
     def owner_of(self, host: str) -> str | None:
         return next((name for name, own in self.official.items() if within(host, own)), None)
+
+
+@cache
+def known_sites() -> Sites:
+    return json.decode((files(__package__) / "sites.json").read_bytes(), type=Sites)
 
 
 def within(host: str, domains: Iterable[str]) -> bool:

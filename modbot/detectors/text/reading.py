@@ -4,9 +4,9 @@ import re
 
 from msgspec import Struct
 
-from modbot.detectors.messages.letters import folded
-from modbot.detectors.messages.links import Link, split_links
-from modbot.detectors.messages.sites import Sites
+from modbot.detectors.text.letters import folded
+from modbot.detectors.text.links import Link, split_links
+from modbot.detectors.text.sites import Sites
 
 MAX_CHARACTERS = 6000
 # Left where an unfamiliar link stood. It is no part of any word.

@@ -1,0 +1,1 @@
+"""The one text layer: what a reader sees, where links lead, and which texts are the same."""
