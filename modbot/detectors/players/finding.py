@@ -5,14 +5,17 @@ from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import force_setattr
 
 Kind = Literal[
-    "barred", "few_games", "over_rank",
-    "smurf", "changed_hands", "boosted", "bot_levelled", "feeding", "abandons",
+    "barred", "few_games", "over_rank", "inactive",
+    "smurf", "changed_hands", "boosted", "bot_levelled", "feeding", "abandons", "sandbagging",
     "rank_mismatch", "duplicate", "confirmed",
     "unreadable", "private", "unavailable",
 ]  # fmt: skip
 Result = Literal["fail", "review", "unknown", "pass"]
+# A weak finding is only a remark. A certain one states a fact, such as a broken rule.
+Strength = Literal["weak", "moderate", "strong", "certain"]
 
 # The most pressing first.
 RESULTS: tuple[Result, ...] = ("fail", "review", "unknown", "pass")
@@ -23,9 +26,20 @@ BEHAVIOUR: tuple[Kind, ...] = (
     "bot_levelled",
     "feeding",
     "abandons",
+    "sandbagging",
 )
-_FAILS = ("barred", "few_games", "over_rank")
+_FAILS = ("barred", "few_games", "over_rank", "inactive")
 _REVIEWS = (*BEHAVIOUR, "rank_mismatch", "duplicate", "confirmed")
+
+
+class Comparison(Struct, frozen=True):
+    """One measure, in the games before a finding and in the games that it is about."""
+
+    title: str
+    labels: tuple[str, ...]
+    before: tuple[float, ...]
+    after: tuple[float, ...]
+    unit: str = "%"
 
 
 class Finding(Struct, frozen=True, omit_defaults=True):
@@ -36,8 +50,15 @@ class Finding(Struct, frozen=True, omit_defaults=True):
     until: float | None = None
     # A few of those games, for a person or the match detector to look at.
     matches: tuple[int, ...] = ()
-    # Whether a lead is strong enough to stand where none of its matches can be had.
+    # Left out, it follows from the kind.
+    strength: Strength | None = None
+    rules: tuple[str, ...] = ()
+    evidence: tuple[Comparison, ...] = ()
     stands_alone: bool = False
+
+    def __post_init__(self) -> None:
+        usual = "moderate" if self.kind in (*BEHAVIOUR, "rank_mismatch") else "certain"
+        force_setattr(self, "strength", self.strength or usual)
 
 
 def result_of(findings: Iterable[Finding], *, public_data_required: bool) -> Result:

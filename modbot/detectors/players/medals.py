@@ -3,18 +3,18 @@
 import re
 
 MEDALS = ("Herald", "Guardian", "Crusader", "Archon", "Legend", "Ancient", "Divine", "Immortal")
-IMMORTAL = 80
+LOWEST, IMMORTAL, ABOVE_ALL = 10, 80, 90
 _DIVINE = 7
 _STAR_MMR, _DIVINE_STAR_MMR = 154, 200
 
 
 def is_tier(tier: float | None) -> bool:
-    return tier is not None and 10 <= tier < 90
+    return tier is not None and LOWEST <= tier < ABOVE_ALL
 
 
 def medal_name(tier: int) -> str:
     medal, stars = divmod(tier, 10)
-    return MEDALS[medal - 1] + (f" {stars}" if stars and tier < IMMORTAL else "")
+    return MEDALS[medal - 1] + (f" {min(stars, 5)}" if stars and tier < IMMORTAL else "")
 
 
 def parse_cap(written: str) -> int | None:

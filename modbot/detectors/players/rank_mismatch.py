@@ -2,7 +2,7 @@
 
 from modbot.detectors.players.finding import Finding, period
 from modbot.detectors.players.medals import medal_name, usual_mmr
-from modbot.detectors.players.summary import GameRank
+from modbot.detectors.players.summary import Career, GameRank
 
 # Unranked games are matched more loosely, and often with friends of another rank.
 _RANKED_GAP, _UNRANKED_GAP = 1100, 1700
@@ -40,3 +40,17 @@ def above_the_cap(rank: GameRank, cap: int, cap_name: str) -> Finding | None:
         rank.since,
         rank.until,
     )
+
+
+def against_declared(
+    declared: int,
+    career: Career | None,
+    tier: int | None,
+    leaderboard: int | None,
+    now: float,
+    *,
+    only_above: bool = False,
+) -> Finding | None:
+    """`only_above` is for an alternate, which may well be weaker than its owner."""
+    rank = career.rank if career else None
+    return rank_mismatch(rank, declared, only_above=only_above) if rank else None

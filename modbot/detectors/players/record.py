@@ -10,7 +10,8 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from modbot.detectors.matches.record import Int
-from modbot.units import DAY
+from modbot.detectors.players.medals import ABOVE_ALL, IMMORTAL, LOWEST
+from modbot.units import DAY, MINUTE
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -26,6 +27,7 @@ _LATEST = 2**32
 _UNREAL_LOBBIES = (3, 4, 8, 10, 12, 14, 16)
 _UNREAL_MODES = (6, 7, 9, 10, 15, 19, 21, 26)
 _PRIVATE_LOBBIES = (1, 2)
+_NEVER_CONNECTED = (5, 6)
 
 
 class Seat(Struct, gc=False):
@@ -77,17 +79,20 @@ class History:
     gold: Floats
     leaver: Ints
     party: Ints
+    # The average medal of the game's players.
+    tier: Ints
     # Games of five people against five; and those of them against whoever the queue gave.
     real: Mask
     matchmade: Mask
 
     @classmethod
     def of(cls, listed: Iterable[Game]) -> "History":
-        """Games in any order. One without a date is dropped, and one listed twice counts once."""
-        dated = {game.match_id: game for game in listed if 0 < (game.start_time or 0) < _LATEST}
-        games = sorted(dated.values(), key=attrgetter("start_time", "match_id"))
-        hero, slot, radiant_win = (
-            column(games, name) for name in ("hero_id", "player_slot", "radiant_win")
+        """Games in any order. One listed twice counts once."""
+        played = {game.match_id: game for game in listed if _was_played(game)}
+        games = sorted(played.values(), key=attrgetter("start_time", "match_id"))
+        hero, slot, radiant_win, tier = (
+            column(games, name)
+            for name in ("hero_id", "player_slot", "radiant_win", "average_rank")
         )
         line = np.stack([column(games, name) for name in ("kills", "deaths", "assists")], axis=1)
         mode, lobby = _whole(column(games, "game_mode")), _whole(column(games, "lobby_type"))
@@ -104,6 +109,7 @@ class History:
             column(games, "gold_per_min"),
             _whole(column(games, "leaver_status")),
             _whole(column(games, "party_size")),
+            _whole(np.where((tier >= LOWEST) & (tier < ABOVE_ALL), np.minimum(tier, IMMORTAL), 0)),
             real,
             real & ~np.isin(lobby, _PRIVATE_LOBBIES),
         )
@@ -130,11 +136,23 @@ class History:
     def wins(self) -> int:
         return int(np.nansum(self.won))
 
+    @property
+    def span(self) -> tuple[float, float]:
+        """When the first game and the last began."""
+        return float(self.start[0]), float(self.start[-1])
+
     def match_ids(self) -> tuple[int, ...]:
         return tuple(game.match_id for game in self.games)
 
 
 _COLUMNS = [field.name for field in fields(History)]
+
+
+def _was_played(game: Game) -> bool:
+    """Lists also hold lobbies that never started, and rows without a date."""
+    began = game.radiant_win is not None if game.duration is None else game.duration >= MINUTE
+    dated = 0 < (game.start_time or 0) < _LATEST
+    return dated and began and game.leaver_status not in _NEVER_CONNECTED
 
 
 def column(games: Sequence[Game], name: str) -> Floats:

@@ -6,7 +6,7 @@ from modbot.units import DAY
 
 
 class GameRank(Struct, frozen=True):
-    """The usual rank of a player's latest games."""
+    """The usual rank of a run of a player's games."""
 
     tier: int
     games: int
@@ -59,4 +59,14 @@ class Career(Struct, frozen=True):
     heroes: list[tuple[int, int]]
     recent_heroes: list[tuple[int, int]]
     timeline: Timeline
+    # The rank of its latest games, and of its best run of ranked games in its last year.
     rank: GameRank | None
+    peak: GameRank | None = None
+    # Games against people on each day of its last year, by days since 1970.
+    daily: dict[int, int] | None = None
+
+    def games_since(self, moment: float) -> int | None:
+        """None for a record that was stored without its days."""
+        if self.daily is None:
+            return None
+        return sum(games for day, games in self.daily.items() if day >= moment // DAY)
