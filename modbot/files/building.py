@@ -167,18 +167,13 @@ class Builder:
         if "date" in values and "time" in values and (not text or text[-2:].isalpha()):
             zone = values.get("timezone", "")
             text = f"{values['date']} {values['time']}{zone if _OFFSET.fullmatch(zone) else ''}"
-        return self._time("the time", text or values.get("date") or values.get("time"))
+        text = text or values.get("date") or values.get("time")
+        return cells.named("the time", self._moment, text) if text else None
 
     def _edited_at(self, values: Values) -> datetime | None:
         text = values.get("edited_at", "")
         # Reddit writes true or false where it has no time.
-        return self._time("edited", text) if len(text) >= 8 else None
-
-    def _time(self, name: str, text: str | None) -> datetime | None:
-        try:
-            return self._moment(text) if text else None
-        except ValueError as error:
-            raise ValueError(f"{name} {str(text)[:40]!r} {error}") from None
+        return cells.named("edited", self._moment, text) if len(text) >= 8 else None
 
 
 def _account(site: str, account_id: str, values: Values) -> Account:

@@ -8,15 +8,18 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import MAXYEAR, MINYEAR, UTC, datetime, timedelta, tzinfo
 from email.utils import parsedate_to_datetime
+from typing import TypeVar
+
+T = TypeVar("T")
 
 MISSING = frozenset({"", "-", "na", "n/a", "#n/a", "nan", "nat", "none", "null", "unknown"})
 
 _TRUE = frozenset({"true", "t", "yes", "y", "1", "1.0", "wahr", "vrai", "verdadero"})
 _FALSE = frozenset({"false", "f", "no", "n", "0", "0.0", "falsch", "faux", "falso"})
-_GROUPED = re.compile(r"[1-9]\d{0,2}([,.' ’\xa0\u202f])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]0+)?")
+GROUPED = re.compile(r"[1-9]\d{0,2}([,.' ’\xa0\u202f])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]0+)?")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?(?:[eE]\+?\d{1,2})?")
 _DAY_AND_MONTH = re.compile(r"(\d\d?)([/.-])(\d\d?)\2\d{2,4}\b")
-_EXPONENT = re.compile(r"\d(?:[.,](\d+))?[eE]\+?(\d+)")
+EXPONENT = re.compile(r"\d(?:[.,](\d+))?[eE]\+?(\d+)")
 _X_TIME = re.compile(r"\w{3} \w{3} \d\d [\d:]{8} \+0000 \d{4}")
 _CLOCK = re.compile(r"(?:(\d+):)?(\d+):(\d\d)")
 _HANDLE = re.compile(r"(?:@|/?u/|https?://[^/]+/(?:u/|user/)?|Redditor\(name=')?(.*?)(?:/|'\))?")
@@ -24,11 +27,19 @@ _LINK = re.compile(r"https?://[^\s'\",\]]+")
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 
 
+def named(name: str, read: Callable[[str], T], text: str) -> T:
+    """As `read`, with the field and the value in the error."""
+    try:
+        return read(text)
+    except ValueError as error:
+        raise ValueError(f"{name} {text[:40]!r} {error}") from None
+
+
 def number(text: str) -> float:
     """A figure that is not negative. "1.234" and "1,234" are both thousands in a count."""
     if text.isdecimal():
         return int(text) if len(text) < 19 else float(text)
-    if grouped := _GROUPED.fullmatch(text):
+    if grouped := GROUPED.fullmatch(text):
         return float(text.replace(grouped[1], "").replace(",", "."))
     if _NUMBER.fullmatch(text):
         return float(text.replace(",", "."))
@@ -47,7 +58,7 @@ def signed(text: str) -> int:
 
 
 def identifier(text: str) -> int:
-    if (found := _EXPONENT.fullmatch(text)) and len(found[1] or "") < int(found[2]):
+    if (found := EXPONENT.fullmatch(text)) and len(found[1] or "") < int(found[2]):
         raise ValueError("was rounded by a spreadsheet; format the column as text")
     return signed(text)
 
@@ -90,9 +101,9 @@ def links(value: object) -> list[str]:
 def label(text: str) -> str:
     if (word := text.strip().casefold()) in ("bot", "human"):
         return word
-    if word not in _TRUE and word not in _FALSE:
-        raise ValueError("is neither bot nor human")
-    return "bot" if word in _TRUE else "human"
+    with suppress(ValueError):
+        return "bot" if truth(word) else "human"
+    raise ValueError("is neither bot nor human")
 
 
 def platform(text: str) -> str:
@@ -142,7 +153,7 @@ def moment(text: str, day_first: Callable[[], bool | None] = lambda: None) -> da
 def _parse_time(text: str, day_first: bool) -> datetime:
     if len(text) > 60:
         raise ValueError
-    if (_NUMBER.fullmatch(text) or _GROUPED.fullmatch(text)) and not (
+    if (_NUMBER.fullmatch(text) or GROUPED.fullmatch(text)) and not (
         len(text) == 8 and text.isdecimal()
     ):
         value = number(text)

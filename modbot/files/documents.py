@@ -2,13 +2,13 @@
 
 import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
 
-from modbot.files.stream import Blocks, FileError, is_text, peek
+from modbot.files.stream import Blocks, FileError, is_text, peek, take
 
 MAX_RECORD_BYTES = 32 << 20
 MAX_OBJECTS = 1_000_000
@@ -18,23 +18,15 @@ Document = tuple[int, Text]
 
 # Enough for the largest of Steam's pages.
 _HEAD_BYTES = 4 << 20
-_RUN_BYTES = 1 << 20
 _BLANK_LINES = re.compile(rb"\s*\n")
 _BETWEEN_RECORDS = b" \t\r\n,[]"
 
 
-class Run(bytes):
-    """Many whole lines of JSON Lines."""
-
-
-def documents(path: Path, blocks: Blocks, in_runs: Callable[[], bool] = bool) -> Iterator[Document]:
-    """Yield (line, text) for each record of JSON Lines, an array, or objects laid out freely.
-
-    While `in_runs` says so, lines come many at a time.
-    """
+def documents(path: Path, blocks: Blocks) -> Iterator[Document]:
+    """Yield (line, text) for each record of JSON Lines, an array, or objects laid out freely."""
     head, blocks = peek(blocks, _HEAD_BYTES)
     if is_json_lines(head):
-        yield from lines(path, blocks, in_runs)
+        yield from lines(path, blocks)
     elif head.startswith(b"{") and len(head) < _HEAD_BYTES:
         # Most likely one saved reply. If it is more, it fails to decode and is then split.
         yield from ((1, block) for block in blocks)
@@ -64,18 +56,13 @@ def is_json_lines(head: bytes) -> bool:
     return any(line[:1] == b"{" and line.rstrip()[-1:] == b"}" for line in first)
 
 
-def lines(path: Path, blocks: Blocks, in_runs: Callable[[], bool] = bool) -> Iterator[Document]:
+def lines(path: Path, blocks: Blocks) -> Iterator[Document]:
     """Views into whole chunks: on lines as long as a page, readline costs a third of decoding."""
     number = 0
     unfinished: list[Text] = []
     for chunk in chain(blocks, [b"\n"]):
         view, start = memoryview(chunk), 0
         while (end := chunk.find(b"\n", start)) >= 0:
-            if not unfinished and in_runs():
-                end = max(end, chunk.rfind(b"\n", start, start + _RUN_BYTES))
-                yield number + 1, Run(view[start:end])
-                number, start = number + 1 + _count(view[start:end], "\n"), end + 1
-                continue
             number += 1
             line: Text = view[start:end]
             if unfinished:
@@ -111,20 +98,12 @@ def split(path: Path, line: int, blocks: Blocks) -> Iterator[Document]:
             raise _too_large(path, line)
         # Doubling keeps the cost linear when one record spans many reads.
         room = MAX_RECORD_BYTES + 1 - len(buffer)
-        if not (more := _at_least(min(len(buffer), room), blocks)):
+        more, blocks = take(blocks, min(len(buffer), room) + 1)
+        if not more:
             unclosed = open_arrays + buffer.count(b"[") > buffer.count(b"]")
             yield from _stray(line, buffer) or ([(line, b"[")] if unclosed else [])
             return
         buffer += more
-
-
-def _at_least(size: int, blocks: Blocks) -> bytes:
-    taken = []
-    for block in blocks:
-        taken.append(block)
-        if (size := size - len(block)) < 0:
-            break
-    return b"".join(taken)
 
 
 def _stray(line: int, text: bytes) -> list[Document]:

@@ -13,7 +13,6 @@ from modbot.text import plain
 
 Values = dict[str, Any]
 
-_REMEMBERED = 1_000
 # The objects inside a JSON record that are worth opening.
 _NESTED = {
     key(part)
@@ -39,28 +38,18 @@ class Columns:
         self.kind = kind
         self.found = positions.keys()
         self.platform = next((site for site, marks in MARKS.items() if marks & self.found), "x")
-        # Numbers and truth values repeat, so each column remembers those that it has read.
-        self._steps: list[tuple[str, int, Field, dict[str, Any]]] = [
-            (name, position, fields[name], {}) for name, position in positions.items()
-        ]
+        self._steps = [(name, position, fields[name]) for name, position in positions.items()]
 
     def values(self, row: Sequence[Any], moment: Callable[[str], datetime]) -> Values:
         """The row's known values. Raises ValueError, naming the field, at one that is no good."""
         values: Values = {}
-        for name, position, field, seen in self._steps:
+        for name, position, field in self._steps:
             cell = row[position]
-            if type(cell) is list or type(cell) is dict:
+            if isinstance(cell, list | dict):
                 if field.read in (list, cells.links, cells.present):
                     values[name] = field.read(cell)
                 continue
-            if type(cell) is not str:
-                cell = "" if cell is None else str(cell)
-            if cell in seen:
-                value = seen[cell]
-            else:
-                value = _read(name, field, tidy(cell), moment)
-                if (type(value) in (int, bool) or not cell) and len(seen) < _REMEMBERED:
-                    seen[cell] = value
+            value = _read(name, field, "" if cell is None else tidy(str(cell)), moment)
             if value is not None:
                 values[name] = value
         return values
@@ -74,10 +63,7 @@ def _read(name: str, field: Field, text: str, moment: Callable[[str], datetime])
         return field.words[text.upper()]
     if read is list or (len(text) < 8 and text.casefold() in cells.MISSING):
         return field.blank
-    try:
-        return moment(text) if read is cells.moment else read(text)
-    except ValueError as error:
-        raise ValueError(f"{name} {text[:40]!r} {error}") from None
+    return cells.named(name, moment if read is cells.moment else read, text)
 
 
 @lru_cache(maxsize=128)

@@ -2,13 +2,11 @@
 
 import re
 
-from modbot.files.cells import MISSING, is_zeroed
+from modbot.files.cells import EXPONENT, GROUPED, MISSING, is_zeroed
 from modbot.files.flat import Values
 
 # rtweet and TwiBot-22 put a letter before an id.
 _DIGITS = re.compile(r"[xut]?(\d+)([.,]0+)?")
-_GROUPED = re.compile(r"\d{1,3}([,.\s])\d{3}(\1\d{3})*")
-_ROUNDED = re.compile(r"\d([.,]\d+)?e\+?\d+", re.IGNORECASE)
 
 
 class Ids:
@@ -51,9 +49,9 @@ def _cleaned(text: str) -> str | None:
     text = text.strip("\"'")
     if text.isdecimal():
         return text
-    if _GROUPED.fullmatch(text):
-        return re.sub(r"\D", "", text)
+    if grouped := GROUPED.fullmatch(text):
+        text = text.replace(grouped[1], "")
     if found := _DIGITS.fullmatch(text):
         # With a decimal point it has been a float, which holds 15 digits.
         return None if found[2] and len(found[1]) > 15 else found[1]
-    return None if _ROUNDED.fullmatch(text) or text.casefold() in MISSING else text
+    return None if EXPONENT.fullmatch(text) or text.casefold() in MISSING else text

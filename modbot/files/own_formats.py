@@ -22,7 +22,6 @@ class _Details(msgspec.Struct):
 
 
 _ACCOUNT_PLATFORMS = ("x", "reddit")
-_LONG_PROFILE_BYTES = 4000
 _MILLISECONDS_FROM = 10**11
 _DETAILS = msgspec.json.Decoder(_Details, strict=False)
 _ACCOUNT = msgspec.json.Decoder(Account, strict=False)
@@ -55,23 +54,6 @@ def quick_account(text: Text) -> list[Account]:
     if account.platform not in _ACCOUNT_PLATFORMS or not (account.profile or account.posts):
         raise msgspec.ValidationError
     return [_account_in_utc(account)]
-
-
-def quick_profiles(run: bytes) -> list[Account] | None:
-    """Lines that are all short accounts without posts. A call for each would cost the most."""
-    try:
-        accounts = _ACCOUNT.decode_lines(run)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
-        return None
-    for account in accounts:
-        profile, observed = account.profile, account.observed_at
-        if not profile or account.posts or account.platform not in _ACCOUNT_PLATFORMS:
-            return None
-        if (observed and not observed.tzinfo) or (
-            profile.created_at and not profile.created_at.tzinfo
-        ):
-            _account_in_utc(account)
-    return accounts if len(run) <= _LONG_PROFILE_BYTES * len(accounts) else None
 
 
 def quick_message(text: Text) -> list[ChatMessage]:
@@ -114,10 +96,7 @@ def _as_meant(
             part[name] = str(part[name])
     for name, read in readers.items():
         if isinstance(text := part.get(name), str | int):
-            try:
-                part[name] = read(str(text)) if text != "" else None
-            except ValueError as error:
-                raise ValueError(f"{name} {str(text)[:40]!r} {error}") from None
+            part[name] = cells.named(name, read, str(text)) if text != "" else None
 
 
 def _in_seconds(matches: list[Match]) -> list[Match]:

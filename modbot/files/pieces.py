@@ -1,23 +1,17 @@
 """Cutting large match files into pieces that can be read apart."""
 
-import mmap
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
-
-import msgspec
+from typing import NamedTuple
 
 from modbot.detectors.matches.record import Match
 from modbot.files.documents import MAX_RECORD_BYTES, is_json_lines
-from modbot.files.reader import read_records
 from modbot.files.shapes import Decoder
-from modbot.files.stream import FileError
+from modbot.files.stream import FileError, read_blocks
 
 PIECE_BYTES = 16 << 20
 _FEWEST_PIECES = 3
-_STEP_BYTES = 1 << 16
-_BLANK = re.compile(rb"\s*+")
 _MATCHES = re.compile(rb'\{.*"(?:match_id|players)"', re.DOTALL)
 
 
@@ -25,7 +19,6 @@ class Span(NamedTuple):
     path: Path
     start: int
     size: int
-    is_whole_file: bool
 
 
 Piece = list[Span]
@@ -57,49 +50,23 @@ def _spans(path: Path) -> Iterator[Span]:
         head = file.read(4096)
         if not _MATCHES.match(head):
             return
-        if size <= PIECE_BYTES:
-            yield Span(path, 0, size, True)
-        elif is_json_lines(head + file.readline(MAX_RECORD_BYTES)):
+        if size <= PIECE_BYTES or is_json_lines(head + file.readline(MAX_RECORD_BYTES)):
             start = 0
             while start < size:
-                end = _line_end(file, start + PIECE_BYTES, size)
-                yield Span(path, start, end - start, False)
+                end = file.seek(start + PIECE_BYTES) + len(file.readline(MAX_RECORD_BYTES))
+                yield Span(path, start, min(end, size) - start)
                 start = end
-
-
-def _line_end(file: BinaryIO, start: int, size: int) -> int:
-    """Far quicker than `readline`, on lines as long as a page."""
-    file.seek(start)
-    for at in range(start, min(size, start + MAX_RECORD_BYTES), _STEP_BYTES):
-        if found := file.read(_STEP_BYTES).find(b"\n") + 1:
-            return at + found
-    return min(size, start + MAX_RECORD_BYTES)
 
 
 def read_piece(piece: Piece) -> list[Match] | None:
     """None if it holds anything but sound matches: only `read_records` can say what, and where."""
     matches: list[Match] = []
     try:
-        for span in piece:
-            for item in read_records([span.path]) if span.is_whole_file else _items(span):
+        for path, start, size in piece:
+            for item in Decoder().items(path, read_blocks(path, start=start, size=size)):
                 if not (isinstance(item, list) and all(isinstance(m, Match) for m in item[:1])):
                     return None
                 matches += item
-    except (OSError, FileError, msgspec.DecodeError):
+    except FileError:
         return None
     return matches
-
-
-def _items(span: Span) -> Iterator[object]:
-    """The file is mapped, which spares copying it."""
-    with span.path.open("rb") as file:
-        mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-    decoder, view = Decoder(), memoryview(mapped)
-    start, stop = span.start, span.start + span.size
-    while start < stop:
-        end = mapped.find(b"\n", start, stop) + 1 or stop
-        if end - start > MAX_RECORD_BYTES:
-            raise msgspec.DecodeError
-        if not _BLANK.fullmatch(view[start:end]):
-            yield from decoder.decode(view[start:end])
-        start = end

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from modbot.files import own_formats, x_saved
 from modbot.files.building import Builder
-from modbot.files.documents import MAX_OBJECTS, Run, Text, documents, lines, split
+from modbot.files.documents import MAX_OBJECTS, Text, documents, split
 from modbot.files.fields import WANTED
 from modbot.files.flat import flattened, recognise, sought
 from modbot.files.identity import Ids
@@ -46,45 +46,26 @@ class Decoder:
         for line, found in self._documents(path, blocks):
             for item in found:
                 if isinstance(item, Unknown):
-                    yield BadRecord(
-                        path, line, f"not a known kind of record. {sought(item.names, kinds)}"
-                    )
-                    kinds = []
-                else:
-                    yield BadRecord(path, line, item) if isinstance(item, str) else item
+                    item, kinds = f"not a known kind of record. {sought(item.names, kinds)}", []
+                yield BadRecord(path, line, item) if isinstance(item, str) else item
 
     def _documents(self, path: Path, blocks: Blocks) -> Iterator[tuple[int, Found]]:
-        only_profiles = True
-
-        def in_runs() -> bool:
-            return only_profiles and self._quick is own_formats.quick_account
-
-        for first, text in documents(path, blocks, in_runs):
-            if not isinstance(text, Run):
-                yield from self._document(path, first, text)
-            elif (profiles := own_formats.quick_profiles(text)) is not None:
-                yield first, [profiles]
-            else:
-                only_profiles = False
-                for number, line in lines(path, iter([bytes(text)])):
-                    yield from self._document(path, first + number - 1, line)
-
-    def _document(self, path: Path, first: int, text: Text) -> list[tuple[int, Found]]:
-        self._line = first
-        try:
-            return [(first, self.decode(text))]
-        except msgspec.DecodeError:
-            # Replies joined with `cat` share a line.
-            pieces = split(path, first, iter([bytes(text)]))
-            return [(line, self._mended(bytes(piece))) for line, piece in pieces]
+        for first, text in documents(path, blocks):
+            self._line = first
+            try:
+                yield first, self._decode(text)
+            except msgspec.DecodeError:
+                # Replies joined with `cat` share a line.
+                for line, piece in split(path, first, iter([bytes(text)])):
+                    yield line, self._mended(bytes(piece))
 
     def _mended(self, text: bytes) -> Found:
         try:
-            return self.decode(mending.mended(text))
+            return self._decode(mending.mended(text))
         except msgspec.DecodeError as error:
             return ["the JSON is cut short" if "truncated" in str(error) else str(error)]
 
-    def decode(self, text: Text) -> Found:
+    def _decode(self, text: Text) -> Found:
         """Raises DecodeError unless the text is exactly one JSON value."""
         if len(text) > _COUNT_FROM_BYTES and sum(map(bytes(text).count, b"{[")) > MAX_OBJECTS:
             return [f"over {MAX_OBJECTS:,} objects in one record; save one record a line"]

@@ -61,9 +61,11 @@ class FileError(ModbotError):
         super().__init__(str(self.record))
 
 
-def read_blocks(path: Path, progress: Progress | None = None) -> Blocks:
+def read_blocks(
+    path: Path, progress: Progress | None = None, start: int = 0, size: int = sys.maxsize
+) -> Blocks:
     """Failures become FileError. `progress` is given the size of each block read from disk."""
-    head, blocks = peek(_from_disk(path, progress))
+    head, blocks = peek(_from_disk(path, progress, start, size))
     if head.startswith(WORKBOOK):
         return blocks
     for magic, unpacker in _UNPACKERS.items():
@@ -73,7 +75,12 @@ def read_blocks(path: Path, progress: Progress | None = None) -> Blocks:
 
 
 def peek(blocks: Blocks, size: int = 1) -> tuple[bytes, Blocks]:
-    """At least `size` bytes, where there are so many, and all the blocks with those as the first.
+    head, rest = take(blocks, size)
+    return head, chain([head], rest)
+
+
+def take(blocks: Blocks, size: int) -> tuple[bytes, Blocks]:
+    """At least `size` bytes, where there are so many, and the blocks after them.
 
     A failure on the way is raised in its turn, so that what came before it is not lost.
     """
@@ -86,8 +93,7 @@ def peek(blocks: Blocks, size: int = 1) -> tuple[bytes, Blocks]:
         if not taken:
             raise
         blocks = _failing(error)
-    head = b"".join(taken)
-    return head, chain([head], blocks)
+    return b"".join(taken), blocks
 
 
 def _failing(error: FileError) -> Blocks:
@@ -100,10 +106,13 @@ def is_text(head: bytes) -> bool:
     return head[:100].count(0) < 3
 
 
-def _from_disk(path: Path, progress: Progress | None) -> Blocks:
+def _from_disk(path: Path, progress: Progress | None, start: int, size: int) -> Blocks:
     try:
         with path.open("rb") as file:
-            while block := file.read(BLOCK_BYTES):
+            if start:
+                file.seek(start)
+            while block := file.read(min(BLOCK_BYTES, size)):
+                size -= len(block)
                 if progress:
                     progress(len(block))
                 yield block
@@ -137,16 +146,14 @@ def _unpacked(path: Path, blocks: Blocks, new_unpacker: Callable[[], Any]) -> Bl
 
 def _as_utf8(blocks: Blocks) -> Blocks:
     for block in blocks:
-        if not block.isascii():
-            break
-        yield block
-    else:
-        return
-    # Imported late, because it takes a tenth of a second and match files never need it.
-    import chardet
+        if block.isascii():
+            yield block
+            continue
+        # Imported late, because it takes a tenth of a second and match files never need it.
+        import chardet
 
-    # Only the first accents are shown to it, so that one damaged byte further on changes nothing.
-    start = len(block) - len(block.lstrip(bytes(range(128))))
-    found = chardet.detect(block[max(start - 1, 0) : start + 100], include_encodings=_ENCODINGS)
-    text = codecs.iterdecode(chain([block], blocks), found["encoding"] or "utf-8", "ignore")
-    yield from map(str.encode, text)
+        # It sees only the first accents, so that one damaged byte further on changes nothing.
+        start = len(block) - len(block.lstrip(bytes(range(128))))
+        found = chardet.detect(block[max(start - 1, 0) : start + 100], include_encodings=_ENCODINGS)
+        text = codecs.iterdecode(chain([block], blocks), found["encoding"] or "utf-8", "ignore")
+        yield from map(str.encode, text)

@@ -19,22 +19,26 @@ _ROWS_INSIDE = re.compile(r"\n.*[\n,;\t|]")
 _LONG_ID = re.compile(r"'?(\d{16,20})(?:[.,]0+)?")
 
 
+def find_header(rows: Sequence[list[str]], score: Callable[[list[str]], int]) -> int | None:
+    """Which of a sheet's top rows scores best. A row that scores 0 cannot be the header."""
+    scores = [score(row[:MAX_COLUMNS]) if any(row) else 0 for row in rows[:HEAD_LINES]]
+    return scores.index(max(scores)) if any(scores) else None
+
+
 class Table:
     def __init__(self, path: Path, blocks: Blocks, known: Callable[[list[str]], int]) -> None:
         """`known` counts the columns that a row names, or gives 0 if it could not be the header."""
 
-        def count(cells: list[str]) -> int:
-            return known(cells[:MAX_COLUMNS]) if any(cells) else 0
+        def fit(head: list[list[str]]) -> tuple[int, ...]:
+            at = find_header(head, known)
+            return 0 if at is None else known(head[at][:MAX_COLUMNS]), *regularity(head)
 
         self.path = path
-        self._rest = read_rows(
-            path, blocks, lambda head: (max(map(count, head), default=0), *regularity(head))
-        )
+        self._rest = read_rows(path, blocks, fit)
         self.head = [row for row in islice(self._rest, HEAD_LINES) if "".join(row[1]).strip()]
         self.header: list[str] = []
-        best = max(self.head, key=lambda row: count(row[1]), default=None)
-        if best and count(best[1]):
-            self.header, self.head = best[1], self.head[self.head.index(best) + 1 :]
+        if (at := find_header([cells for _, cells in self.head], known)) is not None:
+            self.header, self.head = self.head[at][1], self.head[at + 1 :]
 
     @property
     def names(self) -> list[str]:

@@ -25,7 +25,7 @@ _RESULTS = msgpack.Decoder(list[MatchResult])
 
 def judge_pieces(pieces: Sequence[Piece], judge: Judge) -> Iterator[tuple[int, list[MatchResult]]]:
     """Each piece's size and results, in order. Ends early at one that is not all sound matches."""
-    # A worker dies if its mapped file is cut short meanwhile. Reading in order then takes over.
+    # If a worker is killed, reading in order takes over.
     with (
         suppress(BrokenExecutor),
         ProcessPoolExecutor(WORKERS, initializer=_follow_parent) as pool,

@@ -2,9 +2,11 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import takewhile
 from statistics import median
 
 from modbot.files.sign_ups.cells import account_likeness, declared_mmr, references, says_nothing
+from modbot.files.table import find_header
 
 _ACCOUNT = r"dotabuff|opendota|stratz|steam|account|profile|friend.?(id|code)|dota.?2?.?id|\bid\b"
 _ALTERNATE = r"\balts?\b|alternat|smurf|second|2nd|third|other|additional|extra"
@@ -93,14 +95,11 @@ def _has(pattern: str, title: str) -> bool:
 
 def header_row(grid: list[list[str]]) -> int | None:
     """Of the rows above the first account, the one that reads most like a header."""
-    first = next((at for at, row in enumerate(grid) if any(map(_holds_account, row))), len(grid))
+    above = takewhile(lambda row: not any(map(_holds_account, row)), grid)
     words = "|".join((_ACCOUNT, _MMR, "timestamp", *_NAMES[:2]))
-    scores = {
-        at: sum(bool(cell) + 2 * _has(words, cell) for cell in row)
-        for at, row in enumerate(grid[: min(first, 50)])
-        if any(row)
-    }
-    return max(scores, key=lambda at: scores[at], default=None)
+    return find_header(
+        [*above], lambda row: sum(bool(cell) + 2 * _has(words, cell) for cell in row)
+    )
 
 
 def _holds_account(cell: str) -> bool:
