@@ -16,6 +16,7 @@ class Profile(Struct):
     tier: int | None = None
     # None where the service does not know.
     private: bool | None = None
+    leaderboard: int | None = None
 
 
 class AccountFacts(Struct):
@@ -35,6 +36,8 @@ class PlayerRecord(Struct):
     career: Career | None = None
     # None until the history has been read.
     findings: list[Finding] | None = None
+    # What is too weak to be a finding.
+    remarks: list[str] = []
     # The whole matches fetched so far; None for one that the service lacks.
     results: dict[int, MatchResult | None] = {}
 

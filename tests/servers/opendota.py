@@ -40,9 +40,10 @@ class OpenDotaServer(Server):
             added[match["match_id"]] = match | {"players": players}
         self.matches = self.matches | added
 
-    def add_player(self, account, games=(), tier=None, private=False, name="someone"):
+    def add_player(self, account, games=(), tier=None, private=False, name="someone", place=None):
         profile = {"account_id": account, "personaname": name, "fh_unavailable": private}
         player = {"profile": profile | {"name": None}, "rank_tier": tier, "computed_mmr": 4000}
+        player["leaderboard_rank"] = place
         self.players[account] = (player, msgspec.json.decode(msgspec.json.encode(games)))
 
     def routes(self):

@@ -18,7 +18,9 @@ def read_history(draft: PlayerRecord, history: History, fed_since: float = 0) ->
     tier = draft.profile.tier if draft.profile else None
     created = draft.facts.created if draft.facts else None
     draft.career = career(history)
-    draft.findings = judge_history(history, player_model(), tier, created, fed_since)
+    found = judge_history(history, player_model(), tier, created, fed_since)
+    draft.findings = [each for each in found if each.strength != "weak"]
+    draft.remarks = [each.reason for each in found if each.strength == "weak"]
 
 
 def matches_wanted(draft: PlayerRecord) -> list[int]:

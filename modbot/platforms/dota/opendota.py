@@ -39,6 +39,7 @@ class _Profile(Struct):
 class PlayerReply(Struct):
     profile: _Profile | None = None
     rank_tier: Int | None = None
+    leaderboard_rank: Int | None = None
 
 
 _PLAYER = msgspec.json.Decoder(PlayerReply, strict=False)

@@ -72,7 +72,9 @@ class PlayerFetch:
         profile, tier = player.profile, player.rank_tier
         name = plain((profile and profile.personaname) or "", 80)
         private = profile.fh_unavailable if profile else None
-        self.draft.profile = Profile(name, tier if is_tier(tier) else None, private)
+        self.draft.profile = Profile(
+            name, tier if is_tier(tier) else None, private, player.leaderboard_rank
+        )
         # OpenDota would list nothing, except for a professional, who has a name of that kind.
         if private and profile and not profile.name:
             self.draft.findings = []
