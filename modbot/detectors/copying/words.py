@@ -2,10 +2,10 @@
 
 import html
 import re
-import unicodedata
 
 from modbot.detectors.accounts.placeholders import own_words
 from modbot.detectors.accounts.record import Post
+from modbot.detectors.text.letters import UNSPACED, folded
 
 MAX_CHARACTERS = 4000
 
@@ -38,10 +38,8 @@ _SPELLED_OUT = {
     "can't": "can not",
     "won't": "will not",
 }
-_ACCENT_OR_INVISIBLE = re.compile(r"[\u0300-\u036f\u00ad\u200b-\u200f\u2060\ufeff]")
-_LOOKALIKES = str.maketrans("аеіорсухѕјο’", "aeiopcyxsjo'")
 # Chinese and Japanese are written without spaces, so two characters stand for a word.
-_WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\W_\u3040-\u9fff]+")
+_WORD = re.compile(rf"[{UNSPACED}]{{1,2}}|[^\W_{UNSPACED}]+")
 
 
 def reposted_handle(post: Post) -> str | None:
@@ -74,10 +72,7 @@ def words_of(post: Post) -> list[str]:
         return []
     if _SIGNED_QUOTATION.search(post.text[-120:]):
         return []
-    text = html.unescape(own_words(post.text)[:MAX_CHARACTERS]).lower()
-    if not text.isascii():
-        text = _ACCENT_OR_INVISIBLE.sub("", unicodedata.normalize("NFKD", text))
-        text = text.lower().translate(_LOOKALIKES)
+    text = folded(html.unescape(own_words(post.text)[:MAX_CHARACTERS]))
     if _NOT_OWN_OPENING.match(text) or _SUMMONS.search(text):
         return []
     text = _NOT_THEIRS.sub(" ", _LINK.sub(" ", text))

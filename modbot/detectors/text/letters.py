@@ -2,32 +2,69 @@
 
 import re
 import unicodedata
-from functools import cache, lru_cache
+from collections.abc import Callable
+from functools import cache
 
-_UNSEEN = re.compile(
-    r"[\u0300-\u036f\u00ad\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff]"
+# Chinese and Japanese are written without spaces. This is a range for a regular expression.
+UNSPACED = r"\u3040-\u9fff"
+
+_ACCENT = re.compile(r"[\u0300-\u036f\u0483-\u0489\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff]")
+# Besides Unicode's formatting characters: fillers and variation selectors.
+_BLANK = re.compile(
+    r"[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]"
 )
-_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
-# A word that mixes alphabets is in disguise. One written wholly in another alphabet is not.
-_MIXED_WORD = re.compile(r"\b(?=\w*[A-Za-z])\w*[^\W\x00-\x7f]\w*")
+_DECORATED = re.compile(r"LATIN (?:SMALL |CAPITAL )?LETTER (?:SMALL CAPITAL |DOTLESS )?([A-Z])\b")
+_RUSSIAN = re.compile(r"[а-яА-Я]")
+_LATIN = re.compile(r"[a-zA-Z]")
+_OTHER_ALPHABET = re.compile(rf"[^\W\x00-\x7f{UNSPACED}]")
+_LETTERS = re.compile(rf"[^\W\d_{UNSPACED}]+")
 _SAME_SHAPE = str.maketrans("01i35", "olles", "-_. ")
 _SAME_SHAPE_PAIRS = (("rn", "m"), ("nn", "m"), ("vv", "w"), ("cl", "d"))
+_MOST_REMEMBERED = 20_000
+
+
+class _Spelling(dict[int, str]):
+    """A table for `str.translate` that works out each character when it first meets it."""
+
+    def __init__(self, spell: Callable[[str], str]) -> None:
+        self._spell = spell
+
+    def __missing__(self, point: int) -> str:
+        if len(self) >= _MOST_REMEMBERED:
+            self.clear()
+        return self.setdefault(point, self._spell(chr(point)))
+
+
+def seen(text: str) -> str:
+    """Without invisible characters. Accents stay, since they make a domain another one."""
+    return text if text.isascii() else unicodedata.normalize("NFKC", text.translate(_SEEN))
 
 
 def visible(text: str) -> str:
     """Without accents, invisible characters and decorated alphabets."""
-    return text if text.isascii() else _UNSEEN.sub("", unicodedata.normalize("NFKD", text))
+    return text if text.isascii() else text.translate(_VISIBLE)
 
 
 def folded(text: str) -> str:
-    """In lower case, with disguised words spelled in the letters that they look like."""
-    if not text.isascii():
-        text = _MIXED_WORD.sub(lambda word: latin(word[0]), visible(text))
-    return text.lower()
+    """In lower case, with each word that mixes alphabets spelled in the text's main one."""
+    if text.isascii() or not _OTHER_ALPHABET.search(text := visible(text)):
+        return text.lower()
+    in_russian = len(_RUSSIAN.findall(text)) > len(_LATIN.findall(text))
+
+    def unmixed(found: re.Match[str]) -> str:
+        word = found[0]
+        if word.isascii() or not _RUSSIAN.sub("", word):
+            return word
+        if in_russian and _RUSSIAN.search(word):
+            return word.translate(_IN_RUSSIAN)
+        return latin(word) if _LATIN.search(word) else word
+
+    return _LETTERS.sub(unmixed, text).lower()
 
 
 def latin(text: str) -> str:
-    return _NOT_ASCII.sub(lambda letter: _latin_letter(letter[0]), text)
+    """With every letter that looks like a Latin one spelled as that."""
+    return text if text.isascii() else text.translate(_IN_LATIN)
 
 
 def shape(name: str) -> str:
@@ -38,9 +75,20 @@ def shape(name: str) -> str:
     return name
 
 
-@lru_cache(maxsize=4096)
-def _latin_letter(letter: str) -> str:
-    for form in (letter, letter.upper()):
+def _seen(character: str) -> str:
+    return "" if unicodedata.category(character) == "Cf" or _BLANK.match(character) else character
+
+
+def _visible(character: str) -> str:
+    plain = _ACCENT.sub("", unicodedata.normalize("NFKD", _seen(character)))
+    if len(plain) == 1 and not plain.isascii():
+        found = _DECORATED.search(unicodedata.name(plain, ""))
+        return found[1].lower() if found else plain.replace("’", "'")
+    return plain
+
+
+def _in_latin(letter: str) -> str:
+    for form in () if letter.isascii() else (letter, letter.upper()):
         for twin in _confusables().get(form, ()):
             if twin["c"].isascii() and twin["c"].isalpha():
                 # Unicode files every upright stroke under "l". A capital one stands for "I".
@@ -48,8 +96,17 @@ def _latin_letter(letter: str) -> str:
     return letter
 
 
+def _in_russian(letter: str) -> str:
+    look = latin(letter).lower()
+    twins = (twin for twin in "авгекмнорстух" if latin(twin).lower() == look)
+    return letter if _RUSSIAN.match(letter) else next(twins, letter)
+
+
 @cache
 def _confusables() -> dict[str, list[dict[str, str]]]:
     from confusable_homoglyphs.confusables import confusables_data
 
     return dict(confusables_data)
+
+
+_SEEN, _VISIBLE, _IN_LATIN, _IN_RUSSIAN = map(_Spelling, (_seen, _visible, _in_latin, _in_russian))

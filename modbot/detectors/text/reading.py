@@ -5,28 +5,19 @@ import re
 from msgspec import Struct
 
 from modbot.detectors.text.letters import folded
-from modbot.detectors.text.links import Link, split_links
-from modbot.detectors.text.sites import Sites
+from modbot.detectors.text.links import EMPHASIS, Link, split_links
+from modbot.detectors.text.sites import Sites, known_sites
+from modbot.detectors.text.words import WORD, holds
 
-MAX_CHARACTERS = 6000
+# The longest post that any platform takes.
+MAX_CHARACTERS = 40_000
 # Left where an unfamiliar link stood. It is no part of any word.
 LINK_SIGN = "\x00"
 
 # Mentions, channel names and custom emoji.
 _MARKUP = re.compile(r"<(?:[@#][!&]?|a?:\w+:|t:)\d+(?::\w)?>")
-_EMPHASIS = str.maketrans("’", "'", "*_~|`")
-_WORD = re.compile(r"[^\W\d]+(?:'[a-z]+)?|\d+|[$€£%+@]")
 _PING = re.compile(r"@(?:everyone|here)\b")
-_CONTACT = re.compile(
-    r"\b(?:(?:dm|pm|message|msg|inbox|contact|text|add) (?:me|us)|dms? (?:for|if|now)"
-    r"|(?:direct|private) m[ae]ssage|friend request|(?:my|in) bio|my profile|telegram|whatsapp"
-    r"|qr)\b"
-)
 _MENTION = re.compile(r"<@[!&]?\d+>|(?<![\w<])@\w+")
-# Searching for the pattern is slow, and nearly every text has none of these.
-_CONTACT_HINTS = frozenset(
-    "me us dm dms message massage request bio profile telegram whatsapp qr".split()  # noqa: SIM905
-)
 
 
 class Reading(Struct, gc=False):
@@ -46,8 +37,14 @@ class Reading(Struct, gc=False):
         return self.pings > 0
 
     @property
+    def offers(self) -> bool:
+        """Whether it holds out something to gain, in its words or in an unfamiliar address."""
+        paths = " ".join(link.path for link in self.links if link.standing != "known")
+        return holds("offers", self.words + WORD.findall(paths.lower()))
+
+    @property
     def leads_away(self) -> bool:
-        """Whether it gives a reader somewhere unfamiliar to go. A scam has to."""
+        """Whether it gives a reader somewhere unfamiliar to go."""
         return self.asks_for_contact or self.has_unfamiliar_link
 
     @property
@@ -60,15 +57,15 @@ class Reading(Struct, gc=False):
         return any(link.clickable and link.standing != "known" for link in self.links)
 
 
-def read(text: str, sites: Sites) -> Reading:
-    text, links = split_links(text[:MAX_CHARACTERS].replace(LINK_SIGN, " "), sites, LINK_SIGN)
+def read(text: str, sites: Sites | None = None) -> Reading:
+    text = text[:MAX_CHARACTERS].replace(LINK_SIGN, " ")
+    text, links = split_links(text, sites or known_sites(), LINK_SIGN)
     mentions = len(set(_MENTION.findall(text))) if "@" in text else 0
     if "<" in text:
         text = _MARKUP.sub(" ", text)
-    text = folded(text).translate(_EMPHASIS)
+    text = folded(text.translate(EMPHASIS))
     pings = 0
     if "@" in text:
         text, pings = _PING.subn(" ", text)
-    words = _WORD.findall(text)
-    contact = not _CONTACT_HINTS.isdisjoint(words) and bool(_CONTACT.search(" ".join(words)))
-    return Reading(words, links, contact, text, mentions, pings)
+    words = WORD.findall(text)
+    return Reading(words, links, holds("contact", words), text, mentions, pings)

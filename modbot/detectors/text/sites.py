@@ -25,6 +25,11 @@ class Sites(Struct, frozen=True):
     brands: dict[str, str] = {}
     bait: list[str] = []
     common: frozenset[str] = frozenset()
+    # Well-known too: where people send each other for help, and where guides and adverts mix.
+    reference: frozenset[str] = frozenset()
+    video: frozenset[str] = frozenset()
+    # Pages on well-known sites that lead on to the address in their query.
+    redirects: frozenset[str] = frozenset()
     # A host, or a host and the first part of a path.
     invites: frozenset[str] = frozenset()
     shorteners: frozenset[str] = frozenset()
@@ -33,6 +38,9 @@ class Sites(Struct, frozen=True):
     sections: frozenset[str] = frozenset()
     # Endings and hosts under which an address costs next to nothing.
     throwaway: frozenset[str] = frozenset()
+    # Endings that make a link without "https://" or a path, and those that name a file.
+    plain_endings: frozenset[str] = frozenset()
+    file_endings: frozenset[str] = frozenset()
 
     def with_own(self, domains: Iterable[str]) -> "Sites":
         own = list(domains)
@@ -41,12 +49,20 @@ class Sites(Struct, frozen=True):
         )
 
     def owner_of(self, host: str) -> str | None:
-        return next((name for name, own in self.official.items() if within(host, own)), None)
+        names = parents(host)
+        return next((who for who, own in self.official.items() if not names.isdisjoint(own)), None)
 
 
 @cache
 def known_sites() -> Sites:
-    return json.decode((files(__package__) / "sites.json").read_bytes(), type=Sites)
+    sites = json.decode((files(__package__) / "sites.json").read_bytes(), type=Sites)
+    return structs.replace(sites, common=sites.common | sites.reference | sites.video)
+
+
+def is_ending(label: str, sites: Sites) -> bool:
+    """Whether domains end in it."""
+    known = _suffixes().publicsuffix(label, accept_unknown=False)
+    return bool(known) and label not in sites.file_endings
 
 
 def within(host: str, domains: Iterable[str]) -> bool:

@@ -3,13 +3,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from modbot.detectors.accounts.record import Post
-from modbot.detectors.copying.fingerprint import KEYS, _in_order, alike, fingerprint
+from modbot.detectors.copying.fingerprint import KEYS, fingerprint
+from modbot.detectors.text.likeness import same_text
 from tests.detectors.copying.texts import KETTLE, KETTLE_REWORDED, sentence
 
 
 def found(one, other):
     ours, theirs = fingerprint(Post(one)), fingerprint(Post(other))
-    return bool(set(ours.keys) & set(theirs.keys)) and alike(ours.words, theirs.words)
+    return bool(set(ours.keys) & set(theirs.keys)) and same_text(ours.words, theirs.words)
 
 
 @pytest.mark.parametrize(
@@ -83,16 +84,4 @@ def test_a_huge_post_has_a_small_fingerprint(unit):
 @given(st.text(st.characters(), max_size=200))
 def test_any_text_matches_itself(text):
     marks = fingerprint(Post(f"{KETTLE} {text}"))
-    assert marks is None or alike(marks.words, marks.words)
-
-
-@given(st.lists(st.integers(0, 4), max_size=12), st.lists(st.integers(0, 4), max_size=12))
-def test_words_in_order_equal_the_textbook_table(ours, theirs):
-    row = [0] * (len(theirs) + 1)
-    for word in ours:
-        above = row[:]
-        for place, other in enumerate(theirs):
-            row[place + 1] = (
-                above[place] + 1 if word == other else max(above[place + 1], row[place])
-            )
-    assert _in_order(bytes(ours), bytes(theirs)) == row[-1]
+    assert marks is None or same_text(marks.words, marks.words)
