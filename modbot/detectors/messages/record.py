@@ -9,11 +9,14 @@ from msgspec import Meta, Struct
 class ChatMessage(Struct, gc=False, omit_defaults=True):
     platform: str
     id: str
+    # All that a reader sees: with what it forwards, the sender's embeds, a poll, a forum title.
     text: str
     label: Literal["scam", "ordinary"] | None = None
     # Ids where the source has them; any steady name will do.
     author: str | None = None
     channel: str | None = None
+    # The channel or forum that its thread is in.
+    parent_channel: str | None = None
     server: str | None = None
     created_at: datetime | None = None
     edited_at: datetime | None = None
@@ -22,6 +25,9 @@ class ChatMessage(Struct, gc=False, omit_defaults=True):
     attachments: Annotated[int, Meta(ge=0)] = 0
     # Each attachment's size in bytes, which tells one upload from another without fetching it.
     attachment_sizes: list[int] = []
+    file_names: list[str] = []
+    # It passes another message on, which one tap sends to several channels at once.
+    forwarded: bool = False
     # The names that people see.
     author_name: str | None = None
     channel_name: str | None = None
