@@ -13,13 +13,13 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from benchmarks.data import DATA
-from modbot.config.schema import Config
 from modbot.desk.cases.suspects import Query, list_cases
 from modbot.desk.core import open_desk
 from modbot.desk.intake.accounts import take_accounts
 from modbot.detectors.accounts.record import Account, Post
 from modbot.files.reader import read_accounts
 from modbot.home import Home
+from modbot.platforms.registry import default_config
 
 COPIERS = 100
 COPIES = 3
@@ -70,7 +70,7 @@ async def save(accounts):
     """The accounts accused of copying or amplifying, their copies, CPU seconds and bytes."""
     with tempfile.TemporaryDirectory() as folder:
         # A clock that stands before every post, so that none is too old to be evidence.
-        async with open_desk(Home(Path(folder)), Config(), clock=lambda: 1e9) as desk:
+        async with open_desk(Home(Path(folder)), default_config(), clock=lambda: 1e9) as desk:
             start = time.process_time()
             for first in range(0, len(accounts), BATCH):
                 await desk.write(take_accounts, accounts[first : first + BATCH])

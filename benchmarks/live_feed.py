@@ -14,11 +14,11 @@ from benchmarks.endless_feed import steam_process
 from benchmarks.scan_pages import cpu_seconds, json_and_scipy, write
 from modbot.bot.console_channel import ConsoleChannel
 from modbot.bot.runner import run_services
-from modbot.config.schema import Config
 from modbot.desk.core import open_desk
 from modbot.home import Home
 from modbot.platforms.dota.steam import SteamClient
 from modbot.platforms.dota.steam_feed import SteamFeed
+from modbot.platforms.registry import default_config
 from modbot.platforms.service import Job, Service
 from modbot.units import HOUR
 from tests.servers.steam import KEY
@@ -31,7 +31,7 @@ REAL_FEED = 15
 async def follow(url, folder, pages):
     """Through the supervisor, with upkeep and a channel running beside the feed."""
     stop, started = asyncio.Event(), []
-    async with open_desk(Home(folder), Config().changed("dota", steam_seconds=0)) as desk:
+    async with open_desk(Home(folder), default_config().changed("dota", steam_seconds=0)) as desk:
         feed = SteamFeed(desk, SteamClient(desk.http, url, KEY))
 
         async def step():

@@ -12,10 +12,10 @@ from pathlib import Path
 
 import msgspec
 
-from modbot.config.schema import Config
 from modbot.desk.core import Actor, open_desk
 from modbot.desk.moderation import labels
 from modbot.home import Home
+from modbot.platforms.registry import default_config
 from modbot.simulation.matches import MatchSimulator
 from modbot.targets import Target
 
@@ -37,7 +37,7 @@ def write_ring(path, size):
 async def longest_wait(home, scan):
     """A verdict every tenth of a second, from this process, for as long as the scan runs."""
     waits = [0.0]
-    async with open_desk(home, Config()) as desk:
+    async with open_desk(home, default_config()) as desk:
         while scan.poll() is None:
             began = time.perf_counter()
             await desk.write(

@@ -20,10 +20,10 @@ from typing import Any
 from textual.events import Key
 
 from benchmarks.tui_store import RING, build
-from modbot.config.schema import Config
 from modbot.desk.core import Actor, open_desk
 from modbot.desk.intake.matches import take_matches
 from modbot.home import Home
+from modbot.platforms.registry import default_config
 from modbot.simulation.matches import MatchSimulator
 from modbot.tui.app import open_console
 
@@ -78,7 +78,7 @@ async def console(home: Home, driver: Driver) -> AsyncIterator[None]:
     gc.collect()
     gc.freeze()
     cpu, wall = time.process_time(), time.perf_counter()
-    async with open_desk(home, Config()) as desk:
+    async with open_desk(home, default_config()) as desk:
         desk.offline = True
         driver.app = await open_console(desk, Actor("dana", "tui"))
         async with driver.app.run_test(size=(160, 48)):
@@ -124,7 +124,7 @@ def write_pages(home: Home, first_id: int, started: Any, stop: Any) -> None:
 
     async def write() -> None:
         make = MatchSimulator(2)
-        async with open_desk(home, Config()) as desk:
+        async with open_desk(home, default_config()) as desk:
             for first in range(first_id, 2**62, 100):
                 page = [make.ordinary(first + index) for index in range(99)]
                 page.append(make.abuse("feeder", first + 99, [first // 300 % 10**8 + 10**9]))

@@ -9,11 +9,11 @@ from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
-from modbot.config.schema import Config
 from modbot.desk.core import open_desk
 from modbot.desk.intake.accounts import take_accounts
 from modbot.desk.intake.matches import take_matches
 from modbot.home import Home
+from modbot.platforms.registry import default_config
 from modbot.simulation.accounts import AccountSimulator
 from modbot.simulation.matches import MatchSimulator
 
@@ -81,7 +81,7 @@ async def build(folder: Path, cases: int, ring_matches: int) -> Home:
     page += [matches.abuse("funnel", id_, list(range(11, 21))) for id_ in (2, 3, 4)]
     page += [matches.ordinary(id_) for id_ in range(100, 600)]
     now = datetime.now(UTC)
-    async with open_desk(home, Config()) as desk:
+    async with open_desk(home, default_config()) as desk:
         await desk.write(take_matches, page, unfiltered=True)
         bots = [accounts.bot(platform, "sim_spam", now=now) for platform in ("x", "reddit")]
         await desk.write(take_accounts, bots)

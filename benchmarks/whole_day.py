@@ -22,6 +22,7 @@ from modbot.desk.core import open_desk
 from modbot.desk.intake.accounts import take_accounts
 from modbot.desk.operations.status import status
 from modbot.home import Home
+from modbot.platforms.registry import layout
 from modbot.platforms.service import Job, Service
 from modbot.simulation.accounts import AccountSimulator
 from tests.cli_support import write_config
@@ -68,7 +69,7 @@ async def play(home, matches):
             stop.set()
         return 0.1
 
-    async with open_desk(home, load_config(home.config)) as desk:
+    async with open_desk(home, load_config(home.config, layout())) as desk:
         extra = Service([Job("accounts", keep_pace)], [ConsoleChannel(Console(quiet=True))])
         services = [*configured_services(desk), extra]
         started, watcher = time.perf_counter(), asyncio.create_task(watch_the_loop())

@@ -12,7 +12,6 @@ from unittest.mock import patch
 
 from benchmarks.endless_feed import EndlessFeed
 from benchmarks.whole_day import ACCOUNTS, MATCHES, invent_accounts
-from modbot.config.schema import Config
 from modbot.desk.cases import suspects
 from modbot.desk.core import open_desk
 from modbot.desk.intake.accounts import take_accounts
@@ -21,9 +20,10 @@ from modbot.desk.moderation import labels
 from modbot.desk.operations import upkeep
 from modbot.desk.reports import delivery
 from modbot.home import Home
+from modbot.platforms.naming import parse_target
+from modbot.platforms.registry import default_config
 from modbot.simulation.accounts import AccountSimulator
 from modbot.store import posts, retention
-from modbot.targets import parse_target
 from modbot.units import DAY
 from tests.desk_support import DANA, Clock
 
@@ -41,7 +41,7 @@ def size(tx):
 async def play(folder):
     clock, feed, make = Clock(), EndlessFeed(scale=SCALE), AccountSimulator(5)
     matches, accounts, labelled = MATCHES // SCALE, ACCOUNTS // SCALE, set()
-    async with open_desk(Home(folder), Config(), clock=clock) as desk:
+    async with open_desk(Home(folder), default_config(), clock=clock) as desk:
         empty = await desk.read(size)
         for day in range(1, SHOWN[-1] + 1):
             for first in range(day * matches, (day + 1) * matches, 100):

@@ -9,10 +9,10 @@ import msgspec
 import pytest
 
 from modbot.cli.app import main
-from modbot.config.schema import default_endpoints
+from modbot.platforms.registry import layout
 
 # Nothing listens there, so an endpoint that a test forgets cannot leave the machine.
-NOWHERE = dict.fromkeys(default_endpoints(), "http://127.0.0.1:9")
+NOWHERE = dict.fromkeys(layout().endpoints, "http://127.0.0.1:9")
 MODBOT = [sys.executable, "-m", "modbot"]
 
 

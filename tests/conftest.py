@@ -4,9 +4,9 @@ import pytest
 from hypothesis import settings
 
 from benchmarks.data import DATA
-from modbot.config.schema import Config
 from modbot.desk.core import open_desk
 from modbot.home import Home
+from modbot.platforms.registry import default_config
 from tests.cli_support import NOWHERE, Cli
 from tests.desk_support import Clock, Scene
 from tests.servers.opendota import OpenDotaServer
@@ -40,7 +40,7 @@ def clock():
 @pytest.fixture
 def config():
     """Override this to give the desk other settings."""
-    return Config(endpoints=NOWHERE)
+    return default_config(NOWHERE)
 
 
 @pytest.fixture

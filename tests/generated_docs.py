@@ -8,6 +8,7 @@ from typer.main import get_command
 from benchmarks.ablation import all_rules
 from modbot.cli.app import build
 from modbot.config.example import example_config
+from modbot.platforms.registry import layout
 
 ROOT = Path(__file__).parents[1]
 MARKER = "<!-- Written by `python3 tasks.py docs` from here on. -->\n"
@@ -32,7 +33,7 @@ def _rule_tables():
 
 
 def generated():
-    files = {ROOT / "config.example.toml": example_config()}
+    files = {ROOT / "config.example.toml": example_config(layout())}
     for path, parts in (
         (ROOT / "docs/commands.md", _help_pages(get_command(build()), "modbot")),
         (ROOT / "docs/rules.md", _rule_tables()),

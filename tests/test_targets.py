@@ -3,8 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from modbot.errors import ModbotError
+from modbot.platforms import naming
 from modbot.platforms.dota.ids import STEAM_ID_BASE
-from modbot.targets import Target, find_targets, parse_target, readings
+from modbot.platforms.naming import find_targets, parse_target, readings
+from modbot.targets import Target
 
 
 @pytest.mark.parametrize(
@@ -80,7 +82,7 @@ def test_every_steam_id_form_names_the_same_account(account):
         str(account + STEAM_ID_BASE),
         f"STEAM_1:{account % 2}:{account // 2}",
         f"[U:1:{account}]",
-        Target("dota", str(account)).url,
+        naming.page_of(Target("dota", str(account))),
     ]
     assert {parse_target(form) for form in forms} == {Target("dota", str(account))}
 

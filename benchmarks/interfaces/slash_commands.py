@@ -14,8 +14,8 @@ from statistics import median
 import simcord
 
 from benchmarks.tui_store import RING, build
-from modbot.config.schema import Config
 from modbot.desk.core import open_desk
+from modbot.platforms.registry import default_config
 from tests.cli_support import NOWHERE
 from tests.platforms.discord.support import Guild, configure, said, simulated_client
 from tests.servers.discord import SERVER
@@ -64,7 +64,7 @@ async def measure(folder, cases, ring_matches):
         return result
 
     home = await build(folder / str(cases), cases, ring_matches)
-    async with open_desk(home, Config(endpoints=NOWHERE)) as desk:
+    async with open_desk(home, default_config(NOWHERE)) as desk:
         desk.offline = True
         configure(desk, server=SERVER, checks_per_minute=1000)
         async with simcord.run(simulated_client(desk)) as env:

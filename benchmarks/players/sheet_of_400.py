@@ -9,13 +9,13 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from modbot.config.schema import Config
 from modbot.desk.core import Actor, open_desk
 from modbot.desk.league import members, results, vetting
 from modbot.files.sign_ups.sheet import SignUp
 from modbot.home import Home
 from modbot.platforms.dota.league import pacing
 from modbot.platforms.dota.league.watched_players import WatchedPlayers
+from modbot.platforms.registry import default_config
 from modbot.simulation.histories import HistorySimulator
 from modbot.simulation.matches import MatchSimulator
 from modbot.store import league
@@ -57,7 +57,7 @@ async def main():
     pacing.sleep = clock.sleep
     with tempfile.TemporaryDirectory() as folder, OpenDotaServer(clock=clock) as server:
         fill(server, clock())
-        config = Config(endpoints=NOWHERE | {"opendota": server.url})
+        config = default_config(NOWHERE | {"opendota": server.url})
         async with open_desk(Home(Path(folder)), config, clock=clock) as desk:
             started = clock()
             sheet = [SignUp(n, f"player {n}", [f"dota:{n}"]) for n in range(1, PLAYERS + 1)]

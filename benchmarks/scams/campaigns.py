@@ -9,7 +9,6 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.data import DATA
-from modbot.config.schema import Config
 from modbot.desk.cases.suspects import Query, list_cases
 from modbot.desk.core import open_desk
 from modbot.desk.intake.amplification import search_large_groups
@@ -18,6 +17,7 @@ from modbot.desk.intake.scanning import save_accounts
 from modbot.detectors.accounts.record import Account, Post
 from modbot.files.reader import read_accounts
 from modbot.home import Home
+from modbot.platforms.registry import default_config
 from modbot.simulation.waves import STYLES, WaveSimulator, as_account
 
 PEOPLE = ("reddit/veterans-2023", "x/train/botornot-2024-en", "x/train/botornot-2024-fr")
@@ -28,7 +28,7 @@ NOW = datetime.now(UTC)
 async def timed_desk():
     """`desk.longest` is the most CPU time that one write took."""
     with tempfile.TemporaryDirectory() as folder:
-        async with open_desk(Home(Path(folder)), Config()) as desk:
+        async with open_desk(Home(Path(folder)), default_config()) as desk:
             write, desk.longest = desk.database.write, 0
 
             async def timed(*arguments, **options):

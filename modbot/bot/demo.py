@@ -12,7 +12,6 @@ from rich.console import Console
 from modbot.bot.console_channel import ConsoleChannel
 from modbot.bot.outbox_worker import OutboxWorker
 from modbot.bot.runner import run_services
-from modbot.config.schema import Config
 from modbot.desk.cases.kinds import kind_words
 from modbot.desk.cases.suspects import Query, list_cases
 from modbot.desk.core import Actor, Desk, Transaction, open_desk
@@ -25,6 +24,7 @@ from modbot.files.sign_ups.sheet import read_sign_ups
 from modbot.home import Home
 from modbot.platforms import registry
 from modbot.platforms.choices import DEFAULT_ACCOUNT_SOURCE
+from modbot.platforms.registry import default_config
 from modbot.platforms.service import Job, Service
 from modbot.simulation.league import RULES, simulated_sheet
 from modbot.simulation.past import live_the_past
@@ -71,10 +71,12 @@ class _Feed:
 @asynccontextmanager
 async def simulated_desk() -> AsyncIterator[Desk]:
     with tempfile.TemporaryDirectory(prefix="modbot-demo-") as folder:
-        async with open_desk(Home(Path(folder)), Config().changed("league", **RULES)) as desk:
+        async with open_desk(
+            Home(Path(folder)), default_config().changed("league", **RULES)
+        ) as desk:
             desk.offline = True
             member = watching.Request(
-                Target(registry.match_source(), str(WATCHED_FEEDER)), "a simulated member"
+                Target(registry.games().name, str(WATCHED_FEEDER)), "a simulated member"
             )
             await desk.write(watching.watch, Actor("demo", "cli"), [member])
             yield desk
@@ -125,7 +127,7 @@ async def live_traffic(desk: Desk) -> AsyncIterator[None]:
     feed = _Feed(desk, traffic)
     await feed.open_with_some_cases()
     jobs = [
-        Job("simulated matches", feed.matches, registry.match_source()),
+        Job("simulated matches", feed.matches, registry.games().name),
         Job("simulated accounts", feed.accounts, DEFAULT_ACCOUNT_SOURCE),
     ]
     service = Service(jobs, [ConsoleChannel(Console(quiet=True))])

@@ -11,6 +11,7 @@ from modbot.desk.core import Desk, Transaction
 from modbot.desk.models.learning import models_in_use
 from modbot.errors import ModbotError, StoreError
 from modbot.platforms import registry
+from modbot.platforms.capabilities import Setup
 from modbot.platforms.service import Probe
 from modbot.store import settings
 from modbot.store.schema import format_version
@@ -41,7 +42,7 @@ async def examine(desk: Desk, sample: bool = False) -> list[Finding]:
         *(probe for service in services for probe in service.probes),
         *(probe for service in services for probe in service.samples if sample),
     ]
-    hints = [platform.setup_hints(desk.config) for platform in registry.platforms()]
+    hints = [platform.setup_hints(desk.config) for platform in registry.having(Setup)]
     findings = await asyncio.gather(*(_run(desk, probe) for probe in probes))
     return findings + [Finding(name, "off", hint) for off in hints for name, hint in off.items()]
 

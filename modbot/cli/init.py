@@ -2,12 +2,13 @@ import sys
 
 from modbot.cli.common import say
 from modbot.platforms import registry
+from modbot.platforms.capabilities import Setup
+from modbot.platforms.registry import default_config, layout
 
 
 def init() -> None:
     """Write a config file. In a terminal, asks what you want, and for the keys that it needs."""
     from modbot.config.example import example_config
-    from modbot.config.schema import Config
     from modbot.home import Home
 
     home = Home.locate()
@@ -22,8 +23,8 @@ def init() -> None:
     home.create()
     home.config.touch()
     home.config.chmod(0o600)
-    home.config.write_text(example_config(), encoding="utf-8")
-    hints = [each.setup_hints(Config()) for each in registry.platforms()]
+    home.config.write_text(example_config(layout()), encoding="utf-8")
+    hints = [each.setup_hints(default_config()) for each in registry.having(Setup)]
     say(f"Wrote {home.config}", "", "Switch on what you need:")
     say(*(f"- {part}: {hint}" for found in hints for part, hint in found.items()))
     say("", "Then run `modbot doctor --sample`, and `modbot run`.")

@@ -8,29 +8,29 @@ import typer
 from modbot.bot.doctor import Finding, examine_platform
 from modbot.cli.common import say
 from modbot.config.editing import Draft
-from modbot.config.keys import Key, all_keys
+from modbot.config.keys import Key
 from modbot.desk.core import open_desk
 from modbot.errors import ModbotError
 from modbot.home import Home
 from modbot.platforms import registry
+from modbot.platforms.capabilities import Setup
 from modbot.platforms.dialogue import Dialogue
-from modbot.platforms.registry import Platform
+from modbot.platforms.registry import layout
 
 _VET = "Vet a league's players, which needs no key: modbot vet sign-ups.csv"
 
 
 class Interview(Dialogue):
     def __init__(self, home: Home) -> None:
-        self._home, self._draft = home, Draft(home.config)
-        self._keys = {f"{key.section}.{key.name}": key for key in all_keys()}
+        self._home, self._draft = home, Draft(home.config, layout())
+        self._keys = {f"{key.section}.{key.name}": key for key in layout().keys}
         self._next_steps: dict[str, None] = {}
 
     def run(self) -> None:
         say(f"Your answers go into {self._home.config}. Ctrl-C stops.", "")
         wanted = {
-            platform: self.wants(platform.setup_question, platform.is_wanted(self._draft.config))
-            for platform in registry.platforms()
-            if platform.setup_question
+            platform: self.wants(platform.setup_question, platform.is_read(self._draft.config))
+            for platform in registry.having(Setup)
         }
         failing = [each.title for each, yes in wanted.items() if not self._set_up(each, yes)]
         say("", f"Wrote {self._home.config}. It explains every other setting.")
@@ -75,7 +75,7 @@ class Interview(Dialogue):
     def _value(self, key: Key) -> object:
         return getattr(self._draft.config.tables[key.section], key.name)
 
-    def _set_up(self, platform: Platform, wanted: bool) -> bool:
+    def _set_up(self, platform: Setup, wanted: bool) -> bool:
         """Whether it works. Saved before the test, so that stopping loses no key."""
         while True:
             platform.ask_keys(self, wanted)
@@ -91,6 +91,6 @@ class Interview(Dialogue):
             if not self.wants(f"Go through {platform.title}'s keys and test again?"):
                 return False
 
-    async def _test(self, platform: Platform) -> list[Finding]:
+    async def _test(self, platform: Setup) -> list[Finding]:
         async with open_desk(self._home, self._draft.config) as desk:
             return await examine_platform(desk, platform)

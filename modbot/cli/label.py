@@ -5,7 +5,7 @@ import typer
 
 from modbot.cli.common import Subject, at_desk, at_subject, operator, say
 from modbot.errors import ModbotError
-from modbot.targets import parse_target
+from modbot.platforms.naming import parse_target
 from modbot.units import HOUR
 
 if TYPE_CHECKING:

@@ -5,16 +5,17 @@ from pathlib import Path
 import tomlkit
 
 from modbot.config.example import example_config
+from modbot.config.keys import Layout
 from modbot.config.loading import parse_config, plain_key, read_text
 from modbot.config.schema import Config
 
 
 class Draft:
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, path: Path, layout: Layout) -> None:
+        self._path, self._layout = path, layout
         written = read_text(path)
-        self._text = written if written.strip() else example_config()
-        self.config: Config = parse_config(path, self._text)
+        self._text = written if written.strip() else example_config(layout)
+        self.config: Config = parse_config(path, self._text, layout)
 
     def put(self, table: str, key: str, value: object) -> None:
         """Raises `ModbotError`, and changes nothing, if the value does not suit the key."""
@@ -23,7 +24,7 @@ class Draft:
         keys = document.setdefault(heading, tomlkit.table())
         keys[next((name for name in keys if plain_key(name) == key), key)] = value
         text = tomlkit.dumps(document)
-        self.config, self._text = parse_config(self._path, text), text
+        self.config, self._text = parse_config(self._path, text, self._layout), text
 
     def save(self) -> None:
         draft = self._path.with_suffix(".draft")

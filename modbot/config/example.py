@@ -3,7 +3,7 @@
 import json
 from itertools import groupby
 
-from modbot.config.keys import all_keys
+from modbot.config.keys import Layout
 
 _HEADER = """\
 # modbot's config, with every default. Remove the # before a key to change it.
@@ -11,9 +11,9 @@ _HEADER = """\
 """
 
 
-def example_config() -> str:
+def example_config(layout: Layout) -> str:
     lines = [_HEADER]
-    for section, keys in groupby(all_keys(), lambda key: key.section):
+    for section, keys in groupby(layout.keys, lambda key: key.section):
         lines.append(f"[{section}]")
         for (about, variable), alike in groupby(keys, lambda key: (key.description, key.variable)):
             lines.append(f"## {about}" + (f" Or set {variable}." if variable else ""))

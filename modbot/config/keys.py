@@ -1,13 +1,14 @@
 """The schema as a flat list of keys, for loading, documenting and hiding secrets."""
 
-from functools import cache
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property
 from typing import Any, NamedTuple, get_args
 
 from msgspec.structs import fields
 
-from modbot.config.schema import Config, default_endpoints, section_types
+from modbot.config.schema import SHARED, Config
 from modbot.config.section import Section
-from modbot.platforms import registry
 
 
 class Key(NamedTuple):
@@ -21,34 +22,45 @@ class Key(NamedTuple):
     entry: tuple[str, str] | None = None
 
 
-def all_keys() -> list[Key]:
-    sources = tuple(registry.sources())
-    keys = [key for section in section_types() for key in _keys_of(section, sources)]
-    about = "Base URLs, for proxies and tests."
-    return keys + [Key("endpoints", *pair, about) for pair in default_endpoints().items()]
+@dataclass
+class Layout:
+    """The tables and keys that the file may hold, given what the platforms add."""
+
+    platform_tables: list[type[Section]]
+    endpoints: dict[str, str]
+    # Groups of sources, for the keys that are written once for each source.
+    sources: dict[str, list[str]]
+
+    @property
+    def sections(self) -> list[type[Section]]:
+        return [*self.platform_tables, *SHARED]
+
+    @cached_property
+    def keys(self) -> list[Key]:
+        keys = [key for section in self.sections for key in self._keys_of(section)]
+        about = "Base URLs, for proxies and tests."
+        return keys + [Key("endpoints", *pair, about) for pair in self.endpoints.items()]
+
+    def _keys_of(self, section: type[Section]) -> Iterator[Key]:
+        for name, default, about, extra in _fields(section):
+            if form := extra.get("each source"):
+                for source in self.sources[extra["group"]]:
+                    yield Key(section.table, form.format(source), 0, about, entry=(name, source))
+            else:
+                variable, secret = extra.get("variable"), extra.get("secret", False)
+                yield Key(section.table, name, default, about, variable, secret)
 
 
 @cache
-def _keys_of(section: type[Section], sources: tuple[str, ...]) -> list[Key]:
-    keys, table = [], section.table
-    for field in fields(section):
-        meta = get_args(field.type)[1]
-        about, extra = meta.description, meta.extra or {}
-        if name := extra.get("each source"):
-            keys += [
-                Key(table, name.format(source), 0, about, entry=(field.name, source))
-                for source in sources
-                if extra["setting"] in (None, registry.platform(source).setting)
-            ]
-        else:
-            secret = extra.get("secret", False)
-            keys.append(Key(table, field.name, field.default, about, extra.get("variable"), secret))
-    return keys
+def _fields(section: type[Section]) -> list[tuple[str, Any, str, dict[str, Any]]]:
+    metas = ((field, get_args(field.type)[1]) for field in fields(section))
+    return [(each.name, each.default, meta.description, meta.extra or {}) for each, meta in metas]
 
 
 def hide_secrets(config: Config, text: str) -> str:
-    for key in all_keys():
-        if key.secret and (value := getattr(config.tables[key.section], key.name)):
+    for table in config.tables.values():
+        for name, _, _, extra in _fields(type(table)):
+            value = getattr(table, name) if extra.get("secret") else ""
             # Libraries rebuild a webhook's URL around its last part, the token.
             for secret in (value, value.partition("?")[0].rstrip("/").rpartition("/")[2]):
                 if len(secret) >= 6:

@@ -10,8 +10,8 @@ from typing import Annotated, Any
 
 import msgspec
 
-from modbot.config.keys import all_keys
-from modbot.config.schema import Config, default_endpoints, section_types
+from modbot.config.keys import Layout
+from modbot.config.schema import Config
 from modbot.config.section import URL
 from modbot.errors import ModbotError
 from modbot.units import parse_cutoff
@@ -20,39 +20,36 @@ MAX_BYTES = 1 << 20
 _Url = Annotated[str, msgspec.Meta(pattern=URL)]
 
 
-def load_config(path: Path) -> Config:
+def load_config(path: Path, layout: Layout) -> Config:
     """The file's values, or the defaults without one. The environment outranks the file."""
-    return parse_config(path, read_text(path))
+    return parse_config(path, read_text(path), layout)
 
 
-def parse_config(path: Path, text: str) -> Config:
-    tables = _known_keys(path, _parsed(path, text))
-    for key in all_keys():
+def parse_config(path: Path, text: str, layout: Layout) -> Config:
+    tables = _known_keys(path, _parsed(path, text), layout)
+    for key in layout.keys:
         table = tables.setdefault(key.section, {})
         if key.variable and (value := os.environ.get(key.variable, "").strip()):
             table[key.name] = value
         if key.entry and (value := table.pop(key.name, None)):
             table.setdefault(key.entry[0], {})[key.entry[1]] = value
-    endpoints = default_endpoints() | tables["endpoints"]
+    endpoints = layout.endpoints | tables["endpoints"]
+
+    def checked(place: str, value: object, kind: Any) -> Any:
+        try:
+            return msgspec.convert(value, kind, strict=False)
+        except msgspec.ValidationError as error:
+            raise ModbotError(f"{path}: {_explain(place, error, layout)}") from None
+
     config = Config(
-        {
-            each.table: _checked(path, each.table, tables[each.table], each)
-            for each in section_types()
-        },
-        {name: _checked(path, f"endpoints.{name}", url, _Url) for name, url in endpoints.items()},
+        {each.table: checked(each.table, tables[each.table], each) for each in layout.sections},
+        {name: checked(f"endpoints.{name}", url, _Url) for name, url in endpoints.items()},
     )
     try:
         parse_cutoff(config.matches.cutoff)
     except ModbotError as error:
         raise ModbotError(f"{path}: {config.matches.table}.cutoff: {error}") from None
     return config
-
-
-def _checked(path: Path, place: str, value: object, kind: Any) -> Any:
-    try:
-        return msgspec.convert(value, kind, strict=False)
-    except msgspec.ValidationError as error:
-        raise ModbotError(f"{path}: {_explain(place, error)}") from None
 
 
 def read_text(path: Path) -> str:
@@ -77,22 +74,24 @@ def _parsed(path: Path, text: str) -> dict[str, Any]:
         ) from None
 
 
-def _known_keys(path: Path, written: dict[str, Any]) -> dict[str, dict[str, Any]]:
+def _known_keys(path: Path, written: dict[str, Any], layout: Layout) -> dict[str, dict[str, Any]]:
     known: dict[str, list[str]] = {}
-    for key in all_keys():
+    for key in layout.keys:
         known.setdefault(key.section, []).append(key.name)
     tables: dict[str, dict[str, Any]] = {}
     for heading, table in written.items():
         section = plain_key(heading)
         if not isinstance(table, dict):
-            raise ModbotError(f"{path}: {heading} is outside any table. {_fix(section, ())}")
+            raise ModbotError(
+                f"{path}: {heading} is outside any table. {_fix(section, (), layout)}"
+            )
         if section not in known:
             raise ModbotError(f"{path}: unknown table [{heading}]. {_nearest(section, known)}")
         for spelled, value in table.items():
             name = plain_key(spelled)
             if name not in known[section]:
                 raise ModbotError(
-                    f"{path}: unknown key {section}.{spelled}. {_fix(name, known[section])}"
+                    f"{path}: unknown key {section}.{spelled}. {_fix(name, known[section], layout)}"
                 )
             tables.setdefault(section, {})[name] = (
                 value.strip() if isinstance(value, str) else value
@@ -104,10 +103,10 @@ def plain_key(spelled: str) -> str:
     return spelled.lower().replace("-", "_")
 
 
-def _fix(name: str, siblings: Collection[str]) -> str:
-    if homes := [f"[{key.section}]" for key in all_keys() if key.name == name]:
+def _fix(name: str, siblings: Collection[str], layout: Layout) -> str:
+    if homes := [f"[{key.section}]" for key in layout.keys if key.name == name]:
         return f"It belongs under {' or '.join(homes)}."
-    return _nearest(name, siblings or [f"{key.section}.{key.name}" for key in all_keys()])
+    return _nearest(name, siblings or [f"{key.section}.{key.name}" for key in layout.keys])
 
 
 def _nearest(name: str, choices: Collection[str]) -> str:
@@ -116,12 +115,12 @@ def _nearest(name: str, choices: Collection[str]) -> str:
     return f"Choose from: {', '.join(choices)}."
 
 
-def _explain(table: str, error: msgspec.ValidationError) -> str:
+def _explain(table: str, error: msgspec.ValidationError, layout: Layout) -> str:
     problem, _, inside = str(error).partition(" - at `$")
     place = table + inside.rstrip("`")
     problem = problem.replace(f"`str` matching regex {'^[!-~]*$'!r}", "text without spaces")
     problem = re.sub(r"`str` matching regex .*https.*", "a URL that starts with https://", problem)
-    for key in all_keys():
+    for key in layout.keys:
         if re.match(rf"{key.section}\.{key.name}\b", place):
             origin = f" (or {key.variable})" if key.variable else ""
             return f"{key.section}.{key.name}{origin}: {problem}. {key.description}"

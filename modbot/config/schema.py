@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from modbot.config.section import MatchSettings, Section, for_each_source, key
 from modbot.detectors.players.medals import parse_cap
-from modbot.platforms import registry
 
 S = TypeVar("S", bound=Section)
 
@@ -21,7 +20,7 @@ class Accounts(Section, frozen=True):
     ] = 1
     bots_costs: Annotated[
         dict[str, Annotated[float, Meta(ge=0, le=1e6)]],
-        for_each_source("{}_bots_cost", "For this platform alone. 0 means bots_cost.", "bots_cost"),
+        for_each_source("{}_bots_cost", "For this platform alone. 0 means bots_cost.", "accounts"),
     ] = field(default_factory=dict)
     base_rate: Annotated[
         float, key("The share of bots among the accounts that you meet.", gt=0, lt=1)
@@ -83,25 +82,13 @@ class League(Section, frozen=True):
             raise ValueError('medal_cap is no medal. Write one such as "Divine 2" or "Ancient"')
 
 
-def section_types() -> list[type[Section]]:
-    return [
-        *(platform.settings_type for platform in registry.platforms()),
-        League,
-        Alerts,
-        Accounts,
-        Scams,
-    ]
-
-
-def default_endpoints() -> dict[str, str]:
-    return {name: url for each in registry.platforms() for name, url in each.endpoints.items()}
+# The tables that no platform owns.
+SHARED: tuple[type[Section], ...] = (League, Alerts, Accounts, Scams)
 
 
 class Config(Struct, frozen=True):
-    tables: dict[str, Section] = field(
-        default_factory=lambda: {section.table: section() for section in section_types()}
-    )
-    endpoints: dict[str, str] = field(default_factory=default_endpoints)
+    tables: dict[str, Section]
+    endpoints: dict[str, str]
 
     def of(self, section: type[S]) -> S:
         return cast(S, self.tables[section.table])
@@ -124,7 +111,7 @@ class Config(Struct, frozen=True):
 
     @property
     def matches(self) -> MatchSettings:
-        return cast(MatchSettings, self.tables[registry.match_source()])
+        return next(table for table in self.tables.values() if isinstance(table, MatchSettings))
 
     def changed(self, table: str, **values: Any) -> "Config":
         if table == "endpoints":

@@ -17,12 +17,12 @@ def from_variable(description: str, variable: str) -> Meta:
     return Meta(description=description, extra={"variable": variable})
 
 
-def for_each_source(name: str, description: str, setting: str | None = None) -> Meta:
+def for_each_source(name: str, description: str, group: str = "all") -> Meta:
     """For a dict by source, written as one key for each, with the source in place of {}.
 
-    With a `setting`, only for the sources that it governs.
+    `group` names the sources, among those of the `Layout`.
     """
-    return Meta(description=description, extra={"each source": name, "setting": setting})
+    return Meta(description=description, extra={"each source": name, "group": group})
 
 
 URL = r"^https?://\S+$"

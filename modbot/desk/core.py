@@ -20,7 +20,9 @@ from modbot.detectors.accounts.result import Policy
 from modbot.detectors.matches.result import DEFAULT_CUTOFF
 from modbot.home import Home
 from modbot.platforms import registry
-from modbot.store import accounts, outbox, settings, subjects
+from modbot.platforms.capabilities import Accounts, Judged
+from modbot.platforms.registry import layout
+from modbot.store import accounts, outbox, settings, subjects, trusted
 from modbot.store.database import Database
 from modbot.store.history import Actor as Actor
 from modbot.units import DAY, HOUR, MINUTE, duration, parse_cutoff
@@ -78,7 +80,7 @@ class Tuning(Struct, frozen=True):
 
         An account's score is minus its weight, and a message's minus its points, in hundredths.
         """
-        setting = registry.platform(source).setting
+        setting = registry.of(source, Judged).setting
         if setting == "scam_points":
             return 0.006 - self.scam_points
         return self.cutoff if setting == "cutoff" else -self.policy(source).threshold
@@ -111,6 +113,10 @@ class Transaction:
     def fetched_account(self, subject_id: int) -> Account | None:
         """The profile and latest posts, until their text expires."""
         return accounts.text(self.db, subject_id, self.now, self.text_life)
+
+    def trusted(self, source: str) -> Callable[[str], bool]:
+        """Whether the account with that key is never accused."""
+        return trusted.on(self.db, source, registry.of(source, Accounts).staff)
 
     @cached_property
     def tuning(self) -> Tuning:
@@ -223,7 +229,7 @@ async def open_desk(
 ) -> AsyncIterator[Desk]:
     """Without `create`, a home that has no database is left without one."""
     home = home or Home.locate()
-    config = config or load_config(home.config)
+    config = config or load_config(home.config, layout())
     if create:
         home.create()
     database = Database(home.database if create or home.database.exists() else None)

@@ -3,8 +3,9 @@
 from typing import TYPE_CHECKING, Literal
 
 from modbot.platforms import registry
+from modbot.platforms.capabilities import Accounts
 
-DEFAULT_ACCOUNT_SOURCE = registry.sources("bots_cost")[0]
+DEFAULT_ACCOUNT_SOURCE = registry.sources(Accounts)[0]
 
 if TYPE_CHECKING:
     Source = str
@@ -12,5 +13,5 @@ if TYPE_CHECKING:
     ModelName = str
 else:
     Source = Literal[tuple(registry.sources())]
-    AccountSource = Literal[tuple(registry.sources("bots_cost"))]
+    AccountSource = Literal[tuple(registry.sources(Accounts))]
     ModelName = Literal[tuple(registry.model_names())]

@@ -3,10 +3,15 @@
 from collections.abc import Iterable
 from functools import cache
 from importlib import import_module
+from typing import TypeVar
 
+from modbot.config.keys import Layout
+from modbot.config.schema import Config
 from modbot.errors import ModbotError
+from modbot.platforms.capabilities import Accounts, Games, Judged
 from modbot.platforms.description import Platform as Platform
-from modbot.platforms.description import Setting
+
+C = TypeVar("C", bound=Platform)
 
 _FOLDERS = ("dota", "x", "reddit", "discord")
 
@@ -42,23 +47,48 @@ def owner_of(prefix: str) -> Platform | None:
     return named or next((each for each in platforms() if prefix in each.other_prefixes), None)
 
 
-def sources(setting: Setting | None = None) -> list[str]:
-    """The names of the platforms that have cases, or of those that one setting governs."""
-    return [p.name for p in platforms() if p.usage and setting in (None, p.setting)]
+def having(capability: type[C]) -> list[C]:
+    return [each for each in _by_name().values() if isinstance(each, capability)]
 
 
-def match_source() -> str:
-    return sources("cutoff")[0]
+def of(source: str, capability: type[C]) -> C:
+    """The platform, for work that needs the capability."""
+    if isinstance(found := platform(source), capability):
+        return found
+    raise ModbotError(f"That works on {' and '.join(sources(capability))}, not on {source}.")
+
+
+def games() -> Games:
+    """The platform that `match:` subjects and the league's players belong to."""
+    return having(Games)[0]
+
+
+def sources(capability: type[Platform] = Platform) -> list[str]:
+    """The names of the platforms that have cases."""
+    return [each.name for each in having(capability) if each.usage]
 
 
 def model_names(of_sources: Iterable[str] | None = None) -> list[str]:
-    users = platforms() if of_sources is None else map(platform, of_sources)
-    return list(dict.fromkeys(each.model for each in users if each.model))
+    chosen = set(sources() if of_sources is None else of_sources)
+    return list(dict.fromkeys(each.model for each in having(Judged) if each.name in chosen))
 
 
-def model_owner(model: str) -> Platform:
+def model_owner(model: str) -> Judged:
     """The platform whose labels retrain the model. Others may borrow it."""
-    return next(each for each in platforms() if each.model == model)
+    return next(each for each in having(Judged) if each.model == model)
+
+
+def layout() -> Layout:
+    """What the platforms add to the config file."""
+    endpoints = {name: url for each in platforms() for name, url in each.endpoints.items()}
+    tables = [each.settings_type for each in platforms()]
+    return Layout(tables, endpoints, {"all": sources(), "accounts": sources(Accounts)})
+
+
+def default_config(endpoints: dict[str, str] | None = None) -> Config:
+    found = layout()
+    tables = {section.table: section() for section in found.sections}
+    return Config(tables, found.endpoints | (endpoints or {}))
 
 
 def usage() -> str:

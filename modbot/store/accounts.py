@@ -24,6 +24,7 @@ class Judgement(Struct):
     summary: str
     # To posts that show the reasons: a label and a URL.
     links: list[tuple[str, str]]
+    rules: list[str]
 
 
 class Example(NamedTuple):
@@ -46,14 +47,20 @@ def put(
     # Features outlast an account that can no longer be read: a suspended bot is a good label.
     db.execute(
         "INSERT INTO accounts"
-        " (subject_id, source, scored_at, weight, declared, reasons, summary, links, features)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET"
+        " (subject_id, source, scored_at, weight, declared, reasons, summary, links, rules,"
+        " features) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET"
         " scored_at = excluded.scored_at, weight = excluded.weight, declared = excluded.declared,"
         " reasons = excluded.reasons, summary = excluded.summary, links = excluded.links,"
+        " rules = excluded.rules,"
         " features = iif(excluded.weight IS NULL, features, excluded.features)",
         (
             *(subject_id, account.platform, at, result.weight, result.declared),
-            *(json.dumps(result.reasons), result.summary, json.dumps(links)),
+            *(
+                json.dumps(result.reasons),
+                result.summary,
+                json.dumps(links),
+                " ".join(result.rules),
+            ),
             b"" if result.weight is None else result.features,
         ),
     )
@@ -62,12 +69,14 @@ def put(
 
 
 def get(db: Connection, subject_id: int) -> Judgement | None:
-    query = "SELECT scored_at, weight, declared, reasons, summary, links FROM accounts"
+    query = "SELECT scored_at, weight, declared, reasons, summary, links, rules FROM accounts"
     row = db.execute(f"{query} WHERE subject_id = ?", (subject_id,)).fetchone()
     if row is None:
         return None
-    at, weight, declared, reasons, summary, links = row
-    return Judgement(at, weight, bool(declared), json.loads(reasons), summary, json.loads(links))
+    at, weight, declared, reasons, summary, links, rules = row
+    return Judgement(
+        at, weight, bool(declared), json.loads(reasons), summary, json.loads(links), rules.split()
+    )
 
 
 def features(db: Connection, subject_id: int) -> bytes:

@@ -25,9 +25,14 @@ class Evidence(Struct, gc=False):
     cleared_by: int | None = None
 
 
-def detail(reasons: Sequence[str], links: Sequence[tuple[str, str]] = ()) -> str:
-    """Links are (label, URL). Neither may quote a post: evidence outlives post text."""
-    return json.dumps({"reasons": reasons, "links": links})
+def detail(
+    reasons: Sequence[str], links: Sequence[tuple[str, str]] = (), rules: Sequence[str] = ()
+) -> str:
+    """Links are (label, URL). `rules` are the names of those that fired.
+
+    Nothing may quote a post: evidence outlives post text.
+    """
+    return json.dumps({"reasons": reasons, "links": links} | ({"rules": rules} if rules else {}))
 
 
 def add(db: Connection, item: Evidence) -> bool:

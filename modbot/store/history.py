@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
+from modbot.store.cases import Verdict
 from modbot.store.rows import insert
 from modbot.store.schema import sync_on_commit
 
@@ -28,6 +29,8 @@ class Entry(Struct):
     batch: int | None
     before: str | None
     undone: bool
+    # Of a "label". Its `detail` has the words that were shown, which no decision may read.
+    verdict: Verdict | None
     subject: str | None
 
 
@@ -42,10 +45,17 @@ def add(
     note: str = "",
     batch: int | None = None,
     before: Any = None,
+    verdict: Verdict | None = None,
 ) -> int:
     sync_on_commit(db)
     undo = None if before is None else json.dumps(before)
-    deed = {"action": action, "subject_id": subject_id, "detail": detail, "note": note}
+    deed = {
+        "action": action,
+        "subject_id": subject_id,
+        "detail": detail,
+        "note": note,
+        "verdict": verdict,
+    }
     return insert(
         db, "history", at=now, actor=actor.name, via=actor.via, **deed, batch=batch, before=undo
     )
@@ -54,7 +64,7 @@ def add(
 def _select(db: Connection, where: str, *values: object, limit: int = -1) -> list[Entry]:
     rows = db.execute(
         "SELECT history.id, at, actor, via, action, subject_id, detail, note, batch, before,"
-        " undone, prefix || ':' || name FROM history"
+        " undone, verdict, prefix || ':' || name FROM history"
         " LEFT JOIN subjects ON subjects.id = subject_id"
         f" WHERE {where} ORDER BY history.id DESC LIMIT ?",
         (*values, limit),

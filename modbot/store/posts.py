@@ -3,7 +3,7 @@
 import json
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from sqlite3 import Connection
 from zlib import crc32
 
@@ -12,7 +12,6 @@ from modbot.detectors.copying.amplification import Reposting
 from modbot.detectors.copying.fingerprint import Fingerprint, alike, fingerprint
 from modbot.detectors.copying.sharing import SharedText, Use
 from modbot.detectors.copying.words import has_link, reposted_handle, written_at
-from modbot.platforms import registry
 from modbot.store import forgotten
 from modbot.store.evidence import Evidence
 
@@ -28,9 +27,15 @@ _COLUMNS = "subject_id, family, posted_at, own_words, has_link, url, seen_at, cr
 _USE = "subject_id, posted_at, own_words, has_link, url, coalesce(created_at, posted_at)"
 
 
-def add(db: Connection, subject_id: int, account: Account, now: float) -> set[int]:
+def add(
+    db: Connection,
+    subject_id: int,
+    account: Account,
+    now: float,
+    post_url: Callable[[Post], str | None],
+) -> set[int]:
     """Index an account's posts. Returns the families among them that were known before."""
-    known, post_url = set(), registry.platform(account.platform).post_url
+    known = set()
     for post in account.posts:
         if not (marks := fingerprint(post)):
             continue

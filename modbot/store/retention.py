@@ -1,9 +1,9 @@
 """Deleting what is old, a little at a time. Labelled cases and the audit log are never dropped."""
 
 import json
+from collections.abc import Iterator
 from sqlite3 import Connection
 
-from modbot.platforms import registry
 from modbot.store import posts, subjects
 from modbot.store.scams import actions, cited
 from modbot.units import DAY, utc_day
@@ -44,7 +44,7 @@ def prune_some(db: Connection, horizon: float) -> bool:
                 source,
                 horizon,
             )
-            for source in registry.sources()
+            for source in _judged_sources(db)
         ),
     ]
     _drop_unused_subjects(db, [subject_id for ids in removed for subject_id in ids])
@@ -74,6 +74,13 @@ def prune_small_tables(db: Connection, now: float, horizon: float) -> None:
     )
     db.execute(f"DELETE FROM matches WHERE {surplus} AND {_NOT_CITED}")
     db.execute(f"UPDATE matches SET sampled = 0 WHERE {surplus}")
+
+
+def _judged_sources(db: Connection) -> Iterator[str]:
+    """One index look-up for each, where DISTINCT would read every account."""
+    source, following = "", "SELECT min(source) FROM accounts WHERE source > ?"
+    while source := db.execute(following, (source,)).fetchone()[0]:
+        yield source
 
 
 def _delete(db: Connection, table: str, where: str, *values: object) -> list[int]:

@@ -6,7 +6,6 @@ from sqlite3 import Connection
 
 from msgspec import Struct, json
 
-from modbot.platforms import registry
 from modbot.store import settings
 from modbot.store.rows import columns
 from modbot.targets import Target
@@ -63,35 +62,26 @@ def by_keys(db: Connection, prefix: str, keys: Iterable[object]) -> list[Subject
     return _select(db, where, prefix, json.encode(list(keys)).decode())
 
 
-def key_of(target: Target) -> str:
-    """The key of a subject known only by its name. "@" keeps a name apart from the ids."""
-    return "@" * _has_id(target) + target.name.lower()
-
-
-def _has_id(target: Target) -> bool:
-    return target.is_account and registry.platform(target.prefix).has_ids
-
-
 def find(db: Connection, target: Target) -> Subject | None:
-    if not _has_id(target):
-        return by_key(db, target.prefix, key_of(target))
+    """By its name, or else by its key."""
     named = _select(db, "prefix = ? AND name = ? AND key != name", *target)
-    return named[0] if named else by_key(db, *target)
+    keyed = named or _select(db, "prefix = ?1 AND key IN (?2, lower(?2))", *target)
+    return next(iter(keyed), None)
 
 
-def add(db: Connection, target: Target, key: str | None = None, source: str = "") -> Subject:
-    """Only a ring needs its `source` given."""
-    owner = registry.owner_of(target.prefix) or registry.platform(source)
+def add(db: Connection, target: Target, key: str = "", source: str = "") -> Subject:
+    """`key` is needed where the platform has ids, and `source` for what is not an account."""
+    assert source or target.is_account, target
     row = db.execute(
         "INSERT INTO subjects (prefix, key, name, source) VALUES (?, ?, ?, ?)"
         f" RETURNING {_COLUMNS}",
-        (target.prefix, key or key_of(target), target.name, owner.name),
+        (target.prefix, key or target.name.lower(), target.name, source or target.prefix),
     ).fetchone()
     return Subject(*row)
 
 
-def ensure(db: Connection, target: Target) -> Subject:
-    return find(db, target) or add(db, target)
+def ensure(db: Connection, target: Target, key: str = "", source: str = "") -> Subject:
+    return find(db, target) or add(db, target, key, source)
 
 
 def add_ring(db: Connection, source: str) -> Subject:

@@ -1,10 +1,9 @@
 """Who is never accused: moderators, approved users and the accounts of the site itself."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from sqlite3 import Connection
 from zlib import crc32
 
-from modbot.platforms import registry
 from modbot.store import settings
 
 
@@ -13,7 +12,6 @@ def put(db: Connection, source: str, keys: Iterable[str]) -> None:
     settings.put(db, f"{source} trusted", sorted(crc32(key.encode()) for key in keys))
 
 
-def on(db: Connection, source: str) -> Callable[[str], bool]:
+def on(db: Connection, source: str, staff: Container[str]) -> Callable[[str], bool]:
     hashes = set(settings.get(db, f"{source} trusted", ()))
-    staff = registry.platform(source).staff
     return lambda key: key in staff or crc32(key.encode()) in hashes

@@ -5,27 +5,27 @@ import pytest
 from modbot.config.example import example_config
 from modbot.config.keys import hide_secrets
 from modbot.config.loading import load_config
-from modbot.config.schema import Config
 from modbot.errors import ModbotError
 from modbot.platforms.discord.settings import DiscordSettings
 from modbot.platforms.dota.settings import DotaSettings
+from modbot.platforms.registry import default_config, layout
 
 
 @pytest.fixture
 def load(tmp_path):
     def load(text, encoding="utf-8"):
         (tmp_path / "config.toml").write_bytes(text.encode(encoding))
-        return load_config(tmp_path / "config.toml")
+        return load_config(tmp_path / "config.toml", layout())
 
     return load
 
 
 def test_no_file_gives_the_defaults(tmp_path):
-    assert load_config(tmp_path / "absent.toml") == Config()
+    assert load_config(tmp_path / "absent.toml", layout()) == default_config()
 
 
 def test_the_example_states_the_true_defaults(load):
-    assert load(re.sub(r"(?m)^# (\w+ = )", r"\1", example_config())) == Config()
+    assert load(re.sub(r"(?m)^# (\w+ = )", r"\1", example_config(layout()))) == default_config()
 
 
 def test_as_a_windows_editor_saves_it(load):

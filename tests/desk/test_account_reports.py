@@ -10,6 +10,7 @@ from modbot.desk.reports.building import stored_report
 from modbot.desk.tuning import flow, limits
 from modbot.detectors.accounts.detector import judge
 from modbot.detectors.accounts.result import Policy
+from modbot.platforms.registry import layout
 from modbot.targets import Target
 from modbot.units import DAY
 from tests.desk_support import DANA
@@ -50,7 +51,7 @@ async def test_each_platform_has_its_own_bots_cost(desk, scene):
 
 async def test_the_config_gives_a_platforms_starting_cost(desk, tmp_path):
     (tmp_path / "own.toml").write_text("[accounts]\nbots_cost = 3\nreddit_bots_cost = 0.5\n")
-    desk.config = load_config(tmp_path / "own.toml")
+    desk.config = load_config(tmp_path / "own.toml", layout())
     assert await costs(desk) == (3, 0.5)
     await limits.apply(desk, DANA, bots_cost=4, source="x")
     assert await costs(desk) == (4, 0.5)

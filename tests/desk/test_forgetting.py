@@ -9,8 +9,9 @@ from modbot.desk.operations import upkeep
 from modbot.desk.reports import delivery
 from modbot.errors import ModbotError
 from modbot.platforms.dota.ids import STEAM_ID_BASE
+from modbot.platforms.naming import parse_target
 from modbot.store import locking
-from modbot.targets import Target, parse_target
+from modbot.targets import Target
 from tests.desk_support import DANA, RING
 
 PERSON = 987654321

@@ -9,7 +9,7 @@ from modbot.desk.moderation import labels
 from modbot.desk.reports import delivery
 from modbot.desk.tuning import limits
 from modbot.errors import ModbotError
-from modbot.targets import parse_target
+from modbot.platforms.naming import parse_target
 from modbot.units import DAY
 from tests.desk_support import DANA
 

@@ -11,7 +11,6 @@ from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from modbot.config.schema import Config
 from modbot.desk.cases.accusations import assess
 from modbot.desk.cases.reconciling import is_exempt
 from modbot.desk.core import Transaction, open_desk
@@ -20,6 +19,7 @@ from modbot.desk.operations import backups, upkeep
 from modbot.desk.tuning import limits
 from modbot.errors import ModbotError
 from modbot.home import Home
+from modbot.platforms.registry import default_config
 from modbot.store import subjects
 from modbot.targets import Target
 from modbot.units import DAY, HOUR
@@ -79,7 +79,7 @@ class Community(RuleBasedStateMachine):
         self.open()
 
     def open(self):
-        opening = open_desk(self.home, Config(endpoints=NOWHERE), clock=self.clock)
+        opening = open_desk(self.home, default_config(NOWHERE), clock=self.clock)
         self.desk = self.scene.desk = self.run(self.opened.enter_async_context(opening))
         self.run(upkeep.keep_up(self.desk))
 

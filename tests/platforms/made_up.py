@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from modbot.config.section import Section, secret
 from modbot.desk.intake.accounts import check_account, take_accounts
 from modbot.desk.moderation import watching
-from modbot.platforms.description import Platform
+from modbot.platforms.capabilities import Accounts
 from modbot.platforms.service import Job, Service
 from modbot.simulation.accounts import AccountSimulator
 from modbot.targets import NAME, Target, whole
@@ -21,11 +21,11 @@ class ForumSettings(Section, frozen=True):
     token: Annotated[str, secret("The forum's API token.", "MODBOT_FORUM_TOKEN")] = ""
 
 
-class Forum(Platform):
+class Forum(Accounts):
     name, title = "forum", "Forum"
     usage = ("forum:<name>",)
     pages = {"forum": "https://forum.example/members/"}  # noqa: RUF012
-    model, setting = "x", "bots_cost"
+    model = "x"
     settings_type = ForumSettings
 
     def __init__(self):
@@ -38,7 +38,7 @@ class Forum(Platform):
         found = whole(text, rf"forum:{NAME}", rf"https://forum\.example/members/{NAME}")
         return [Target("forum", found[1])] if found else []
 
-    async def check(self, desk, target):
+    async def check(self, desk, target, asked):
         return await desk.write(check_account, _fetch(desk, target.name))
 
     def services(self, desk):

@@ -19,8 +19,9 @@ from modbot.desk.moderation import checking, forgetting, labels, watching
 from modbot.desk.operations import upkeep
 from modbot.errors import ModbotError
 from modbot.platforms import registry
+from modbot.platforms.naming import parse_target
+from modbot.platforms.registry import layout
 from modbot.platforms.service import Service
-from modbot.targets import parse_target
 from modbot.units import DAY
 from tests.cli_support import write_config
 from tests.desk_support import DANA
@@ -40,7 +41,7 @@ def forum():
 @pytest.fixture
 def config(forum, home):
     write_config(home, '[forum]\ntoken = "forum-secret"\n[dota]\nenabled = false')
-    return load_config(home / "config.toml")
+    return load_config(home / "config.toml", layout())
 
 
 async def run_until_posted(desk, *subjects):
@@ -57,7 +58,7 @@ async def run_until_posted(desk, *subjects):
 
 async def test_a_new_platform_needs_no_other_edit(forum, scene, clock):
     desk = scene.desk
-    assert "[forum]" in example_config()
+    assert "[forum]" in example_config(layout())
     assert hide_secrets(desk.config, "a forum-secret") == "a [secret]"
 
     report = await checking.check(desk, parse_target("https://forum.example/members/spam_a"))

@@ -27,8 +27,8 @@ from modbot.detectors.accounts.record import Account
 from modbot.detectors.matches.record import Match
 from modbot.detectors.messages.record import ChatMessage
 from modbot.home import Home
+from modbot.platforms.naming import parse_target
 from modbot.store import schema, settings
-from modbot.targets import parse_target
 from tests.desk_support import DANA
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"

@@ -10,7 +10,7 @@ from modbot.desk.moderation.forgetting import CONSEQUENCE, forget
 from modbot.desk.moderation.labels import Verdict
 from modbot.desk.reports.report import Report
 from modbot.errors import ModbotError
-from modbot.platforms import registry
+from modbot.platforms import naming, registry
 from modbot.targets import Target, target_of
 from modbot.units import DAY, HOUR
 
@@ -104,7 +104,7 @@ class CaseScreen(DeskScreen):
 
     @_on_subject
     async def action_open(self, report: Report, target: Target) -> None:
-        if url := target.url or next((url for _, url in report.links), None):
+        if url := naming.page_of(target) or next((url for _, url in report.links), None):
             self.open_url(url)
         else:
             self.tell(f"{target} has no page to open.")

@@ -136,9 +136,7 @@ class ModelsScreen(DeskScreen):
             return await learning.promote(self.desk, self.actor, name, version)
 
         if result and (version := result.version):
-            effect = "Stored accounts are judged again, and the running bot follows."
-            if registry.model_owner(name).has_chat:
-                effect = "The running bot judges new messages with it."
+            effect = "The running bot follows, and judges again whatever it has stored for that."
             question = Confirm(f"Promote version {version}?", str(result), effect, verb="Promote")
             await self.ask(question, lambda _: self.act(partial(promote, version)))
         elif info := self._info:

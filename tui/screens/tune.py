@@ -15,6 +15,7 @@ from modbot.desk.tuning.limits import Effect, Preview
 from modbot.desk.tuning.survey import Survey, survey
 from modbot.errors import ModbotError
 from modbot.platforms import registry
+from modbot.platforms.capabilities import Judged
 from modbot.units import format_cutoff, parse_cutoff
 
 from ..dialogs.confirm import Confirm
@@ -61,7 +62,7 @@ class TuneScreen(DeskScreen):
         self._survey: Survey | None = None
         self._surveyed_at = -math.inf
         self._dials = {name: Dial(name) for name in ("cutoff", "bots_cost", "scam_points")}
-        self._show_dials({registry.platform(source).setting for source in session.pulse.sources})
+        self._show_dials({registry.of(source, Judged).setting for source in session.pulse.sources})
 
     def body(self) -> ComposeResult:
         yield from self._dials.values()
@@ -213,11 +214,11 @@ class TuneScreen(DeskScreen):
         old, new = preview.current, preview.proposed
         effects: dict[str | None, list[Effect]] = {}
         for effect in preview.effects:
-            effects.setdefault(registry.platform(effect.source).setting, []).append(effect)
+            effects.setdefault(registry.of(effect.source, Judged).setting, []).append(effect)
         self._show_dials(effects)
         if surveyed.histogram is not None:
             dial, cutoffs = self._dials["cutoff"], (old.cutoff, new.cutoff)
-            name = f"{title_of(registry.match_source())} matches: cutoff"
+            name = f"{registry.games().title} matches: cutoff"
             dial.border_title = dials.setting(name, *map(format_cutoff, cutoffs))
             dial.chart.show(partial(dials.score_chart, surveyed.histogram, *cutoffs))
             share = dials.flagged_share(surveyed.histogram, *cutoffs)

@@ -2,6 +2,7 @@
 
 from modbot.desk.cases.suspects import Dossier
 from modbot.platforms import registry
+from modbot.platforms.capabilities import Accounts
 from modbot.text import plain
 
 from .lines import FAINT, MUTED, Lines, clickable, heading, ink, join, short_age, wrap
@@ -18,7 +19,7 @@ _COUNTS = {
 
 
 def account(dossier: Dossier, now: float, width: int) -> Lines:
-    has_posts = registry.platform(dossier.report.source).setting == "bots_cost"
+    has_posts = dossier.report.source in registry.sources(Accounts)
     if not has_posts or dossier.report.subject.startswith("ring:"):
         return []
     if dossier.account is None:

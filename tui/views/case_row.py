@@ -17,9 +17,8 @@ _ROOMY = 54
 def case_row(case: Suspect, marked: bool, now: float, width: int) -> Content:
     roomy = width >= _ROOMY
     prefix, name = case.subject.split(":", 1)
-    if prefix != "ring" and case.members and registry.platform(case.source).has_chat:
-        # Its number says nothing to a moderator.
-        name = plain(case.members[0])
+    if prefix != "ring" and case.members:
+        name = plain(registry.platform(case.source).shown_name(name, case.members[0]))
     colour = _SOURCE_STYLES[registry.sources().index(case.source) % len(_SOURCE_STYLES)]
     subject = join(
         ink(f"{prefix}:", colour),

@@ -43,6 +43,8 @@ def evidence(dossier: Dossier, now: float, width: int) -> Lines:
     lines = [*_summary(report, now, width), BLANK, *bullets(report.reasons, width)]
     if report.profile:
         lines += wrap(ink(report.profile, MUTED), width)
+    if report.rules:
+        lines += wrap(ink(f"Rules: {', '.join(report.rules)}", MUTED), width)
     if dossier.history:
         lines += heading("Notes and history", width) + history(dossier.history, now, width)
     if report.card:
@@ -116,8 +118,7 @@ def _by_day(dossier: Dossier, width: int) -> Lines:
 
 
 def _named(report: Report, member: Accused) -> str:
-    in_chat = registry.platform(report.source).has_chat
-    return member.member_name if in_chat and member.member_name else member.subject
+    return registry.platform(report.source).shown_name(member.subject, member.member_name)
 
 
 def _members(report: Report, width: int) -> Lines:

@@ -13,6 +13,7 @@ from modbot.detectors.matches.result import MatchResult
 from modbot.detectors.messages.record import ChatMessage
 from modbot.detectors.messages.result import MessageResult
 from modbot.platforms import registry
+from modbot.platforms.capabilities import Chat
 from modbot.text import plain
 
 MATCH_HEADER = f"{'Match':<12} {'Status':<8} {'Score':>8}  {'Kind':<9} Why"
@@ -74,7 +75,7 @@ def _whereabouts(message: ChatMessage) -> list[str]:
     place = [f"#{channel}"] if channel else []
     when = [f"{at.astimezone(UTC):%Y-%m-%d %H:%M} UTC"] if at else []
     platform = registry.owner_of(message.platform)
-    url = platform.message_url(message) if platform else None
+    url = platform.message_url(message) if isinstance(platform, Chat) else None
     return [line for line in (", ".join(place + when), url) if line]
 
 

@@ -14,6 +14,7 @@ from modbot.detectors.accounts.result import Policy
 from modbot.detectors.copying.sharing import MIN_COPIES
 from modbot.detectors.matches.repeats import Offence, beyond_chance
 from modbot.platforms import registry
+from modbot.platforms.capabilities import Accounts
 from modbot.store import accounts, evidence
 from modbot.store.evidence import CERTAIN, Evidence
 from modbot.store.subjects import Subject
@@ -128,7 +129,7 @@ def _combined(found: list[Accusation], limit: float) -> Accusation | None:
 def _sighting(tx: Transaction, subject: Subject, items: list[Evidence]) -> Accusation | None:
     """The latest judgement stands: it saw the most."""
     latest, judgement = items[-1], accounts.get(tx.db, subject.id)
-    quiet = not registry.platform(subject.source).alerts_on_verdicts(tx.config)
+    quiet = not registry.of(subject.source, Accounts).alerts_on_verdicts(tx.config)
     if judgement and judgement.declared:
         # An account that hides nothing is the least urgent.
         return Accusation(latest.score, "declared", "Says that it is automated", 0.5, quiet)

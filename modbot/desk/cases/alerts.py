@@ -40,10 +40,8 @@ def release(tx: Transaction) -> None:
     for source in set(registry.sources()) - paused_sources(tx):
         for case in cases.waiting(tx.db, source, True, tx.now):
             _alert(tx, case)
-        # The match feed has no urgent kind, and thousands in line that would each be read.
-        if source != registry.match_source():
-            for case in cases.waiting_of_kinds(tx.db, source, _URGENT, tx.now):
-                _alert(tx, case)
+        for case in cases.waiting_of_kinds(tx.db, source, _URGENT, tx.now):
+            _alert(tx, case)
         for case in _within_budget(tx, source):
             outbox.spend_budget(tx.db, source, tx.now, case.strength)
             _alert(tx, case)

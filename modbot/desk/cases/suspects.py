@@ -8,6 +8,7 @@ from modbot.desk.reports.building import accused_by, add_case, stored_report
 from modbot.desk.reports.report import Report, verdict_words
 from modbot.detectors.accounts.record import Account
 from modbot.platforms import registry
+from modbot.platforms.capabilities import Accounts
 from modbot.store import case_list, cases, evidence, history, subjects, watches
 from modbot.store.case_list import Order as Order
 from modbot.store.case_list import Query as Query
@@ -112,7 +113,7 @@ def _suspect(tx: Transaction, case: Case) -> Suspect:
     accused = accused_by(tx, subject, case)
     watching = watches.of_subjects(tx.db, [m.id for m in accused]).values() if case.watched else ()
     names = [watch.member_name for watch in watching if watch.member_name]
-    if not names and registry.platform(case.source).has_chat:
+    if not names:
         names = list(cited.author_names(tx.db, [m.id for m in accused[:_NAMED]]).values())
     return Suspect(
         case.id,
@@ -156,7 +157,9 @@ def dossier(tx: Transaction, target: Target, checked: Report | None = None) -> D
     found.days_ago = evidence.events_by_age(tx.db, ids, limit, tx.now)
     found.account = tx.fetched_account(subject.id)
     if found.account:
-        found.post_urls = list(map(registry.platform(subject.source).post_url, found.account.posts))
+        found.post_urls = list(
+            map(registry.of(subject.source, Accounts).post_url, found.account.posts)
+        )
     return found
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
-from functools import cache, partial
+from functools import cache
 from itertools import groupby
 
 from modbot.desk.cases.reconciling import reconcile_cases, verdict_on
@@ -15,7 +15,8 @@ from modbot.detectors.accounts.detector import judge
 from modbot.detectors.accounts.record import Account, Post
 from modbot.detectors.accounts.result import AccountResult
 from modbot.platforms import registry
-from modbot.store import accounts, cases, evidence, settings, subjects, trusted, usage
+from modbot.platforms.capabilities import Accounts
+from modbot.store import accounts, cases, evidence, settings, subjects, usage
 from modbot.store.evidence import Evidence
 from modbot.store.subjects import Subject
 from modbot.targets import Target
@@ -52,7 +53,7 @@ def take_accounts(
         settings.put(tx.db, key, position)
     results = judge_accounts(tx, batch, keep_features=True)
     # A live source leaves the trusted out before it fetches them, but a file holds everybody.
-    trusted_on = cache(partial(trusted.on, tx.db))
+    trusted_on = cache(tx.trusted)
     stored: set[int] = set()
     reoffended: set[int] = set()
     with_posts: list[tuple[Subject, Account]] = []
@@ -91,7 +92,7 @@ def take_accounts(
 
 
 def post_links(source: str, posts: Sequence[tuple[str, Post]]) -> list[tuple[str, str]]:
-    platform = registry.platform(source)
+    platform = registry.of(source, Accounts)
     return [(label, url) for label, post in posts if (url := platform.post_url(post))]
 
 

@@ -18,7 +18,8 @@ from modbot.detectors.messages.content import ContentJudge
 from modbot.detectors.messages.signals.impostor import Impostors
 from modbot.detectors.text.sites import known_sites
 from modbot.platforms import registry
-from modbot.store import evidence, subjects, trusted
+from modbot.platforms.capabilities import Accounts
+from modbot.store import evidence, subjects
 from modbot.store.evidence import CERTAIN, Evidence
 from modbot.store.scams import pushes
 from modbot.store.scams.cited import Cite
@@ -46,7 +47,7 @@ def take_pushes(
         by_source[subject.source].append((subject, account))
     items: list[Evidence] = []
     for source, authors in by_source.items():
-        judge, is_trusted = content_judge(tx, source), trusted.on(tx.db, source)
+        judge, is_trusted = content_judge(tx, source), tx.trusted(source)
         impostors = Impostors(judge.rules.own_names)
         new = []
         for subject, account in authors:
@@ -106,7 +107,7 @@ def verdicts(tx: Transaction, source: str, marks: Collection[str] | None = None)
 def _pushes(
     tx: Transaction, judge: ContentJudge, subject: Subject, account: Account, profiles: bool
 ) -> Iterator[Push[Cite]]:
-    platform = registry.platform(subject.source)
+    platform = registry.of(subject.source, Accounts)
     timed = ((post, written_at(post) or 0) for post in account.posts)
     # Posts from the future would all seem to come at once.
     recent = [(post, at) for post, at in timed if tx.horizon < at < tx.now + DAY]

@@ -11,6 +11,7 @@ from modbot.detectors.messages.record import ChatMessage
 from modbot.detectors.messages.result import MessageResult
 from modbot.errors import ModbotError
 from modbot.platforms import registry
+from modbot.platforms.capabilities import Chat
 
 
 async def scan_messages(
@@ -20,7 +21,7 @@ async def scan_messages(
     by_source = defaultdict(list)
     for message in messages:
         by_source[message.platform].append(message)
-    chats = {platform.name: platform for platform in registry.platforms() if platform.has_chat}
+    chats = {platform.name: platform for platform in registry.having(Chat)}
     if save and (others := by_source.keys() - chats):
         raise ModbotError(f"Messages from {min(others)[:40]!r} can be scanned, but not saved.")
     flagged: dict[int, MessageResult] = {}

@@ -11,8 +11,10 @@ from modbot.desk.intake.campaigns import take_pushes
 from modbot.detectors.accounts.record import Account
 from modbot.detectors.copying import sharing
 from modbot.detectors.copying.sharing import Copy, SharedText
-from modbot.platforms import registry
-from modbot.store import cases, evidence, outbox, posts, subjects, trusted
+from modbot.platforms import naming, registry
+from modbot.platforms.capabilities import Accounts
+from modbot.platforms.naming import key_of
+from modbot.store import cases, evidence, outbox, posts, subjects
 from modbot.store.evidence import CERTAIN, Evidence
 from modbot.store.subjects import Subject
 from modbot.units import duration
@@ -40,10 +42,12 @@ def take_posts(
     """Index the posts, and bring the evidence of everyone they concern up to date."""
     authors, families, reposters = set(), set(), []
     for subject, account in seen:
-        if known := posts.add(tx.db, subject.id, account, tx.now):
+        if known := posts.add(
+            tx.db, subject.id, account, tx.now, registry.of(subject.source, Accounts).post_url
+        ):
             authors.add(subject.id)
             families |= known
-        has_reposts = registry.platform(subject.source).has_reposts
+        has_reposts = registry.of(subject.source, Accounts).has_reposts
         if has_reposts and posts.add_reposts(tx.db, subject.id, account, tx.now):
             reposters.append(subject.id)
     # A post can turn an original into a copy, or a copy into a copypasta.
@@ -66,7 +70,7 @@ def forget_posts(tx: Transaction, subject: Subject) -> set[int]:
     """Also takes the account's links out of others' evidence. Returns whom to reconcile."""
     others = posts.sharing_with(tx.db, subject.id)
     families = {text.family for text in posts.shared_texts(tx.db, subject.id)}
-    posts.remove(tx.db, subject.id, [subject.key, subjects.key_of(subject.target)])
+    posts.remove(tx.db, subject.id, [subject.key, key_of(subject.target)])
     findings = Findings()
     _weigh_texts(tx, others, findings, families)
     for other in findings.changed:
@@ -82,13 +86,13 @@ def _weigh_texts(
     """`forgotten` are texts that a forgotten account posted."""
     if not authors:
         return
-    trusted_on = cache(partial(trusted.on, tx.db))
+    trusted_on = cache(tx.trusted)
     texts_of = cache(partial(posts.shared_texts, tx.db))
     partners_of = cache(lambda author: sharing.partners(texts_of(author)))
     queue, queued = sorted(authors), set(authors)
     for author in queue:
         subject = subjects.get(tx.db, author)
-        if registry.platform(subject.source).shared_text == "copier":
+        if registry.of(subject.source, Accounts).shared_text == "copier":
             is_trusted = trusted_on(subject.source)(subject.key)
             items = [] if is_trusted else _copies(tx, author, texts_of(author))
         elif items := _shared_posts(tx, author, partners_of):
@@ -142,7 +146,7 @@ def _copy_evidence(
 
 
 def _page_of(tx: Transaction, subject_id: int) -> str | None:
-    return subjects.get(tx.db, subject_id).target.url
+    return naming.page_of(subjects.get(tx.db, subject_id).target)
 
 
 def _record(

@@ -7,6 +7,7 @@ from modbot.desk.moderation.forgetting import erase
 from modbot.desk.moderation.labels import merge_cases
 from modbot.detectors.accounts.record import Account, Profile
 from modbot.platforms import registry
+from modbot.platforms.naming import key_of
 from modbot.store import forgotten, subjects
 from modbot.store.subjects import Subject
 from modbot.targets import Target, typeable
@@ -21,12 +22,12 @@ def identify(tx: Transaction, account: Account, at: float | None = None) -> Subj
     """
     source = account.platform
     target = Target(source, typeable(account.handle.removeprefix("@"), account.id))
-    by_name = subjects.key_of(target)
+    by_name = key_of(target)
     # A service names no id for a handle that is suspended or missing.
     is_handle = account.id == target.name or account.id.startswith("@")
     if not registry.platform(source).has_ids or (is_handle and not account.id.isdigit()):
         is_forgotten = forgotten.holds(tx.db, source, by_name)
-        return None if is_forgotten else subjects.ensure(tx.db, target)
+        return None if is_forgotten else subjects.ensure(tx.db, target, by_name)
     key = account.id
     subject, holder = subjects.by_key(tx.db, source, key), subjects.find(tx.db, target)
     bare = holder if holder and holder.key == by_name else None

@@ -126,7 +126,7 @@ def _count(tx: Transaction, results: list[MatchResult], unfiltered: bool) -> Non
 def _gather_evidence(tx: Transaction, judged: list[tuple[Match, MatchResult]], live: bool) -> None:
     seated = [player.account_id for match, _ in judged for player in match.players]
     # Only known accounts have their matches counted: a row for every player would be millions.
-    stored = subjects.by_keys(tx.db, registry.match_source(), set(seated))
+    stored = subjects.by_keys(tx.db, registry.games().name, set(seated))
     known = {int(subject.key): subject for subject in stored}
 
     def count_seats(start: int, end: int | None = None) -> None:
@@ -153,6 +153,11 @@ def _gather_evidence(tx: Transaction, judged: list[tuple[Match, MatchResult]], l
         reconcile_cases(tx, accused, reoffended)
 
 
+def _subject_of(tx: Transaction, match: Match) -> Subject:
+    target = Target("match", str(match.match_id))
+    return subjects.ensure(tx.db, target, source=registry.games().name)
+
+
 def _accuse(
     tx: Transaction, match: Match, result: MatchResult, known: dict[int, Subject], at: float
 ) -> list[int]:
@@ -163,7 +168,7 @@ def _accuse(
     }
     accused: list[tuple[Subject, int | None]] = []
     for account, slot in culprits.items():
-        target = Target(registry.match_source(), str(account))
+        target = Target(registry.games().name, str(account))
         if account not in known and not forgotten.holds(tx.db, *target):
             known[account] = subjects.add(tx.db, target)
             known[account].seen = 1
@@ -171,7 +176,7 @@ def _accuse(
             accused.append((known[account], slot))
     is_ticketed = _concerns_the_league(tx, match, result)
     if result.blatant and not culprits and not is_ticketed:
-        accused.append((subjects.ensure(tx.db, Target("match", str(match.match_id))), None))
+        accused.append((_subject_of(tx, match), None))
     if accused or result.status == "flagged":
         matches.put(tx.db, match, result, max(at, tx.now), sampled=False)
     ref, kind, score = match_ref(match.match_id), result.kind or "unusual", result.score or 0
@@ -183,7 +188,7 @@ def _accuse(
         evidence.add(tx.db, item)
     ids = [subject.id for subject, _ in accused]
     if is_ticketed:
-        ids.append(subjects.ensure(tx.db, Target("match", str(match.match_id))).id)
+        ids.append(_subject_of(tx, match).id)
         evidence.add(tx.db, Evidence(ids[-1], ref, "ticket", at, score))
     return ids
 

@@ -16,6 +16,8 @@ from modbot.detectors.messages.detector import LULL_SECONDS, Finding, MessageDet
 from modbot.detectors.messages.model import grams_of
 from modbot.detectors.messages.signals.wording import MIN_WORDS
 from modbot.platforms import registry
+from modbot.platforms.capabilities import Chat
+from modbot.platforms.naming import key_of
 from modbot.store import evidence, forgotten, history, subjects
 from modbot.store.evidence import Evidence
 from modbot.store.scams import cited, pushes
@@ -92,13 +94,13 @@ def _cite(tx: Transaction, found: Finding) -> Cite | None:
     if message.author is None:
         return None
     target = Target(message.platform, typeable(message.author, message.author))
-    if forgotten.holds(tx.db, target.prefix, subjects.key_of(target)):
+    if forgotten.holds(tx.db, target.prefix, key_of(target)):
         return None
     return Cite(
         subjects.ensure(tx.db, target).id,
         plain(message.id, 100),
         plain(message.channel or "", 100),
-        registry.platform(message.platform).message_url(message),
+        registry.of(message.platform, Chat).message_url(message),
         message.author_name and plain(message.author_name, 80),
     )
 

@@ -43,9 +43,10 @@ def unbar(tx: Transaction, actor: Actor, target: Target) -> str:
 
 
 def require_player(target: Target) -> None:
-    if target.prefix != registry.match_source():
-        title = registry.platform(registry.match_source()).title
-        raise ModbotError(f"{target} is not a {title} player. Give a link to the player's profile.")
+    if target.prefix != (games := registry.games()).name:
+        raise ModbotError(
+            f"{target} is not a {games.title} player. Give a link to the player's profile."
+        )
 
 
 def parse_end(written: str, now: float) -> float | None:

@@ -55,7 +55,7 @@ def add_card(report: Report, target: Target, record: PlayerRecord, found: list[F
     report.card = Card(name, _facts(record), career.timeline if career else None, marks, record.at)
     report.findings = found
     report.reasons += [each.reason for each in found if each.reason not in report.reasons]
-    pages = [Link(*page) for page in registry.platform(target.prefix).profiles(target.name)]
+    pages = [Link(*page) for page in registry.games().profiles(target.name)]
     report.links = pages + [link for link in report.links if link.url not in dict(pages).values()]
     if report.status in ("open", "confirmed") or report.accused_in_ring:
         return

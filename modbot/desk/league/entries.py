@@ -11,9 +11,10 @@ from modbot.detectors.players.finding import Finding
 from modbot.errors import ModbotError, ServiceError
 from modbot.files.sign_ups.sheet import SignUp
 from modbot.platforms import registry
+from modbot.platforms.naming import parse_target
 from modbot.platforms.setbacks import may_be_the_item
 from modbot.store import league, subjects
-from modbot.targets import Target, parse_target
+from modbot.targets import Target
 from modbot.text import plain
 from modbot.units import DAY
 
@@ -79,8 +80,7 @@ class _Reader:
         return Entry(sign_up, list(dict.fromkeys(targets + repeats)), problems, has_main)
 
     async def _player(self, target: Target) -> Target:
-        owner = registry.owner_of(target.prefix)
-        if owner and owner.name == registry.match_source() and not target.is_account:
+        if target.prefix in registry.games().other_prefixes:
             target = await self._resolved(target)
         require_player(target)
         return target
@@ -109,4 +109,4 @@ def _plainly_named(written: str) -> Target | None:
         target = parse_target(written)
     except ModbotError:
         return None
-    return target if target.prefix == registry.match_source() else None
+    return target if target.prefix == registry.games().name else None

@@ -49,7 +49,7 @@ class RosterRow(Struct):
 
 def roster(tx: Transaction) -> list[RosterRow]:
     """Those who need a moderator first."""
-    watched = {each.subject_id: each for each in watches.listed(tx.db, registry.match_source())}
+    watched = {each.subject_id: each for each in watches.listed(tx.db, registry.games().name)}
     barred = (bar.subject_id for bar in league.bars(tx.db, tx.now))
     listed = subjects.with_ids(tx.db, {*watched, *barred, *league.record_times(tx.db)})
     rows = [_row(tx, subject, watched.get(subject.id)) for subject in listed]

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from modbot.desk.core import Transaction
 from modbot.desk.league.alternates import alternates_of, mains_of
-from modbot.desk.reports.report import verdict_words
 from modbot.detectors.players.finding import BEHAVIOUR, Finding, Kind, day, listing
 from modbot.detectors.players.medals import medal_name, parse_cap
 from modbot.detectors.players.rank_mismatch import above_the_cap, rank_mismatch
@@ -170,7 +169,7 @@ def dismissal_of(tx: Transaction, subject: Subject | None) -> Dismissal:
     """Clearing a player of feeding does not clear them of a finding that nobody had seen."""
     for subject_id in filter(None, (subject.id, subject.ring_id) if subject else ()):
         entry = history.standing(tx.db, "label", subject_id)
-        if subject and entry and entry.detail == verdict_words(subject.source, "dismissed"):
+        if subject and entry and entry.verdict == "dismissed":
             cleared = league.kinds_cleared_by(tx.db, entry.id, subject.id)
             kinds = {_AS_FINDING.get(kind, kind) for kind in cleared} or BEHAVIOUR
             return Dismissal(entry.at, frozenset(kinds))

@@ -71,7 +71,7 @@ async def vet(
     known = len(targets) - len(wanted)
     work = LookUps(wanted, since, lambda done, why: progress(known + done, len(targets), why))
     if wanted and not desk.offline:
-        await registry.platform(registry.match_source()).look_up_players(desk, work)
+        await registry.games().look_up_players(desk, work)
     if not work.failures:
         await desk.write(lambda tx: settings.put(tx.db, _UNFINISHED, None))
     return await _outcome(desk, entries, work.failures, work.stopped)
@@ -163,7 +163,7 @@ def _add_account(
 ) -> list[Finding]:
     if checking.is_forgotten(tx, target):
         return [Finding("unavailable", "The account has been forgotten, so it is not looked up.")]
-    pages = [url for _, url in registry.platform(target.prefix).profiles(target.name)]
+    pages = [url for _, url in registry.games().profiles(target.name)]
     row.links += pages[:1] if role.is_alternate else pages
     subject = subjects.find(tx.db, target)
     record = league.player(tx.db, subject.id).record if subject and not failure else None

@@ -5,6 +5,7 @@ import zlib
 from modbot.desk.cases.reconciling import reconcile_cases
 from modbot.desk.core import Desk, Transaction
 from modbot.platforms import registry
+from modbot.platforms.capabilities import Accounts
 from modbot.store import accounts, settings
 
 _CHUNK = 200
@@ -21,8 +22,8 @@ async def follow_models(desk: Desk) -> None:
 def _outdated(tx: Transaction) -> dict[str, str]:
     """By source, a mark of the model and method in use, where other ones gave the weights."""
     stamps = {}
-    for source in set(registry.sources("bots_cost")) & set(tx.sources):
-        name = registry.platform(source).model or source
+    for source in set(registry.sources(Accounts)) & set(tx.sources):
+        name = registry.of(source, Accounts).model
         manifest = tx.models.folder(name, tx.models.active(name)) / "model.json"
         # A model that cannot be read is reported by whatever tries to judge with it.
         if manifest.is_file():

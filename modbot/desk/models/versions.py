@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from modbot.errors import ModbotError
 from modbot.home import Home
 from modbot.platforms import registry
+from modbot.platforms.capabilities import Accounts
 
 if TYPE_CHECKING:
     from modbot.detectors.accounts.model import AccountModel
@@ -110,7 +111,7 @@ class ModelRegistry:
         return model
 
     def account_model(self, source: str) -> "AccountModel":
-        name = registry.platform(source).model or source
+        name = registry.of(source, Accounts).model
         model: AccountModel = self._cached(name, self.active(name))
         return model
 

@@ -13,6 +13,7 @@ from modbot.desk.core import Actor, Transaction
 from modbot.desk.reports.report import Acts
 from modbot.errors import ModbotError
 from modbot.platforms import registry
+from modbot.platforms.capabilities import Enforcement
 from modbot.store import accounts, cases, history, outbox, subjects
 from modbot.store.scams import actions, cited
 from modbot.store.scams.actions import Step as Step
@@ -38,7 +39,7 @@ def remove_posts(
     earlier = actions.of_subjects(tx.db, ids)
     more = [(subject.id, url) for url in repeats if subject.id in ids]
     posts = _removable(tx, subject.source, ids, earlier, more)
-    word = registry.platform(subject.source).post_word
+    word = registry.of(subject.source, Enforcement).post_word
     if not posts and any(step.kind == "remove" for step in earlier):
         raise ModbotError(f"{subject.target} has no cited {word} left to remove.")
     if not posts:
@@ -127,7 +128,7 @@ def outcome(tx: Transaction, entry_id: int) -> tuple[bool, str]:
 def acts(tx: Transaction, source: str, accused: Sequence[Subject], standing: bool) -> Acts | None:
     """None on a platform where the bot does not act. Only a `standing` case can be acted on."""
     platform = registry.platform(source)
-    if not platform.post_word:
+    if not isinstance(platform, Enforcement):
         return None
     ids = [account.id for account in accused]
     steps = actions.of_subjects(tx.db, ids)
@@ -171,10 +172,9 @@ def _removable(
     more: Sequence[tuple[int, str]] = (),
 ) -> list[Cite]:
     posts = cited.removable(tx.db, ids)
-    platform = registry.platform(source)
+    platform = registry.of(source, Enforcement)
     linked = [*cited.cited_copies(tx.db, ids, tx.horizon), *more]
-    if platform.setting == "bots_cost":
-        linked += [(id_, url) for id_ in ids for _, url in bot_links(tx, source, id_) or ()]
+    linked += [(id_, url) for id_ in ids for _, url in bot_links(tx, source, id_) or ()]
     posts += [
         Cite(author, post)
         for author, url in linked
@@ -210,7 +210,7 @@ def _redraw(tx: Transaction, subject: Subject) -> None:
 
 
 def _told(steps: Sequence[Step]) -> str:
-    kind, word = steps[0].kind, registry.platform(steps[0].source).post_word
+    kind, word = steps[0].kind, registry.of(steps[0].source, Enforcement).post_word
     doing, done, noun = {
         "remove": ("Removing", "Removed", word),
         "time out": ("Timing out", "Timed out", "member"),

@@ -8,8 +8,9 @@ from modbot.desk.reports.building import forgotten_report, stored_report
 from modbot.desk.reports.report import Report
 from modbot.errors import ModbotError, ServiceError
 from modbot.platforms import registry
+from modbot.platforms.naming import key_of, parse_target, readings
 from modbot.store import forgotten, subjects
-from modbot.targets import Target, parse_target, readings
+from modbot.targets import Target
 
 
 def likely_readings(desk: Desk, written: str) -> list[Target]:
@@ -48,8 +49,7 @@ async def check(desk: Desk, target: Target) -> Report:
         asked, target = target, await owner.resolve(desk, target)
         if await desk.read(is_forgotten, target):
             return forgotten_report(target)
-        # In a chat it is the message that is judged, since its author has no history to read.
-        report = await owner.check(desk, asked if owner.has_chat else target)
+        report = await owner.check(desk, target, asked)
     except ServiceError as error:
         cause = re.sub(rf"(?i)\b{re.escape(target.name)}\b", "that subject", str(error))
         await desk.write(gaps.note, gap, f"The latest check on {owner.title} failed. {cause}")
@@ -60,7 +60,7 @@ async def check(desk: Desk, target: Target) -> Report:
 
 
 def is_forgotten(tx: Transaction, target: Target) -> bool:
-    keys = {subjects.key_of(target), target.name}
+    keys = {key_of(target), target.name}
     is_held = any(forgotten.holds(tx.db, target.prefix, key) for key in keys)
     # Its name may since have passed to another known account.
     return is_held and subjects.find(tx.db, target) is None

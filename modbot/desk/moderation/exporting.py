@@ -9,6 +9,7 @@ from modbot.desk.core import Transaction
 from modbot.desk.moderation import watching
 from modbot.desk.reports.building import find_case
 from modbot.files.list_columns import MEMBER_PREFIX
+from modbot.platforms.naming import key_of
 from modbot.store import accounts, history, subjects
 from modbot.targets import target_of
 from modbot.units import utc_stamp
@@ -60,7 +61,7 @@ def export(tx: Transaction, table: Table) -> list[Row]:
 def _fixed_id(tx: Transaction, written: str) -> str | None:
     """So that an import finds the same account, though its name has passed to another."""
     subject = subjects.find(tx.db, target := target_of(written))
-    has_id = subject and target.is_account and subject.key != subjects.key_of(target)
+    has_id = subject and target.is_account and subject.key != key_of(target)
     return f"{target.prefix}:{subject.key}" if subject and has_id else None
 
 

@@ -10,6 +10,7 @@ from modbot.desk.intake.copying import forget_posts
 from modbot.errors import ModbotError, StoreError
 from modbot.home import Home
 from modbot.platforms import registry
+from modbot.platforms.naming import key_of
 from modbot.store import (
     cases,
     forgotten,
@@ -74,7 +75,7 @@ def forget_again(tx: Transaction) -> int:
     again = [
         subject.id
         for subject in subjects.accounts(tx.db)
-        if forgotten.covers(tx.db, subject.source, subject.key, subjects.key_of(subject.target))
+        if forgotten.covers(tx.db, subject.source, subject.key, key_of(subject.target))
     ]
     for subject_id in again:
         erase(tx, subjects.get(tx.db, subject_id))
@@ -83,7 +84,7 @@ def forget_again(tx: Transaction) -> int:
 
 def erase(tx: Transaction, subject: Subject) -> None:
     """Delete the account, and take it out of what stays."""
-    for key in (subject.key, subjects.key_of(subject.target)):
+    for key in (subject.key, key_of(subject.target)):
         forgotten.add(tx.db, subject.source, key)
     names = _names(tx, subject)
     history.blank(tx.db, subject.id)
@@ -103,7 +104,7 @@ def _forget(tx: Transaction, actor: Actor, target: Target, words: Sequence[str])
     if not target.is_account:
         raise ModbotError(f"{target} is not an account. Only accounts can be forgotten.")
     stored = subjects.find(tx.db, target)
-    subject = stored or subjects.add(tx.db, target)
+    subject = stored or subjects.add(tx.db, target, key_of(target))
     has_no_id = subject.key.startswith("@")
     if has_no_id:
         forgotten.add(tx.db, subject.source, forgotten.unplaced(subject.key))

@@ -10,6 +10,7 @@ from modbot.desk.moderation import acting
 from modbot.desk.reports.report import verdict_words
 from modbot.errors import ModbotError, NotFoundError
 from modbot.platforms import registry
+from modbot.platforms.naming import key_of
 from modbot.store import cases, evidence, forgotten, history, outbox, subjects
 from modbot.store.cases import Case
 from modbot.store.cases import Verdict as Verdict
@@ -146,13 +147,11 @@ def known_subject(tx: Transaction, target: Target) -> Subject:
     if owner and not target.is_account and target.prefix != "match":
         what = owner.other_prefixes[target.prefix]
         raise ModbotError(f"{target} is a {what}. Check it to get its {owner.usage[0]}.")
-    if target.prefix == "ring":
+    if owner is None:
         raise NotFoundError(f"Nothing is stored about {target}.")
-    if any(
-        forgotten.holds(tx.db, target.prefix, key) for key in (subjects.key_of(target), target.name)
-    ):
+    if any(forgotten.holds(tx.db, target.prefix, key) for key in (key_of(target), target.name)):
         raise ModbotError(f"{target} has been forgotten, so nothing is kept about it.")
-    return subjects.add(tx.db, target)
+    return subjects.add(tx.db, target, key_of(target), owner.name)
 
 
 def merge_cases(tx: Transaction, subject: Subject, bare: Subject) -> None:
@@ -215,7 +214,16 @@ def _decide(
     before = _undo_record(case, subject)
     words = verdict_words(subject.source, verdict)
     entry_id = history.add(
-        tx.db, tx.now, actor, "label", subject.id, words, note=note, batch=batch, before=before
+        tx.db,
+        tx.now,
+        actor,
+        "label",
+        subject.id,
+        words,
+        note=note,
+        batch=batch,
+        before=before,
+        verdict=verdict,
     )
     covered = _covered(tx, subject)
     evidence.keep(tx.db, covered)

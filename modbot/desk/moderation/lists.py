@@ -11,7 +11,8 @@ from modbot.desk.moderation.watching import Request
 from modbot.errors import ModbotError
 from modbot.files.list_columns import LABEL_COLUMNS, MEMBER_PREFIX, WATCH_COLUMNS
 from modbot.files.table import read_table
-from modbot.targets import Target, parse_target
+from modbot.platforms.naming import parse_target
+from modbot.targets import Target
 
 T = TypeVar("T")
 Cells = dict[str, str]

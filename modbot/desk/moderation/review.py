@@ -10,6 +10,7 @@ from modbot.desk.cases.reconciling import is_exempt
 from modbot.desk.core import Transaction
 from modbot.detectors.accounts.review import review_order
 from modbot.platforms import registry
+from modbot.platforms.capabilities import Judged
 from modbot.store import accounts, cases, matches, subjects
 from modbot.targets import Target
 
@@ -38,21 +39,17 @@ def review_queue(
     passed: Collection[Target] = (),
 ) -> list[Candidate]:
     """`passed` are those that the reviewer has already been shown."""
-    skipped = {subject.id for target in passed if (subject := subjects.find(tx.db, target))}
     queues = [
-        [item for item in _matches(tx, chosen, count + len(passed)) if item.target not in passed]
-        if registry.platform(chosen).setting == "cutoff"
-        else _accounts(tx, chosen, count, skipped)
+        _QUEUES[registry.of(chosen, Judged).setting](tx, chosen, count, passed)
         for chosen in ([source] if source else reversed(tx.sources))
     ]
     return [item for turn in zip_longest(*queues) for item in turn if item][:count]
 
 
-def _accounts(tx: Transaction, source: str, count: int, skipped: set[int]) -> list[Candidate]:
-    if registry.platform(source).has_chat:
-        # No ordinary message is kept to draw from.
-        weakest = _weakest(tx, source, count + len(skipped))
-        return [Candidate(s.target, "informative") for s in weakest if s.id not in skipped]
+def _accounts(
+    tx: Transaction, source: str, count: int, passed: Collection[Target]
+) -> list[Candidate]:
+    skipped = {subject.id for target in passed if (subject := subjects.find(tx.db, target))}
     pool = [row for row in accounts.unlabelled(tx.db, source, _POOL) if row[0] not in skipped]
     if not pool:
         return []
@@ -63,16 +60,21 @@ def _accounts(tx: Transaction, source: str, count: int, skipped: set[int]) -> li
     return [Candidate(subject.target, why) for subject, why in chosen if not is_exempt(tx, subject)]
 
 
-def _weakest(tx: Transaction, source: str, count: int) -> list[subjects.Subject]:
+def _weakest(
+    tx: Transaction, source: str, count: int, passed: Collection[Target]
+) -> list[Candidate]:
     """The weakest open cases say where the setting belongs."""
     where = "status = 'open' AND source = ? ORDER BY strength LIMIT ?"
-    return [
-        subjects.get(tx.db, case.subject_id) for case in cases.select(tx.db, where, source, count)
-    ]
+    weakest = cases.select(tx.db, where, source, count + len(passed))
+    targets = (subjects.get(tx.db, case.subject_id).target for case in weakest)
+    return [Candidate(target, "informative") for target in targets if target not in passed]
 
 
-def _matches(tx: Transaction, source: str, count: int) -> list[Candidate]:
-    doubtful = [Candidate(subject.target, "informative") for subject in _weakest(tx, source, count)]
+def _matches(
+    tx: Transaction, source: str, count: int, passed: Collection[Target]
+) -> list[Candidate]:
+    count += len(passed)
+    doubtful = _weakest(tx, source, count, ())
     pool = matches.unflagged_sample(tx.db, tx.tuning.cutoff, _POOL)
     drawn = random.Random(len(pool)).sample(pool, len(pool))
     targets = (Target("match", str(match_id)) for match_id in drawn)
@@ -80,4 +82,8 @@ def _matches(tx: Transaction, source: str, count: int) -> list[Candidate]:
     mixed: list[Candidate] = []
     for start in range(0, count, 3):
         mixed += [*doubtful[start : start + 3], *filter(None, [next(unlabelled, None)])]
-    return mixed[:count]
+    return [item for item in mixed[:count] if item.target not in passed]
+
+
+# By the setting that the labels inform. No ordinary message is kept, so a chat has no sample.
+_QUEUES = {"cutoff": _matches, "bots_cost": _accounts, "scam_points": _weakest}

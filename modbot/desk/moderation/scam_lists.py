@@ -6,6 +6,7 @@ from unicodedata import east_asian_width
 from modbot.desk.core import Actor, Transaction
 from modbot.errors import ModbotError
 from modbot.platforms import registry
+from modbot.platforms.capabilities import Chat
 from modbot.store import history, settings
 from modbot.text import plain
 
@@ -37,7 +38,9 @@ def rules(tx: Transaction, source: str) -> "Rules":
         listed["blocked_phrases"],
         listed["allowed_domains"],
         listed["allowed_phrases"],
-        trap_channels=frozenset(platform.trap_channels(tx.config) if platform else ()),
+        trap_channels=frozenset(
+            platform.trap_channels(tx.config) if isinstance(platform, Chat) else ()
+        ),
         points_needed=tx.tuning.scam_points,
     )
 

@@ -14,6 +14,7 @@ from modbot.desk.operations.status import spend_meter
 from modbot.errors import ModbotError
 from modbot.home import Home
 from modbot.platforms import registry
+from modbot.platforms.capabilities import Metering
 from modbot.store import cases, forgotten, settings, usage
 from modbot.store.schema import REMEDY, format_version, migrate
 from modbot.units import count, utc_day
@@ -58,7 +59,7 @@ async def restore(home: Home, backup: Path, clock: Callable[[], float] = time.ti
 
 def _count_caps_as_spent(tx: Transaction) -> list[str]:
     lines = []
-    for platform in registry.platforms():
+    for platform in registry.having(Metering):
         if platform.is_on(tx.config) and (cap := platform.daily_cap(tx.config)):
             usage.raise_to(tx.db, [(utc_day(tx.now), spend_meter(platform.name), round(cap * 1e6))])
             lines.append(f"Today's {platform.title} spend is unknown, so its cap counts as spent.")

@@ -10,6 +10,7 @@ from modbot.desk.operations.pausing import paused_sources
 from modbot.desk.tuning.limits import describe
 from modbot.detectors.matches.result import BaselineStatus
 from modbot.platforms import registry
+from modbot.platforms.capabilities import Metering
 from modbot.store import baselines, case_list, health, outbox, settings, usage, watches
 from modbot.units import MINUTE, ago, count, duration, utc_day
 
@@ -53,9 +54,12 @@ class Status(Struct):
 def status(tx: Transaction) -> Status:
     today = usage.meters(tx.db, utc_day(tx.now))
     spend = {
-        platform: Spend(platform.title, today.pop(spend_meter(platform.name), 0) / 1e6, cap)
-        for platform in registry.platforms()
-        if (cap := platform.daily_cap(tx.config)) is not None
+        platform: Spend(
+            platform.title,
+            today.pop(spend_meter(platform.name), 0) / 1e6,
+            platform.daily_cap(tx.config),
+        )
+        for platform in registry.having(Metering)
     }
     learned = baselines.summaries(tx.db, tx.models.active("matches"))
     return Status(

@@ -10,7 +10,7 @@ from modbot.desk.moderation import acting
 from modbot.desk.reports.matches import link_to, match_report, scoreboard
 from modbot.desk.reports.report import Accused, Link, Note, Occurrence, Report, verdict_words
 from modbot.errors import NotFoundError
-from modbot.platforms import registry
+from modbot.platforms import naming, registry
 from modbot.store import accounts, cases, evidence, history, matches, subjects, watches
 from modbot.store.cases import Case
 from modbot.store.evidence import Evidence
@@ -70,8 +70,7 @@ def subject_report(tx: Transaction, subject: Subject, with_card: bool = True) ->
     notes = history.of_action(tx.db, "note", subject.id, _NOTES_SHOWN)
     report.notes = [Note(entry.at, entry.actor, entry.note) for entry in notes]
     report.watched = any(account.watched for account in report.accounts)
-    if registry.platform(subject.source).has_chat:
-        _name_members(tx, report, accused)
+    _name_members(tx, report, accused)
     _add_occurrences(tx, report, accused or [subject])
     if subject.ring_id:
         _add_ring(tx, report, subject, subjects.get(tx.db, subject.ring_id))
@@ -87,7 +86,7 @@ def subject_report(tx: Transaction, subject: Subject, with_card: bool = True) ->
             report.reasons.append(
                 f"Dismissed {count(case.dismissals, 'time')} before this evidence."
             )
-    if with_card and subject.prefix == registry.match_source():
+    if with_card:
         add_stored_card(tx, report, subject)
     return report
 
@@ -105,8 +104,7 @@ def _name_members(tx: Transaction, report: Report, accused: list[Subject]) -> No
     names = cited.author_names(tx.db, [member.id for member in accused])
     for member, shown in zip(accused, report.accounts, strict=True):
         shown.member_name = shown.member_name or names.get(member.id)
-        if member.key.isdecimal() and len(member.key) < 20:
-            shown.member_id = int(member.key)
+        shown.member_id = registry.platform(member.source).member_id(member.key) or shown.member_id
 
 
 def _add_ring(tx: Transaction, report: Report, member: Subject, ring: Subject) -> None:
@@ -160,6 +158,7 @@ def _without_case(tx: Transaction, subject: Subject) -> Report:
     report.links = link_to(subject.target)
     if judgement := accounts.get(tx.db, subject.id):
         report.reasons, report.profile = judgement.reasons, judgement.summary
+        report.rules = judgement.rules
         report.links += [Link(*link) for link in judgement.links]
         report.kind, report.summary = kind_and_summary(
             tx.tuning.policy(subject.source), judgement.weight, judgement.declared
@@ -180,7 +179,7 @@ def _culprits(tx: Transaction, match_id: int) -> dict[int | None, str]:
 
 
 def _accused(subject: Subject, watch: Watch | None) -> Accused:
-    accused = Accused(str(subject.target), subject.target.url)
+    accused = Accused(str(subject.target), naming.page_of(subject.target))
     if watch:
         accused.watched = True
         accused.member_name, accused.member_id = watch.member_name, watch.member_id
@@ -195,6 +194,8 @@ def _add_occurrences(tx: Transaction, report: Report, accused: list[Subject]) ->
     if report.occurrences and report.occurrences[0].kind == "bot" and len(accused) == 1:
         # The post that brought it to notice comes straight after the account's own link.
         report.links[1:1] = report.occurrences[0].links
+    fired = (name for found in report.occurrences if found.counts for name in found.rules)
+    report.rules = list(dict.fromkeys([*fired, *report.rules]))
     latest = next((found for found in report.occurrences if found.reasons), None)
     if latest is None:
         return
@@ -225,4 +226,6 @@ def _occurrence(tx: Transaction, item: Evidence) -> Occurrence:
         return Occurrence(max(played, 0), item.kind, item.ref, reasons, links, counts)
     detail = json.loads(item.detail or "{}")
     links = [Link(*link) for link in detail.get("links", ())]
-    return Occurrence(item.at, item.kind, "", detail.get("reasons", []), links, counts)
+    return Occurrence(
+        item.at, item.kind, "", detail.get("reasons", []), links, counts, detail.get("rules", [])
+    )

@@ -5,6 +5,7 @@ from modbot.desk.core import Transaction
 from modbot.desk.operations.health import notify
 from modbot.desk.operations.status import spend_meter
 from modbot.platforms import registry
+from modbot.platforms.capabilities import Metering
 from modbot.store import cases, health, history, settings, subjects, usage
 from modbot.store.cases import Case
 from modbot.units import DAY, HOUR, count, utc_day
@@ -45,9 +46,9 @@ def digest_lines(tx: Transaction, since: float) -> list[str]:
     ]
     if failed := yesterday.get("failed sends"):
         lines.append(f"Yesterday {count(failed, 'send')} failed.")
-    for platform in registry.platforms():
+    for platform in registry.having(Metering):
         if spent := yesterday.get(spend_meter(platform.name)):
-            cap = platform.daily_cap(tx.config) or 0
+            cap = platform.daily_cap(tx.config)
             lines.append(f"Yesterday {platform.title} cost ${spent / 1e6:.2f} of ${cap:.2f}.")
     return lines
 

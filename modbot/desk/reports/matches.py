@@ -8,13 +8,13 @@ from modbot.desk.reports.scoreboard import COLUMNS, Row, Scoreboard
 from modbot.detectors.heroes import hero_name
 from modbot.detectors.matches.record import Match
 from modbot.detectors.matches.result import MatchResult
-from modbot.platforms import registry
+from modbot.platforms import naming, registry
 from modbot.store import subjects, watches
 from modbot.targets import Target, target_of
 
 
 def link_to(target: Target) -> list[Link]:
-    return [Link(str(target), target.url)] if target.url else []
+    return [Link(str(target), url)] if (url := naming.page_of(target)) else []
 
 
 def scoreboard(
@@ -48,7 +48,7 @@ def match_report(
 ) -> Report:
     target, cutoff = Target("match", str(match.match_id)), tx.tuning.cutoff
     report = Report(
-        str(target), registry.match_source(), "unknown", "Not scored", list(result.reasons)
+        str(target), registry.games().name, "unknown", "Not scored", list(result.reasons)
     )
     report.links = link_to(target)
     if result.score is not None:

@@ -38,6 +38,7 @@ class Occurrence(Struct):
     links: list[Link]
     # False once it has expired or been cleared.
     counts: bool = True
+    rules: list[str] = []
 
 
 class Note(Struct):
@@ -107,6 +108,8 @@ class Report(Struct):
     acts: Acts | None = None
     card: Card | None = None
     findings: list[Finding] = []
+    # The names of the rules that fired, the sparing ones too. docs/rules.md explains each.
+    rules: list[str] = []
 
     @property
     def headline(self) -> str:

@@ -50,6 +50,8 @@ def report_text(report: Report) -> RenderableType:
         inert(f"{report.summary}. {report.standing}." if report.status else f"{report.summary}."),
         *(inert(f"- {reason}") for reason in report.reasons),
     ]
+    if report.rules:
+        parts.append(inert(f"Rules: {', '.join(report.rules)}", "dim"))
     parts += [inert(remark, "italic") for remark in report.remarks]
     if report.profile:
         parts.append(inert(report.profile))

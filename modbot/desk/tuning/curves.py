@@ -12,6 +12,7 @@ from modbot.desk.models.versions import BUNDLED
 from modbot.detectors.accounts.result import Policy
 from modbot.errors import ModbotError
 from modbot.platforms import registry
+from modbot.platforms.capabilities import Accounts
 from modbot.store import accounts
 
 MIN_LABELS_A_CLASS = 15
@@ -98,7 +99,7 @@ def curve(tx: Transaction, source: str) -> Curve:
         weights = np.array([weight for weight, _ in labelled])
         shares = _traffic_shares(tx, source, weights)
     else:
-        bundled = tx.models.active(registry.platform(source).model or source) == BUNDLED
+        bundled = tx.models.active(registry.of(source, Accounts).model) == BUNDLED
         origin = "public research sets" if bundled else "the model's training files"
         weights = np.concatenate([bots, humans])
         is_bot = np.arange(len(weights)) < len(bots)

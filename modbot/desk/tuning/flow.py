@@ -7,6 +7,7 @@ from modbot.desk.tuning import limits
 from modbot.desk.tuning.limits import Preview
 from modbot.errors import ModbotError
 from modbot.platforms import registry
+from modbot.platforms.capabilities import Accounts
 from modbot.units import parse_cutoff
 
 
@@ -47,7 +48,7 @@ async def propose_or_undo(
     if precision is not None or bots_cost is not None:
         from modbot.desk.tuning.curves import curve
 
-        found = await desk.read(curve, source or registry.sources("bots_cost")[0])
+        found = await desk.read(curve, source or registry.sources(Accounts)[0])
         bots_cost = (
             limits.parse_cost(f"{bots_cost}") if precision is None else found.cost_for(precision)
         )

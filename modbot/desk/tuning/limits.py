@@ -12,7 +12,7 @@ from modbot.desk.cases.reconciling import reconcile_due
 from modbot.desk.core import NEAR_MISSES, Actor, Desk, Transaction, Tuning
 from modbot.errors import ModbotError
 from modbot.platforms import registry
-from modbot.platforms.description import Setting
+from modbot.platforms.capabilities import Accounts, Judged
 from modbot.store import history, matches, previews, settings, subjects
 from modbot.store.history import Entry
 from modbot.text import plain
@@ -72,10 +72,10 @@ class Backdrop(Struct):
     histogram: dict[int, int]
 
 
-def tunable(tx: Transaction, setting: Setting | None = None) -> list[str]:
+def tunable(tx: Transaction, setting: str | None = None) -> list[str]:
     """The sources in use that a setting governs."""
     settings = (setting,) if setting else _KEYS
-    return [source for source in tx.sources if registry.platform(source).setting in settings]
+    return [source for source in tx.sources if registry.of(source, Judged).setting in settings]
 
 
 def describe(tuning: Tuning) -> str:
@@ -126,7 +126,7 @@ def share_flagged(histogram: Mapping[int, int], cutoff: float) -> float | None:
 
 
 def backdrop(tx: Transaction, source: str) -> Backdrop:
-    platform, limit = registry.platform(source), tx.tuning.limit(source)
+    platform, limit = registry.of(source, Judged), tx.tuning.limit(source)
     confirmed = previews.confirmed_tippings(tx.db, source)
     dismissed = previews.dismissed_scores(tx.db, source, not platform.dismissal_sticks)
     return Backdrop(
@@ -153,8 +153,8 @@ def preview(
     """
     proposed = _proposed(tx, cutoff, bots_cost, scam_points, source)
     given = {"cutoff": cutoff, "bots_cost": bots_cost, "scam_points": scam_points, None: None}
-    governed = [s for s in registry.sources() if given[registry.platform(s).setting] is not None]
-    untouched = set(registry.sources("bots_cost")) - {source} if source else set()
+    governed = [s for s in registry.sources() if given[registry.of(s, Judged).setting] is not None]
+    untouched = set(registry.sources(Accounts)) - {source} if source else set()
     governed = [each for each in governed if each not in untouched]
     sources = backdrops or [s for s in governed if s in tx.sources] or governed or tunable(tx)
     effects = [_effect(tx, each, proposed, (backdrops or {}).get(each)) for each in sources]
@@ -215,7 +215,7 @@ def _proposed(
     if cutoff is not None and not -math.inf < cutoff < 0:
         raise ModbotError(f"The cutoff's log10 must be negative, not {cutoff:g}.")
     points = None if scam_points is None else parse_points(f"{scam_points:g}")
-    return tx.tuning.changed(cutoff, bots_cost, points)
+    return tx.tuning.changed(cutoff, bots_cost, points, source)
 
 
 def _effect(tx: Transaction, source: str, proposed: Tuning, known: Backdrop | None) -> Effect:

@@ -47,3 +47,5 @@ class AccountResult(Struct, gc=False):
     summary: str = ""
     # Posts that show the reasons, each with a label and without its text.
     examples: tuple[tuple[str, Post], ...] = ()
+    # The names of the rules that fired.
+    rules: tuple[str, ...] = ()

@@ -11,11 +11,12 @@ from discord.gateway import DiscordWebSocket
 from discord.http import Route
 from yarl import URL
 
-from modbot.config.schema import Config, default_endpoints
+from modbot.config.schema import Config
 from modbot.errors import CredentialError
 from modbot.platforms.discord import failures
 from modbot.platforms.discord.settings import DiscordSettings
 from modbot.platforms.discord.user_agent import USER_AGENT
+from modbot.platforms.registry import layout
 from modbot.platforms.retry_after import seconds_to_wait
 
 _BAD_TOKEN = (
@@ -47,7 +48,7 @@ class _OneHost(aiohttp.TCPConnector):
 
 
 def _is_overridden(config: Config) -> bool:
-    return config.endpoints["discord"].rstrip("/") != default_endpoints()["discord"]
+    return config.endpoints["discord"].rstrip("/") != layout().endpoints["discord"]
 
 
 def _adding_user_agent() -> aiohttp.TraceConfig:

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
-from modbot.platforms.description import Platform
+from modbot.platforms.capabilities import Chat, Enforcement, Setup
 from modbot.targets import HOST, STORED_NAME, Target, whole
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ _SITE = rf"{HOST}discord(?:app)?\.com"
 _EPOCH = 1_420_070_400
 
 
-class Discord(Platform):
+class Discord(Chat, Enforcement, Setup):
     name, title = "discord", "Discord"
     account_word = "member"
     setup_question = "Protect your Discord server from scams?"
@@ -31,9 +31,8 @@ class Discord(Platform):
     sites = ("discord.com",)
     # Most scammers are members whose account was stolen, so no verdict holds for good.
     dismissal, dismissal_sticks = "Not a scam", False
-    model, setting = "messages", "scam_points"
     training_terms = "Discord's developer policy restricts training models on message content."
-    has_chat, post_word, times_out = True, "message", True
+    post_word, times_out = "message", True
     endpoints = {"discord": "https://discord.com/api/v10"}
 
     @property
@@ -45,9 +44,6 @@ class Discord(Platform):
     def is_on(self, config: "Config") -> bool:
         settings = config.of(self.settings_type)
         return bool(settings.webhook or settings.token)
-
-    def is_wanted(self, config: "Config") -> bool:
-        return config.of(self.settings_type).protect
 
     def ask_keys(self, dialogue: "Dialogue", wanted: bool) -> None:
         from modbot.platforms.discord.setup import ask_keys
@@ -78,6 +74,12 @@ class Discord(Platform):
     def spellings(self, name: str) -> list[str]:
         return [f"<@{name}>", f"<@!{name}>"]
 
+    def shown_name(self, name: str, member_name: str | None) -> str:
+        return member_name or name
+
+    def member_id(self, key: str) -> int | None:
+        return int(key) if whole(key, _ID) else None
+
     def message_url(self, message: "ChatMessage") -> str | None:
         ids = (message.server or "", message.channel or "", message.id)
         known = all(whole(each, _ID) for each in ids)
@@ -100,12 +102,12 @@ class Discord(Platform):
 
         return Target("discord", (await fetch_message(desk, target.name)).author or "")
 
-    async def check(self, desk: "Desk", target: Target) -> "Report":
+    async def check(self, desk: "Desk", target: Target, asked: Target) -> "Report":
         from modbot.platforms.discord.protection import checks
 
-        if target.is_account:
+        if asked.is_account:
             return await desk.read(checks.member_report, target)
-        return await desk.read(checks.message_report, await checks.fetch_message(desk, target.name))
+        return await desk.read(checks.message_report, await checks.fetch_message(desk, asked.name))
 
     def services(self, desk: "Desk") -> "list[Service]":
         settings, found = desk.config.of(self.settings_type), []

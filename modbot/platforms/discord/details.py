@@ -5,7 +5,8 @@ from modbot.platforms.discord.markup import fit, inert, moment, subject
 from modbot.platforms.discord.rendering import Message, account_line, heading, occurrence_line
 
 # Together under the 6,000 that a message's embeds may hold.
-_HISTORY = 2600
+_HISTORY = 2300
+_RULES = 300
 _OCCURRENCES = 2000
 _ACCOUNTS = 1250
 _VERBS = {
@@ -38,6 +39,7 @@ def details(dossier: Dossier) -> Message:
         "Notes and verdicts": fit(history, _HISTORY) or "None yet.",
         "Occurrences": fit(occurrences, _OCCURRENCES, total=report.occurrence_count),
         "Accounts": fit(accounts, _ACCOUNTS),
+        "Rules that fired": inert(", ".join(report.rules), _RULES),
         "Latest match": report.scoreboard.scores if report.scoreboard else "",
     }
     embeds = [{"title": title, "description": text} for title, text in sections.items() if text]

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from modbot.platforms.description import Platform
+from modbot.platforms.capabilities import Games, Setup
 from modbot.platforms.dota import ids
 from modbot.targets import Target
 
@@ -22,7 +22,7 @@ _PROFILE_SITES = {
 }
 
 
-class Dota(Platform):
+class Dota(Games, Setup):
     name, title = "dota", "Dota"
     account_word = "player"
     setup_question = "Vet and watch Dota 2 players?"
@@ -39,7 +39,6 @@ class Dota(Platform):
     }
     # Feeders are human, and can feed again.
     dismissal, dismissal_sticks = "Not abuse", False
-    model, setting = "matches", "cutoff"
     training_terms = "Steam's and OpenDota's terms govern what you may do with their data."
 
     @property
@@ -79,7 +78,7 @@ class Dota(Platform):
 
         return await resolve_vanity(desk, target.name)
 
-    async def check(self, desk: "Desk", target: Target) -> "Report":
+    async def check(self, desk: "Desk", target: Target, asked: Target) -> "Report":
         if target.prefix == "match":
             from modbot.platforms.dota.checks import check_match
 

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from modbot.desk.core import Actor, Transaction
 from modbot.desk.moderation import labels
 from modbot.errors import ModbotError
+from modbot.platforms.naming import parse_target
 from modbot.platforms.reddit import tables
 from modbot.store import cases, outbox, settings, subjects
-from modbot.targets import Target, parse_target
+from modbot.targets import Target
 
 _USAGE = (
     "Write !label <subject> <verdict> [note], as in !label reddit:name human. In a case's own "

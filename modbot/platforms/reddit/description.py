@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from modbot.errors import ModbotError
-from modbot.platforms.description import Platform
+from modbot.platforms.capabilities import Accounts, Enforcement, Setup
 from modbot.targets import HOST, NAME, REST, STORED_NAME, Target, whole
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ _FORMS = (
 )
 
 
-class Reddit(Platform):
+class Reddit(Accounts, Enforcement, Setup):
     name, title = "reddit", "Reddit"
     account_word = "user"
     setup_question = "Watch a subreddit?"
@@ -39,8 +39,7 @@ class Reddit(Platform):
     pages = {"reddit": f"{_SITE}/user/"}
     sites = ("reddit.com",)
     endpoints = {"reddit": "https://oauth.reddit.com"}
-    model, setting = "reddit", "bots_cost"
-    post_word = "post"
+    model = "reddit"
     staff = ("automoderator", "reddit")
     training_terms = (
         "Reddit's developer terms forbid training models on its data without permission."
@@ -109,7 +108,7 @@ class Reddit(Platform):
 
         return await author_of(desk, target.name)
 
-    async def check(self, desk: "Desk", target: Target) -> "Report":
+    async def check(self, desk: "Desk", target: Target, asked: Target) -> "Report":
         from modbot.platforms.reddit.checks import check_reddit
 
         return await check_reddit(desk, target)

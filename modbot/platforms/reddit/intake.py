@@ -10,6 +10,7 @@ from modbot.desk.intake.identity import identify
 from modbot.desk.operations import gaps
 from modbot.detectors.accounts.record import Account
 from modbot.platforms.reddit import tables
+from modbot.platforms.reddit.description import PLATFORM
 from modbot.platforms.reddit.settings import RedditSettings
 from modbot.store import accounts, posts, settings, subjects, trusted, watches
 from modbot.store.subjects import Subject
@@ -40,10 +41,10 @@ def take_feed(
     settings.put(tx.db, key, position)
     for account in old:
         if subject := identify(tx, account):
-            posts.add(tx.db, subject.id, account, tx.now)
+            posts.add(tx.db, subject.id, account, tx.now, PLATFORM.post_url)
     seen = [(subject, account) for account in new if (subject := identify(tx, account))]
     sight_posts(tx, seen)
-    is_trusted = trusted.on(tx.db, "reddit")
+    is_trusted = tx.trusted("reddit")
     for subject, _ in seen:
         if is_trusted(subject.key) or is_exempt(tx, subject):
             continue

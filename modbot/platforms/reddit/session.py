@@ -7,11 +7,11 @@ import prawcore
 from praw.exceptions import PRAWException
 from requests import Response
 
-from modbot.config.schema import default_endpoints
 from modbot.errors import CredentialError, NotFoundError, RejectedError, ServiceError
 from modbot.platforms.mending import storable
 from modbot.platforms.reddit.access import CLOSING, ForbiddenError
 from modbot.platforms.reddit.settings import RedditSettings
+from modbot.platforms.registry import layout
 from modbot.platforms.retry_after import seconds_to_wait
 from modbot.text import plain
 
@@ -52,7 +52,7 @@ def _is_json(response: Response) -> bool:
 
 class Session:
     def __init__(self, credentials: RedditSettings, endpoint: str, timeout: float) -> None:
-        official = endpoint == default_endpoints()["reddit"]
+        official = endpoint == layout().endpoints["reddit"]
         user = f" (by /u/{credentials.username})" if credentials.username else ""
         # Every value is given, so that a praw.ini in the working folder cannot redirect secrets.
         self._reddit = praw.Reddit(

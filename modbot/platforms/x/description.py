@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from modbot.platforms.description import Platform
+from modbot.platforms.capabilities import Accounts, Metering, Setup
 from modbot.targets import HOST, REST, STORED_NAME, Target, whole
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ _FORMS = (
 )
 
 
-class X(Platform):
+class X(Accounts, Metering, Setup):
     name, title = "x", "X"
     setup_question = "Watch X for bots?"
     usage = ("x:<handle>",)
@@ -37,7 +37,7 @@ class X(Platform):
     sites = ("x.com", "twitter.com")
     endpoints = {"x": "https://api.x.com"}
     has_ids = True
-    model, setting = "x", "bots_cost"
+    model = "x"
     training_terms = "X's developer terms forbid training models on data from its API."
     shared_text, has_reposts = "ring", True
 
@@ -81,7 +81,7 @@ class X(Platform):
     def post_url(self, post: "Post") -> str | None:
         return f"https://x.com/i/status/{post.id}" if post.id and post.id.isdecimal() else None
 
-    async def check(self, desk: "Desk", target: Target) -> "Report":
+    async def check(self, desk: "Desk", target: Target, asked: Target) -> "Report":
         from modbot.platforms.x.checks import check_x_account
 
         return await check_x_account(desk, target)

@@ -4,13 +4,13 @@ import discord
 from discord.http import Route
 
 from modbot.bot.outbox_worker import OutboxWorker
-from modbot.config.schema import default_endpoints
 from modbot.desk.reports import delivery
 from modbot.platforms.discord.client import CommandClient
 from modbot.platforms.discord.connection import plain_failures
 from modbot.platforms.discord.posting import BotChannel
 from modbot.platforms.discord.routing import routes
 from modbot.platforms.discord.settings import DiscordSettings
+from modbot.platforms.registry import layout
 from tests.servers.discord import SERVER, text_of
 
 
@@ -21,7 +21,7 @@ def configure(desk, **settings):
 def simulated_client(desk):
     client = CommandClient(desk)
     # simcord replaces the transport, and recognises routes only by Discord's own address.
-    Route.BASE = default_endpoints()["discord"]
+    Route.BASE = layout().endpoints["discord"]
     return client
 
 

@@ -8,8 +8,8 @@ from modbot.desk.core import open_desk
 from modbot.desk.moderation.checking import resolve
 from modbot.platforms.dota import steam_pace
 from modbot.platforms.dota.service import dota_service
+from modbot.platforms.naming import parse_target
 from modbot.store import settings
-from modbot.targets import parse_target
 from tests.servers.steam import KEY, SteamServer
 
 SECONDS = 5

@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from modbot.config.schema import Config
+from modbot.platforms.registry import default_config
 from tests.conftest import NOWHERE
 from tests.desk_support import Clock
 from tests.platforms.reddit.support import Subreddit, plant_farm
@@ -22,7 +22,7 @@ def clock():
 
 @pytest.fixture
 def config(server):
-    config = Config(endpoints=NOWHERE | {"reddit": server.url})
+    config = default_config(NOWHERE | {"reddit": server.url})
     return config.changed("dota", enabled=False).changed("reddit", **SETTINGS)
 
 

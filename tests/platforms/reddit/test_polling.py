@@ -2,8 +2,9 @@ import pytest
 
 from modbot.desk.moderation import labels, watching
 from modbot.errors import ServiceError
+from modbot.platforms.naming import parse_target
 from modbot.platforms.reddit.client import POLLING_CALLS_PER_MINUTE
-from modbot.targets import Target, parse_target
+from modbot.targets import Target
 from modbot.units import DAY, HOUR
 from tests.desk_support import DANA
 from tests.detectors.copying.texts import sentence

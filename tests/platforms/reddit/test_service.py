@@ -11,8 +11,8 @@ from modbot.bot.supervisor import supervise
 from modbot.desk.moderation import checking
 from modbot.desk.operations import status
 from modbot.errors import CredentialError, ModbotError
+from modbot.platforms.naming import parse_target
 from modbot.platforms.reddit.service import reddit_service
-from modbot.targets import parse_target
 from tests.conftest import NOWHERE
 from tests.platforms.reddit.support import FARM, plant_farm, write_like_a_bot
 from tests.servers.reddit import BOT, SETTINGS, error

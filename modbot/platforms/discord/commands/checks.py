@@ -24,7 +24,8 @@ from modbot.platforms.discord.replies import Action, Commands, Interaction, answ
 from modbot.platforms.discord.rights import RefusedError
 from modbot.platforms.discord.routing import routes
 from modbot.platforms.discord.settings import DiscordSettings
-from modbot.targets import Target, find_targets, parse_target
+from modbot.platforms.naming import find_targets, parse_target
+from modbot.targets import Target
 from modbot.units import MINUTE, count
 
 

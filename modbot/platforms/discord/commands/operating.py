@@ -24,7 +24,7 @@ from modbot.platforms.discord.replies import (
     lines,
     update,
 )
-from modbot.targets import parse_target
+from modbot.platforms.naming import parse_target
 
 
 @app_commands.command(name="status", extras={"right": "check"})

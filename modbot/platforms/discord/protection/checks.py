@@ -10,9 +10,9 @@ from modbot.detectors.messages.detector import MessageDetector, points_of, resul
 from modbot.detectors.messages.record import ChatMessage
 from modbot.detectors.messages.stance import WARNINGS, stance_of
 from modbot.errors import ModbotError, NotFoundError
-from modbot.platforms import registry
 from modbot.platforms.discord.access import server_id
 from modbot.platforms.discord.connection import Rest
+from modbot.platforms.discord.description import PLATFORM
 from modbot.platforms.discord.protection.messages import chat_message
 from modbot.platforms.discord.settings import DiscordSettings
 from modbot.store import subjects
@@ -73,7 +73,7 @@ def message_report(tx: Transaction, message: ChatMessage) -> Report:
     if not message.text and not tx.config.of(DiscordSettings).protect:
         report.kind, report.summary = "unknown", "It has no text, or Discord withholds it"
         report.reasons = ["The bot is given a message's text only with the Message Content intent."]
-    if url := registry.platform("discord").message_url(message):
+    if url := PLATFORM.message_url(message):
         report.links = [Link("Message", url)]
     return report
 
