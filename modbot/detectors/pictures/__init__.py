@@ -1,0 +1,1 @@
+"""What a picture shows, once `files.pictures` has read it."""
