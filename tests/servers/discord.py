@@ -8,6 +8,7 @@ with DiscordServer() as discord:
 import asyncio
 import json
 import time
+from functools import partial
 from itertools import count
 
 from aiohttp import web
@@ -76,6 +77,10 @@ class DiscordServer(Server):
         self.gateway_url = None
         self.commands = []
         self.identified = []
+        # Set to a `RateLimits` to enforce them, and to the seconds that each request takes.
+        self.limits, self.latency = None, 0
+        # After 15 minutes, a command can no longer be answered.
+        self.tokens_expired = False
         # By interaction id: when it was sent and acknowledged, and the answer that followed.
         self.sent, self.acknowledged, self.answers = {}, {}, {}
         self._nonces = {}
@@ -114,6 +119,13 @@ class DiscordServer(Server):
             web.route("*", f"{self.prefix}/webhooks/{BOT}/{{id}}{{rest:.*}}", self._answer),
             web.get("/gateway", self._gateway),
         ]
+
+    @web.middleware
+    async def _intercept(self, request, handler):
+        respond = partial(super()._intercept, request, handler)
+        await asyncio.sleep(self.latency)
+        line = f"{request.method} {request.path.removeprefix(self.prefix)}"
+        return await (self.limits.answer(line, respond) if self.limits else respond())
 
     async def rate_limit(self, request, handler):
         reply = {"message": "You are being rate limited.", "retry_after": 0.05, "global": False}
@@ -177,7 +189,7 @@ class DiscordServer(Server):
         return json_reply(_channel(request.match_info["channel"]))
 
     async def _post(self, request):
-        payload = await request.json()
+        payload = await payload_of(request)
         as_bot = "channel" in request.match_info
         if self.webhook_in_forum and not as_bot and "thread_id" not in request.query:
             return _error(400, 220001)
@@ -224,7 +236,9 @@ class DiscordServer(Server):
         return json_reply({"interaction": {"id": request.match_info["id"], "type": 2}})
 
     async def _answer(self, request):
-        self.answers[request.match_info["id"]] = payload = await request.json()
+        if self.tokens_expired:
+            return _error(401, 50027)
+        self.answers[request.match_info["id"]] = payload = await payload_of(request)
         return json_reply(_message(next(self._ids), CHANNEL) | payload)
 
     def _application(self):
@@ -263,7 +277,10 @@ class DiscordServer(Server):
 
     def _interaction(self, name, user, options):
         number = str(next(self._ids))
-        given = [{"name": key, "type": 3, "value": value} for key, value in options.items()]
+        given = [
+            {"name": key, "type": 5 if isinstance(value, bool) else 3, "value": value}
+            for key, value in options.items()
+        ]
         return {
             **{"id": number, "token": number, "type": 2, "version": 1},
             **{"application_id": str(BOT), "attachment_size_limit": 10 << 20},
@@ -271,6 +288,16 @@ class DiscordServer(Server):
             "member": _member(user) | {"permissions": str(KICK_MEMBERS)},
             "data": {"id": "1", "type": 1, "name": name, "guild_id": str(SERVER), "options": given},
         }
+
+
+async def payload_of(request):
+    """With any uploads under "files", as text by name."""
+    if not request.content_type.startswith("multipart/"):
+        return await request.json()
+    form = dict(await request.post())
+    payload = json.loads(form.pop("payload_json"))
+    files = {each.filename: each.file.read().decode(errors="replace") for each in form.values()}
+    return payload | {"attachments": [], "files": files}
 
 
 def _error(status, code):
