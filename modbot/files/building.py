@@ -9,6 +9,7 @@ from typing import Any
 from modbot.detectors.accounts.record import Account, Post, Profile
 from modbot.detectors.matches.record import Match, Player
 from modbot.detectors.messages.record import ChatMessage
+from modbot.detectors.pictures.record import pictures_among
 from modbot.files import cells
 from modbot.files.fields import PLAYER_FIELDS
 from modbot.files.flat import Columns, Values, inner_values
@@ -17,6 +18,8 @@ from modbot.platforms.reddit import replies as reddit
 from modbot.platforms.x import replies as x
 
 _TAG = re.compile(r"<[^<>]*>")
+# A saved file's folder is named after its channel, and can hold commas and spaces.
+_BETWEEN_FILES = r"\s*[,; ]\s*(?=https?:)|(?:(?<=\.\w{3})|(?<=\.\w{4})),\s*"
 _OFFSET = re.compile(r"[+-]\d\d:?\d\d")
 _OWN_PAGE = re.compile(r"https?://(?:www\.)?(?:x|twitter)\.com/(\w+)/?")
 _REDDIT_FIELDS = (
@@ -29,9 +32,12 @@ _PROFILE = frozenset(Profile.__struct_fields__)
 class Builder:
     """Builds the records of one file."""
 
-    def __init__(self, ids: Ids, moment: Callable[[str], datetime] = cells.moment) -> None:
+    def __init__(
+        self, ids: Ids, moment: Callable[[str], datetime] = cells.moment, file: str = ""
+    ) -> None:
         self._ids = ids
         self._moment = moment
+        self._file = file and f"{file}, "
 
     def record(
         self, columns: Columns, row: Sequence[Any], line: int
@@ -142,9 +148,10 @@ class Builder:
     def _message(self, values: Values, line: int) -> ChatMessage:
         handle, files = values.get("screen_name"), values.get("attachments", "")
         label = values.get("label", "").casefold()
+        sources = [] if files.isdecimal() else [*filter(None, re.split(_BETWEEN_FILES, files))]
         return ChatMessage(
             "discord",
-            self._ids.exact(values.get("post_id", "")) or f"line {line}",
+            self._ids.exact(values.get("post_id", "")) or f"{self._file}line {line}",
             values.get("text", ""),
             label=label if label in ("scam", "ordinary") else None,
             author=self._ids.exact(values.get("id", "")) or handle,
@@ -154,7 +161,8 @@ class Builder:
             edited_at=self._edited_at(values),
             author_created_at=values.get("created_at"),
             author_joined_at=values.get("author_joined_at"),
-            attachments=int(files) if files.isdecimal() else len(cells.links(files)),
+            attachments=int(files) if files.isdecimal() else len(sources),
+            pictures=pictures_among(sources),
             author_name=handle if "id" in values else None,
         )
 

@@ -106,8 +106,8 @@ def _items(
     path: Path, progress: Progress | None, decoder: Decoder, kinds: set[str]
 ) -> Iterator[Item | BadRecord]:
     head, blocks = peek(read_blocks(path, progress))
-    if is_json(path, head):
-        yield from exported_messages(path, head, blocks) or decoder.items(path, blocks)
+    if (exported := exported_messages(path, head, blocks)) or is_json(path, head):
+        yield from exported or decoder.items(path, blocks)
         return
     sheet = Sheet(path, blocks)
     if (other := _OTHER_HALF.get(sheet.kind)) and kinds.isdisjoint((other, "unseen")):

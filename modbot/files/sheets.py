@@ -5,8 +5,10 @@ from functools import cache, partial
 from pathlib import Path
 
 from modbot.detectors.accounts.record import Account
+from modbot.detectors.messages.record import ChatMessage
 from modbot.files import cells
 from modbot.files.building import Builder
+from modbot.files.chat_export import channel_of
 from modbot.files.flat import recognise, sought
 from modbot.files.identity import Ids
 from modbot.files.joining import Item, as_item
@@ -41,8 +43,10 @@ class Sheet:
     def items(self, join_profiles: bool) -> Iterator[Item | BadRecord]:
         """Each row of profiles is a whole account, unless another file has more about it."""
         moment = partial(cells.moment, day_first=cache(self._date_order))
-        builder = Builder(Ids(in_a_sheet=True), moment)
+        builder = Builder(Ids(in_a_sheet=True), moment, self.path.name)
         is_whole = self.columns.kind == "profiles" and not join_profiles
+        is_export = "reactions" in self.columns.found and "channel" not in self.columns.found
+        channel = channel_of(self.path)
         for row in self._table.rows():
             if isinstance(row, BadRecord):
                 yield row
@@ -52,6 +56,8 @@ class Sheet:
             except ValueError as error:
                 yield BadRecord(self.path, row[0], str(error))
             else:
+                if is_export and isinstance(record, ChatMessage):
+                    record.channel_name, record.channel = channel
                 yield [record] if is_whole and isinstance(record, Account) else as_item(record)
 
     def _date_order(self) -> bool | None:

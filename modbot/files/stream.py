@@ -3,6 +3,7 @@
 import bz2
 import codecs
 import lzma
+import re
 import sys
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -33,8 +34,9 @@ Blocks = Iterator[bytes]
 _LONG_WINDOW: dict[int, int] = {zstd.DecompressionParameter.window_log_max: 31}
 _UNPACKERS: dict[bytes, Callable[[], Any]] = {
     b"\x1f\x8b": partial(igzip_lib.IgzipDecompressor, flag=igzip_lib.DECOMP_GZIP),
-    b"\x28\xb5\x2f\xfd": partial(zstd.ZstdDecompressor, options=_LONG_WINDOW),
-    b"BZh91AY": bz2.BZ2Decompressor,
+    # A frame of data, or one to be skipped.
+    b"[(]\xb5/\xfd|[P-_][*]M\x18": partial(zstd.ZstdDecompressor, options=_LONG_WINDOW),
+    b"BZh[1-9](1AY|\x17rE)": bz2.BZ2Decompressor,
     b"\xfd7zXZ": lzma.LZMADecompressor,
 }
 _DAMAGE: tuple[Any, ...] = (EOFError, OSError, igzip_lib.IsalError, zstd.ZstdError, lzma.LZMAError)
@@ -69,7 +71,7 @@ def read_blocks(
     if head.startswith(WORKBOOK):
         return blocks
     for magic, unpacker in _UNPACKERS.items():
-        if head.startswith(magic):
+        if re.match(magic, head):
             blocks = _unpacked(path, blocks, unpacker)
     return _as_utf8(blocks)
 

@@ -58,3 +58,35 @@ def test_chat_exporter_csv_is_not_taken_for_posts(write, scan):
     row |= {"Content": "Hi", "Attachments": "https://cdn.example/a.png", "Reactions": ""}
     (message,) = scan(write("general.csv", [row]))
     assert (message.author, message.created_at, message.attachments) == ("7", NOON, 1)
+
+
+def test_each_csv_export_is_the_channel_that_its_name_gives(write, scan):
+    row = {"AuthorID": "7", "Author": "pat", "Date": "2024-03-25T12:00:00+00:00", "Content": ""}
+    row |= {"Attachments": "a, b.csv_Files/1.png,a, b.csv_Files/2.jpeg,c/3.zip", "Reactions": ""}
+    names = ["Inn - Text - lfg [21].csv", "Inn - Text - lfg [21] [part 2].csv", "memes.csv"]
+    first, second, renamed = scan(*(write(name, [row]) for name in names))
+    assert (first.channel, first.channel_name, first.id) == ("21", "lfg", f"{names[0]}, line 2")
+    assert (second.channel, renamed.channel_name) == ("21", "memes")
+    assert (first.attachments, len(first.pictures)) == (3, 2)
+
+
+def test_a_forward_is_read_and_a_preview_is_not(tmp_path, scan):
+    chat = export(1)
+    preview = {"url": "https://news.example/a", "title": "Free money"}
+    written = {"title": "Gift", "fields": [{"name": "Claim", "value": "now"}]}
+    forward = {"content": "See https://news.example/a", "embeds": [preview, written]}
+    forward["attachments"] = [{"url": "https://cdn.example/1.png?ex=5", "fileName": "1.png"}]
+    chat["messages"][0] |= {"content": "", "attachments": [], "forwardedMessage": forward}
+    (tmp_path / "general.json").write_text(json.dumps(chat))
+    message = scan(tmp_path / "general.json")[0]
+    assert message.text == "See https://news.example/a\nGift\nClaim now"
+    assert (message.forwarded, message.file_names, len(message.pictures)) == (True, ["1.png"], 1)
+
+
+@pytest.mark.parametrize(
+    "start", ["\ufeff" + "=" * 62 + "\r\nGuild: Inn\r\n", "<!DOCTYPE html>\n<html lang=en>"]
+)
+def test_exports_for_people_say_what_to_do(tmp_path, scan, start):
+    (tmp_path / "general.txt").write_text(start + "pat: hello, all", "utf-8")
+    (said,) = scan(tmp_path / "general.txt")
+    assert "export the chat as JSON" in said

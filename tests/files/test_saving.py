@@ -1,5 +1,6 @@
 """Files as Excel and PowerShell save them, and files that give nothing."""
 
+import bz2
 import csv
 
 import pytest
@@ -66,3 +67,19 @@ def test_a_file_without_verdicts_says_what_was_found_and_sought(
 ):
     has, wants = scan(write(name, rows))[-1].split("Found: ")[1].split("Looked for: ")
     assert found in has and sought in wants
+
+
+@pytest.mark.parametrize(
+    "pack",
+    [
+        lambda data: bz2.compress(data, 1),
+        lambda data: bz2.compress(b"", 5) + bz2.compress(data),
+        lambda data: b"P*M\x18\x04\0\0\0size" + stream.zstd.compress(data),
+        lambda data: b"^*M\x18\0\0\0\0" + stream.zstd.compress(data) + b"^*M\x18\0\0\0\0",
+    ],
+)
+def test_every_start_of_a_packed_file(write, scan, pack):
+    path = write("a.csv", [ROW])
+    clean = scan(path)
+    path.write_bytes(pack(path.read_bytes()))
+    assert scan(path) == clean

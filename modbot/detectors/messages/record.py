@@ -5,6 +5,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from modbot.detectors.pictures.record import Picture
+
 
 class ChatMessage(Struct, gc=False, omit_defaults=True):
     platform: str
@@ -26,6 +28,8 @@ class ChatMessage(Struct, gc=False, omit_defaults=True):
     # Each attachment's size in bytes, which tells one upload from another without fetching it.
     attachment_sizes: list[int] = []
     file_names: list[str] = []
+    # Attached, forwarded or linked. The message is judged again once they have been read.
+    pictures: list[Picture] = []
     # It passes another message on, which one tap sends to several channels at once.
     forwarded: bool = False
     # The names that people see.

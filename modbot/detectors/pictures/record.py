@@ -1,6 +1,13 @@
 """A picture in a message. Its pixels are never kept."""
 
+import re
+from collections.abc import Iterable
+
 from msgspec import Struct
+
+MEDIA_HOSTS = ("cdn.discordapp.com", "media.discordapp.net")
+
+_NAME = re.compile(r"[^?]*\.(png|jpe?g|jfif|webp|gif|avif)(\?|$)", re.IGNORECASE)
 
 
 class Picture(Struct, gc=False, omit_defaults=True):
@@ -14,3 +21,13 @@ class Picture(Struct, gc=False, omit_defaults=True):
     hash: bytes | None = None
     # Why it could not be read, in words that follow "it".
     unread: str | None = None
+
+
+def pictures_among(sources: Iterable[str]) -> list[Picture]:
+    """The links or paths that are named as pictures, each once."""
+    return [Picture(source) for source in dict.fromkeys(sources) if _NAME.match(source)]
+
+
+def is_discord_picture(link: str) -> bool:
+    uploads = tuple(f"https://{host}/attachments/" for host in MEDIA_HOSTS)
+    return link.lower().startswith(uploads) and bool(_NAME.match(link))
