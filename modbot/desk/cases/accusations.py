@@ -41,13 +41,14 @@ class Assessment(Struct):
     expires_at: float | None = None
 
 
-def assess(tx: Transaction, subject: Subject) -> Assessment:
+def assess(tx: Transaction, subject: Subject, without: Rule | None = None) -> Assessment:
     items = evidence.live(tx.db, subject.id, tx.horizon, LATEST)
     if not items:
         return Assessment(None)
     by_rule: dict[Rule | None, list[Evidence]] = {}
     for item in items:
         by_rule.setdefault(KINDS[item.kind].rule, []).append(item)
+    by_rule.pop(without, None)
     found = (rule(tx, subject, by_rule[name]) for name, rule in _RULES.items() if name in by_rule)
     accusation = _combined(list(filter(None, found)), tx.tuning.limit(subject.source))
     if accusation is None:
@@ -59,19 +60,23 @@ def assess(tx: Transaction, subject: Subject) -> Assessment:
     )
 
 
-def ring_accusation(accusations: Sequence[Accusation]) -> Accusation | None:
-    """A ring stands while two of its members do."""
-    if len(accusations) < 2:
+def ring_accusation(tx: Transaction, members: Sequence[Subject]) -> Accusation | None:
+    """A ring stands while two of its members do. It sums up what they have stored."""
+    tippings = sorted(member.tipping for member in members if member.tipping is not None)
+    if len(tippings) < 2:
         return None
-    lead = max(accusations, key=lambda accusation: accusation.strength)
+    members = [member for member in members if member.tipping is not None]
+    lead = max(members, key=lambda member: member.severity)
     # One member's chance of being a bot says nothing of the ring.
-    shared = [part for part in lead.summary.split("; ") if not part.endswith("likely a bot")]
+    shared = (
+        assess(tx, lead, without="sighting").accusation if accounts.get(tx.db, lead.id) else None
+    )
     return Accusation(
-        sorted(accusation.tipping for accusation in accusations)[1],
-        Counter(accusation.kind for accusation in accusations).most_common(1)[0][0],
-        "; ".join(shared) or lead.summary,
-        sum(accusation.strength for accusation in accusations),
-        all(accusation.quiet for accusation in accusations),
+        tippings[1],
+        Counter(member.accused_of for member in members).most_common(1)[0][0],
+        shared.summary if shared else lead.accusation,
+        sum(member.severity for member in members),
+        all(member.quiet for member in members),
     )
 
 

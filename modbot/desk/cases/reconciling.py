@@ -101,7 +101,7 @@ def _reconcile_ring(
     pass_alert_on(tx, ring, accused)
     # Under a limit that accuses too few, the rest still show where the ring would tip.
     counted = accused if len(accused) > 1 else members
-    accusation = ring_accusation(list(filter(None, map(_stored, counted))))
+    accusation = ring_accusation(tx, counted)
     latest = max((member.accused_at or 0 for member in members), default=None)
     _save_standing(tx, ring, Assessment(accusation, latest))
     active = members if cases.verdict_of(tx.db, ring.id) == "confirmed" else accused

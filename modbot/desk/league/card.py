@@ -8,7 +8,7 @@ from modbot.desk.league.rules import (
     findings_of,
     role_of,
 )
-from modbot.desk.reports.report import Card, Link, Mark, Note, Report
+from modbot.desk.reports.report import Basis, Card, Link, Mark, Note, Report
 from modbot.detectors.heroes import hero_name
 from modbot.detectors.players.finding import BEHAVIOUR, Finding, day
 from modbot.detectors.players.medals import medal_name
@@ -34,17 +34,14 @@ def add_bar(tx: Transaction, report: Report, subject: Subject) -> None:
         sentence = bar_sentence(bar, with_reason=False)
         report.reasons.insert(0, sentence)
         report.notes.insert(0, Note(bar.barred_at, bar.barred_by, f"Barred: {bar.reason}"))
-        if report.status not in ("open", "confirmed"):
-            report.kind, report.summary = "barred", sentence.rstrip(".")
+        report.offer(Basis.BARRED, "barred", sentence.rstrip("."))
     if any(each.kind == "barred" for each in bars_elsewhere(tx, subject)):
         sentence = "Another account of the same player is barred."
         report.reasons.insert(0, sentence)
-        if report.kind != "barred" and report.status not in ("open", "confirmed"):
-            report.kind, report.summary = "barred", sentence.rstrip(".")
+        report.offer(Basis.BARRED_ELSEWHERE, "barred", sentence.rstrip("."))
 
 
 def add_card(report: Report, target: Target, record: PlayerRecord, found: list[Finding]) -> None:
-    """The first finding heads the report, unless a case or a verdict does."""
     career = record.career
     marks = [
         Mark(each.kind, each.since, each.until)
@@ -57,15 +54,16 @@ def add_card(report: Report, target: Target, record: PlayerRecord, found: list[F
     report.reasons += [each.reason for each in found if each.reason not in report.reasons]
     pages = [Link(*page) for page in registry.games().profiles(target.name)]
     report.links = pages + [link for link in report.links if link.url not in dict(pages).values()]
-    if report.status in ("open", "confirmed") or report.accused_in_ring:
-        return
-    accusing = [each.kind for each in found if each.kind not in ("private", "unavailable")]
+    kind, summary = "unknown", "No game to judge"
     if career:
-        report.kind = accusing[0] if accusing else "unflagged"
         said = count(len(found), "finding") if found else "No finding"
-        report.summary = f"{said} in {count(career.games, 'game')} since {day(career.first_game)}"
-    else:
-        report.kind, report.summary = accusing[0] if accusing else "unknown", "No game to judge"
+        kind, summary = (
+            "unflagged",
+            f"{said} in {count(career.games, 'game')} since {day(career.first_game)}",
+        )
+    report.offer(Basis.CLEAN_HISTORY, kind, summary)
+    if accusing := [each.kind for each in found if each.kind not in ("private", "unavailable")]:
+        report.offer(Basis.FINDING, accusing[0], summary)
 
 
 def _facts(record: PlayerRecord) -> list[tuple[str, str]]:

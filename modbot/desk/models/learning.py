@@ -10,14 +10,13 @@ import numpy as np
 from msgspec import Struct
 
 from modbot.desk.core import Actor, Desk, Transaction
+from modbot.desk.models.kinds import kind_of
 from modbot.desk.models.reweighing import follow_models
-from modbot.desk.models.versions import WORDING
 from modbot.desk.tuning.curves import label_curve
 from modbot.detectors.matches.record import Match
 from modbot.errors import ModbotError
 from modbot.platforms import registry
 from modbot.store import accounts, baselines, cases, history, matches
-from modbot.store.scams import cited
 
 if TYPE_CHECKING:
     from modbot.training.accounts.learning import Candidate
@@ -106,18 +105,13 @@ def models_in_use(tx: Transaction) -> list[ModelInfo]:
 
 
 def model_info(tx: Transaction, name: str) -> ModelInfo:
-    version = tx.models.active(name)
-    folder = str(tx.models.folder(name, version))
-    info = ModelInfo(name, version, tx.models.versions(name), {}, folder, [], 0)
-    if name == "matches":
-        info.card = dict(tx.models.match_model().card)
-    elif name == WORDING:
-        info.card, info.labels = dict(tx.models.wording_model().card), len(cited.taught(tx.db))
-    else:
-        model = tx.models.account_model(name)
-        info.card, info.importances = dict(model.card), model.importances()
-        info.labels = len(accounts.labelled(tx.db, name))
-    return info
+    version, model = tx.models.active(name), tx.models.in_use(name)
+    return ModelInfo(
+        *(name, version, tx.models.versions(name), dict(model.card)),
+        str(tx.models.folder(name, version)),
+        model.importances() if hasattr(model, "importances") else [],
+        len(kind_of(name).labels(tx.db, name)),
+    )
 
 
 def card_text(tx: Transaction, name: str) -> str:
@@ -176,12 +170,15 @@ async def train_accounts(
     return lines
 
 
-async def retrain(desk: Desk, platform: str, progress: Progress | None = None) -> Retrained:
+async def retrain(desk: Desk, name: str, progress: Progress | None = None) -> Retrained:
     """Learn from confirmed labels. The result is only stored; `promote` puts it to use."""
-    if platform == WORDING:
-        from modbot.desk.models.wording import retrain_wording
+    if (learn := kind_of(name).retrain) is None:
+        raise ModbotError(f"The {name} model learns from no labels.")
+    result: Retrained = await learn(desk, name, progress)
+    return result
 
-        return await retrain_wording(desk)
+
+async def retrain_accounts(desk: Desk, platform: str, progress: Progress | None) -> Retrained:
     labelled = await desk.read(lambda tx: accounts.labelled(tx.db, platform))
 
     def work() -> "Candidate":

@@ -8,6 +8,8 @@ from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from modbot.desk.models.kinds import WORDING as WORDING
+from modbot.desk.models.kinds import kind_of
 from modbot.errors import ModbotError
 from modbot.home import Home
 from modbot.platforms import registry
@@ -20,7 +22,6 @@ if TYPE_CHECKING:
     from modbot.detectors.messages.model import WordingModel
 
 BUNDLED = "bundled"
-WORDING = "messages"
 
 
 class ModelRegistry:
@@ -54,14 +55,8 @@ class ModelRegistry:
             return Path(str(files("modbot.models") / name))
         return self._home.models / name / version
 
-    def add(self, name: str, model: "MatchModel | AccountModel | WordingModel") -> str:
+    def add(self, name: str, model: object) -> str:
         """Store a new version without using it."""
-        from modbot.detectors.matches.model import MatchModel
-        from modbot.detectors.messages.model import WordingModel
-        from modbot.model_files.accounts import save_account_model
-        from modbot.model_files.matches import save_match_model
-        from modbot.model_files.messages import save_wording_model
-
         self._home.create()
         shelf = self._home.models / name
         shelf.mkdir(parents=True, exist_ok=True)
@@ -69,12 +64,7 @@ class ModelRegistry:
         with tempfile.TemporaryDirectory(prefix="draft-", dir=shelf) as scratch:
             draft = Path(scratch) / version
             draft.mkdir()
-            if isinstance(model, MatchModel):
-                save_match_model(model, draft)
-            elif isinstance(model, WordingModel):
-                save_wording_model(model, draft)
-            else:
-                save_account_model(model, draft)
+            kind_of(name).save(model, draft)
             draft.rename(shelf / version)
         return version
 
@@ -84,39 +74,28 @@ class ModelRegistry:
         draft.write_text(json.dumps(promotions[1:]), encoding="utf-8")
         draft.replace(draft.with_suffix(".json"))
 
-    def load(self, name: str, version: str) -> "MatchModel | AccountModel | WordingModel":
+    def load(self, name: str, version: str) -> Any:
         try:
-            return self._read(name, version)
+            return kind_of(name).load(self.folder(name, version))
         except ModbotError as error:
             if version == BUNDLED:
                 raise ModbotError(f"{error} Reinstall modbot.") from error
             remedy = f"If it is in use, `modbot models {name} --roll-back` sets it aside."
             raise ModbotError(f"{error} {remedy}") from error
 
-    def _read(self, name: str, version: str) -> "MatchModel | AccountModel | WordingModel":
-        if name == "matches":
-            from modbot.model_files.matches import load_match_model
-
-            return load_match_model(self.folder(name, version))
-        if name == WORDING:
-            from modbot.model_files.messages import load_wording_model
-
-            return load_wording_model(self.folder(name, version))
-        from modbot.model_files.accounts import load_account_model
-
-        return load_account_model(self.folder(name, version))
+    def in_use(self, name: str) -> Any:
+        return self._cached(name, self.active(name))
 
     def match_model(self) -> "MatchModel":
-        model: MatchModel = self._cached("matches", self.active("matches"))
+        model: MatchModel = self.in_use("matches")
         return model
 
     def account_model(self, source: str) -> "AccountModel":
-        name = registry.of(source, Accounts).model
-        model: AccountModel = self._cached(name, self.active(name))
+        model: AccountModel = self.in_use(registry.of(source, Accounts).model)
         return model
 
     def wording_model(self) -> "WordingModel":
-        model: WordingModel = self._cached(WORDING, self.active(WORDING))
+        model: WordingModel = self.in_use(WORDING)
         return model
 
     def match_detector(self, version: str, learned: Mapping[str, bytes]) -> "MatchDetector":

@@ -3,12 +3,13 @@
 import json
 
 from modbot.desk.cases.accusations import kind_and_summary, match_id_of, match_ref
+from modbot.desk.cases.kinds import CASE_KINDS
 from modbot.desk.cases.rings import is_accused
 from modbot.desk.core import Transaction
 from modbot.desk.league.card import add_stored_card
 from modbot.desk.moderation import acting
 from modbot.desk.reports.matches import link_to, match_report, scoreboard
-from modbot.desk.reports.report import Accused, Link, Note, Occurrence, Report, verdict_words
+from modbot.desk.reports.report import Accused, Basis, Link, Note, Occurrence, Report, verdict_words
 from modbot.errors import NotFoundError
 from modbot.platforms import naming, registry
 from modbot.store import accounts, cases, evidence, history, matches, subjects, watches
@@ -76,7 +77,10 @@ def subject_report(tx: Transaction, subject: Subject, with_card: bool = True) ->
         _add_ring(tx, report, subject, subjects.get(tx.db, subject.ring_id))
     if case:
         if case.kind != "unflagged":
-            report.kind, report.summary = case.kind, case.summary
+            stands = case.status in ("open", "confirmed")
+            report.offer(
+                Basis.STANDING_CASE if stands else Basis.CLOSED_CASE, case.kind, case.summary
+            )
             report.occurrence_count = case.occurrences
         add_case(tx, report, case)
         report.acts = acting.acts(tx, case.source, accused, case.status in ("open", "confirmed"))
@@ -115,15 +119,12 @@ def _add_ring(tx: Transaction, report: Report, member: Subject, ring: Subject) -
     if case.verdict:
         words = verdict_words(case.source, case.verdict)
         report.reasons.insert(0, f"The verdict on its ring: {words}, by {case.decided_by}.")
-        if case.status == "dismissed" and report.kind == "unknown":
-            report.kind, report.summary = "unflagged", "Cleared with its ring"
+        if case.status == "dismissed":
+            report.offer(Basis.PAST, "unflagged", "Cleared with its ring")
     if case.status == "confirmed" or (case.status == "open" and is_accused(tx, member)):
         report.accused_in_ring = True
-        if report.kind in ("unflagged", "unknown"):
-            report.kind, report.summary = (
-                "confirmed" if case.kind == "unflagged" else case.kind,
-                f"In a ring's {case.status} case: {case.summary}",
-            )
+        kind = "confirmed" if case.kind == "unflagged" else case.kind
+        report.offer(Basis.RING, kind, f"In a ring's {case.status} case: {case.summary}")
 
 
 def add_case(tx: Transaction, report: Report, case: Case) -> None:
@@ -135,10 +136,8 @@ def add_case(tx: Transaction, report: Report, case: Case) -> None:
     report.snoozed_until = case.snoozed_until if case.snoozed_until > tx.now else None
     entry = history.standing(tx.db, "label", case.subject_id) if case.verdict else None
     report.verdict_reason = entry.note if entry else ""
-    if case.verdict == "confirmed" and report.kind in ("unflagged", "unknown", "inconclusive"):
-        report.kind = "confirmed"
-    if case.verdict and report.summary == "No case":
-        report.summary = case.summary
+    if case.verdict == "confirmed":
+        report.offer(Basis.VERDICT, "confirmed", case.summary)
 
 
 def accused_by(tx: Transaction, subject: Subject, case: Case | None) -> list[Subject]:
@@ -160,9 +159,9 @@ def _without_case(tx: Transaction, subject: Subject) -> Report:
         report.reasons, report.profile = judgement.reasons, judgement.summary
         report.rules = judgement.rules
         report.links += [Link(*link) for link in judgement.links]
-        report.kind, report.summary = kind_and_summary(
-            tx.tuning.policy(subject.source), judgement.weight, judgement.declared
-        )
+        policy = tx.tuning.policy(subject.source)
+        kind, summary = kind_and_summary(policy, judgement.weight, judgement.declared)
+        report.offer(Basis.MODEL if kind in CASE_KINDS else Basis.CLEAN, kind, summary)
     return report
 
 
@@ -210,9 +209,8 @@ def _add_occurrences(tx: Transaction, report: Report, accused: list[Subject]) ->
             report.reasons.insert(0, "This match no longer counts: it was cleared or has expired.")
         report.scoreboard = scoreboard(tx, stored.match, stored.result, names)
         report.reasons += [line for line in report.scoreboard.members if line not in report.reasons]
-        if report.kind == "unflagged":
-            flagged = count(report.occurrence_count, "flagged match", "flagged matches")
-            report.summary = f"No case of its own; {flagged} in 30 days"
+        flagged = count(report.occurrence_count, "flagged match", "flagged matches")
+        report.offer(Basis.PAST, "unflagged", f"No case of its own; {flagged} in 30 days")
 
 
 def _occurrence(tx: Transaction, item: Evidence) -> Occurrence:

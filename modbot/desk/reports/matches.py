@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from modbot.desk.core import Transaction
-from modbot.desk.reports.report import Link, Report
+from modbot.desk.reports.report import Basis, Link, Report
 from modbot.desk.reports.scoreboard import COLUMNS, Row, Scoreboard
 from modbot.detectors.heroes import hero_name
 from modbot.detectors.matches.record import Match
@@ -52,9 +52,10 @@ def match_report(
     )
     report.links = link_to(target)
     if result.score is not None:
-        flagged = result.score < cutoff
-        report.kind = (result.kind or "unusual") if flagged else "unflagged"
-        report.summary = "Far from an ordinary match" if flagged else "Like an ordinary match"
+        if result.score < cutoff:
+            report.offer(Basis.MODEL, result.kind or "unusual", "Far from an ordinary match")
+        else:
+            report.offer(Basis.CLEAN, "unflagged", "Like an ordinary match")
         report.scoreboard = scoreboard(tx, match, result, names)
         report.reasons += report.scoreboard.members
     return report

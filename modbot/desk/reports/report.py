@@ -3,6 +3,7 @@
 Every string may hold other people's text. Whoever renders it must keep it inert.
 """
 
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -76,6 +77,30 @@ class Card(Struct):
     at: float
 
 
+class Basis(IntEnum):
+    """What a report's headline can rest on, the least telling first."""
+
+    NOTHING = auto()
+    # A model's answer that accuses nobody.
+    CLEAN = auto()
+    # Flagged matches that make no case, or the dismissal of its ring.
+    PAST = auto()
+    CLOSED_CASE = auto()
+    # A player's history without a finding, and their latest games, if too few are flagged.
+    CLEAN_HISTORY = auto()
+    FEW_GAMES = auto()
+    # A moderator's word, with no evidence stored.
+    VERDICT = auto()
+    FINDING = auto()
+    MANY_GAMES = auto()
+    RING = auto()
+    # A model's answer that accuses.
+    MODEL = auto()
+    BARRED_ELSEWHERE = auto()
+    BARRED = auto()
+    STANDING_CASE = auto()
+
+
 class Report(Struct):
     subject: str
     source: str
@@ -110,6 +135,13 @@ class Report(Struct):
     findings: list[Finding] = []
     # The names of the rules that fired, the sparing ones too. docs/rules.md explains each.
     rules: list[str] = []
+    # What `kind` and `summary` rest on.
+    basis: Basis = Basis.NOTHING
+
+    def offer(self, basis: Basis, kind: str, summary: str) -> None:
+        """The best-founded offer heads the report, in whatever order they come."""
+        if basis > self.basis:
+            self.basis, self.kind, self.summary = basis, kind, summary
 
     @property
     def headline(self) -> str:

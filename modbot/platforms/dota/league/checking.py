@@ -9,7 +9,7 @@ from modbot.desk.league.card import add_bar, add_card
 from modbot.desk.league.rules import alternate_remark, dismissal_of, findings_of, role_of
 from modbot.desk.reports.building import subject_report
 from modbot.desk.reports.matches import link_to, scoreboard
-from modbot.desk.reports.report import Occurrence, Report
+from modbot.desk.reports.report import Basis, Occurrence, Report
 from modbot.detectors.matches.record import Match
 from modbot.detectors.matches.repeats import Offence, beyond_chance
 from modbot.detectors.players.feeding import suspect
@@ -81,10 +81,10 @@ def _report(
             counts = "The case counts only the games that the bot has seen while running."
             report.reasons.append(f"{blamed}, as listed just now. {counts}")
     elif beyond_chance(offences):
-        report.kind = Counter(offence.kind for offence in offences).most_common(1)[0][0]
-        report.summary = f"{blamed}: too many for chance"
-    elif offences and report.kind == "unflagged":
-        report.kind, report.summary = "inconclusive", f"{blamed}: too few for a case"
+        kind = Counter(offence.kind for offence in offences).most_common(1)[0][0]
+        report.offer(Basis.MANY_GAMES, kind, f"{blamed}: too many for chance")
+    elif offences:
+        report.offer(Basis.FEW_GAMES, "inconclusive", f"{blamed}: too few for a case")
     if report.verdict == "dismissed" and (dismissal := dismissal_of(tx, subject)).at:
         report.reasons.append(f"What the verdict of {day(dismissal.at)} cleared is not counted.")
     if subject:
