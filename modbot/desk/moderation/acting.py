@@ -7,6 +7,7 @@ permission on that platform.
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from modbot.desk.cases.rings import is_accused
 from modbot.desk.core import Actor, Transaction
@@ -57,9 +58,7 @@ def remove_posts(
     return entry
 
 
-def time_out(
-    tx: Transaction, actor: Actor, subject: Subject, seconds: float, rank: int | None = None
-) -> int:
+def time_out(tx: Transaction, actor: Actor, subject: Subject, seconds: float, **how: Any) -> int:
     accused = [member.id for member in _accused(tx, subject)]
     held = {step.subject_id for step in _time_outs(tx, actions.of_subjects(tx.db, accused))}
     ids = [id_ for id_ in accused if id_ not in held]
@@ -68,7 +67,7 @@ def time_out(
     detail = f"{count(len(ids), 'member')} for {duration(seconds)}"
     entry, until = _order(tx, actor, "time out", subject, detail), tx.now + seconds
     actions.add(
-        tx.db, [Step(entry, subject.source, "time out", id_, until=until, rank=rank) for id_ in ids]
+        tx.db, [Step(entry, subject.source, "time out", id_, until=until, **how) for id_ in ids]
     )
     return entry
 
@@ -77,7 +76,9 @@ def time_out_unasked(tx: Transaction, subject: Subject, seconds: float) -> None:
     """Once in a time-out's length, so that a moderator's undo or a refusal stands."""
     steps = actions.of_subjects(tx.db, [subject.id])
     if is_accused(tx, subject) and not any((step.until or 0) > tx.now for step in steps):
-        time_out(tx, Actor("modbot (automatic)", subject.source), subject, seconds)
+        time_out(
+            tx, Actor("modbot (automatic)", subject.source), subject, seconds, cause="auto_timeout"
+        )
 
 
 def lift_time_outs(tx: Transaction, actor: Actor, subject: Subject) -> int | None:
@@ -88,7 +89,7 @@ def lift_time_outs(tx: Transaction, actor: Actor, subject: Subject) -> int | Non
         return None
     entry = _order(tx, actor, "lift time-out", subject, count(len(standing), "member"))
     for step in standing:
-        step.state = "lifted"
+        step.state = "withdrawn"
     actions.set_state(tx.db, standing, ("waiting", "done"))
     # One that was waiting may be under way, so it is lifted like the rest.
     actions.add(
@@ -137,7 +138,7 @@ def acts(tx: Transaction, source: str, accused: Sequence[Subject], standing: boo
     for step in steps:
         actor = given[step.entry_id][0]
         # Automatic time-outs are ordered one by one, and shown as one.
-        orders[step.kind, actor, step.entry_id * (not actor.endswith("(automatic)"))].append(step)
+        orders[step.kind, actor, step.entry_id * (step.cause == "moderator")].append(step)
     lines = [f"{actor}: {_told(own)}" for (_, actor, _), own in orders.items()][-_ORDERS_SHOWN:]
     held = len({step.subject_id for step in _time_outs(tx, steps)})
     free = (len(ids) - held) * (standing and platform.times_out)

@@ -69,6 +69,16 @@ async def server_id(client: discord.Client, settings: DiscordSettings) -> int:
     raise CredentialError(f"The bot has no channel. Set discord.channel to its id. {COPY_ID}")
 
 
+async def own_server(client: discord.Client, settings: DiscordSettings) -> discord.Guild:
+    wanted = await server_id(client, settings)
+    try:
+        return await client.fetch_guild(wanted, with_counts=False)
+    except (discord.NotFound, discord.Forbidden):
+        raise CredentialError(
+            f"The bot is not in server {wanted}. Check discord.server, or open the invite link."
+        ) from None
+
+
 async def _text_channel(client: discord.Client, channel_id: int) -> discord.TextChannel:
     try:
         channel = await client.fetch_channel(channel_id)

@@ -1,12 +1,11 @@
 """The buttons under a case."""
 
-from collections.abc import Awaitable
+from collections.abc import Callable
 from functools import partial
 
 from discord import ButtonStyle
 
 from modbot.desk.moderation import case_actions
-from modbot.desk.moderation.labels import AlreadyDecidedError, Verdict
 from modbot.desk.reports.building import case_report
 from modbot.desk.reports.report import Report, verdict_words
 from modbot.platforms import registry
@@ -48,25 +47,24 @@ def case_buttons(report: Report) -> list[Control]:
     return [*buttons, _DETAILS.button("Details", case)]
 
 
-async def _decide(verdict: Verdict, interaction: Interaction, case: str) -> None:
+async def _change(
+    action: Callable[..., None], value: object, interaction: Interaction, case: str
+) -> None:
     desk = await begin_update(interaction)
-    change = desk.write(case_actions.decide, actor(interaction), int(case), verdict)
-    await _change(interaction, int(case), change)
+    try:
+        await desk.write(action, actor(interaction), int(case), value)
+    finally:
+        # Also where another moderator came first, so that the alert shows their verdict.
+        await _redraw(interaction, int(case))
 
 
 async def _undo(interaction: Interaction, argument: str) -> None:
-    desk = await begin_update(interaction)
     case, stamp = argument.split()
-    if (acts := (await desk.read(case_report, int(case))).acts) and acts.timed_out:
+    if (
+        acts := (await interaction.client.desk.read(case_report, int(case))).acts
+    ) and acts.timed_out:
         require_time_out(interaction)
-    change = desk.write(case_actions.undo, actor(interaction), int(case), stamp)
-    await _change(interaction, int(case), change)
-
-
-async def _snooze(seconds: float, interaction: Interaction, case: str) -> None:
-    desk = await begin_update(interaction)
-    change = desk.write(case_actions.snooze, actor(interaction), int(case), seconds)
-    await _change(interaction, int(case), change)
+    await _change(case_actions.undo, stamp, interaction, case)
 
 
 async def _details(interaction: Interaction, case: str) -> None:
@@ -74,25 +72,12 @@ async def _details(interaction: Interaction, case: str) -> None:
     await answer(interaction, details(await desk.read(case_actions.case_dossier, int(case))))
 
 
-async def _change(interaction: Interaction, case_id: int, change: Awaitable[None]) -> None:
-    try:
-        await change
-    except AlreadyDecidedError:
-        await _redraw(interaction, case_id)
-        raise
-    await _redraw(interaction, case_id)
-
-
 async def _redraw(interaction: Interaction, case_id: int) -> None:
     """Until it is current, since this edit may land after that of a later change."""
-    shown = None
+    shown, message = None, interaction.message
     for _ in range(_MOST_REDRAWS):
         report = await interaction.client.desk.read(case_report, case_id)
-        if (
-            interaction.message
-            and interaction.message.interaction_metadata
-            and not interaction.message.flags.ephemeral
-        ):
+        if message and message.interaction_metadata and not message.flags.ephemeral:
             # The answer to a public check, which members can read.
             report.verdict_reason, report.notes = "", []
         if report == shown:
@@ -101,11 +86,11 @@ async def _redraw(interaction: Interaction, case_id: int) -> None:
         shown = report
 
 
-_CONFIRM = Action("confirm", "label", partial(_decide, "confirmed"))
-_DISMISS = Action("dismiss", "label", partial(_decide, "dismissed"))
-_HELPFUL = Action("helpful", "label", partial(_decide, "helpful"))
+_CONFIRM = Action("confirm", "label", partial(_change, case_actions.decide, "confirmed"))
+_DISMISS = Action("dismiss", "label", partial(_change, case_actions.decide, "dismissed"))
+_HELPFUL = Action("helpful", "label", partial(_change, case_actions.decide, "helpful"))
 _UNDO = Action("undo", "label", _undo)
-_SNOOZE = Action("snooze", "label", partial(_snooze, DAY))
-_WAKE = Action("wake", "label", partial(_snooze, 0))
+_SNOOZE = Action("snooze", "label", partial(_change, case_actions.snooze, DAY))
+_WAKE = Action("wake", "label", partial(_change, case_actions.snooze, 0))
 _DETAILS = Action("details", "check", _details)
 ACTIONS = (_CONFIRM, _DISMISS, _HELPFUL, _UNDO, _SNOOZE, _WAKE, _DETAILS)

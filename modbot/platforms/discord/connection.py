@@ -1,7 +1,7 @@
 """Pointing discord.py at the configured endpoint, and putting its failures in plain words."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from typing import Any
 
@@ -12,12 +12,14 @@ from discord.http import Route
 from yarl import URL
 
 from modbot.config.schema import Config
+from modbot.desk.core import Desk
 from modbot.errors import CredentialError
 from modbot.platforms.discord import failures
 from modbot.platforms.discord.settings import DiscordSettings
 from modbot.platforms.discord.user_agent import USER_AGENT
 from modbot.platforms.registry import layout
 from modbot.platforms.retry_after import seconds_to_wait
+from modbot.platforms.service import Probe
 
 _BAD_TOKEN = (
     "Discord refused the bot token. Reset it on the Bot page of the Developer Portal, put it in "
@@ -112,11 +114,12 @@ async def plain_failures(fix: str, timeout: float | None) -> AsyncIterator[None]
 class Rest:
     """A client that never opens the gateway, so that alerts do not depend on it."""
 
-    def __init__(self, config: Config) -> None:
+    def __init__(self, desk: Desk) -> None:
         self.timeout = failures.TIMEOUT_SECONDS
-        self._config = config
+        self._config = desk.config
         self._client: discord.Client | None = None
         self._turn = asyncio.Lock()
+        desk.closing.push_async_callback(self.close)
 
     @asynccontextmanager
     async def client(self, fix: str = "Run `modbot doctor`.") -> AsyncIterator[discord.Client]:
@@ -131,6 +134,15 @@ class Rest:
                 # Cut off while it waits out a global rate limit, a client stays locked for good.
                 await self.close()
                 raise
+
+    def probe(
+        self, name: str, describe: Callable[[discord.Client, DiscordSettings], Awaitable[str]]
+    ) -> Probe:
+        async def run() -> str:
+            async with self.client() as client:
+                return await describe(client, self._config.of(DiscordSettings))
+
+        return Probe(name, run)
 
     async def close(self) -> None:
         client, self._client = self._client, None

@@ -21,6 +21,11 @@ _SITE = rf"{HOST}discord(?:app)?\.com"
 _EPOCH = 1_420_070_400
 
 
+def made_at(id_: str) -> float | None:
+    """When an account or a message was made, if this is a real id."""
+    return _EPOCH + (int(id_) >> 22) / 1000 if len(id_) >= 17 and whole(id_, _ID) else None
+
+
 class Discord(Chat, Enforcement, Setup):
     name, title = "discord", "Discord"
     account_word = "member"
@@ -86,9 +91,7 @@ class Discord(Chat, Enforcement, Setup):
         return f"https://discord.com/channels/{'/'.join(ids)}" if known else None
 
     def completed(self, message: "ChatMessage") -> "ChatMessage":
-        author = message.author or ""
-        if message.author_created_at is None and len(author) >= 17 and whole(author, _ID):
-            created = _EPOCH + (int(author) >> 22) / 1000
+        if message.author_created_at is None and (created := made_at(message.author or "")):
             message.author_created_at = datetime.fromtimestamp(created, UTC)
         return message
 

@@ -1,15 +1,16 @@
 """Answering an interaction."""
 
+import io
 import logging
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any, Concatenate, NamedTuple, ParamSpec
 
 import discord
 from discord import app_commands
 
 from modbot.config.keys import hide_secrets
-from modbot.desk.core import Actor, Desk
+from modbot.desk.core import Actor, Desk, Transaction
 from modbot.errors import ModbotError
 from modbot.platforms.discord.connection import client_options
 from modbot.platforms.discord.markup import CONTENT, fit, inert
@@ -21,6 +22,7 @@ log = logging.getLogger(__name__)
 
 _AWAITED_IN_PUBLIC = "awaited in public"
 
+P = ParamSpec("P")
 Control = discord.ui.Item[Any]
 Commands = tuple[app_commands.Command[Any, ..., None] | app_commands.ContextMenu, ...]
 
@@ -79,6 +81,10 @@ def lines(*texts: str) -> Message:
     return Message(fit([inert(text, 900) for text in texts], CONTENT))
 
 
+def text_file(text: str, name: str) -> discord.File:
+    return discord.File(io.BytesIO(text.encode()), name)
+
+
 async def begin(interaction: Interaction, public: bool = False) -> Desk:
     """Acknowledge before any work: Discord waits three seconds."""
     await interaction.response.defer(ephemeral=not public, thinking=True)
@@ -113,6 +119,17 @@ async def answer(
         await interaction.response.send_message(**sent, ephemeral=not public)
     interaction.extras[_AWAITED_IN_PUBLIC] = False
     return posted.id if posted else None
+
+
+async def carry_out(
+    interaction: Interaction,
+    action: Callable[Concatenate[Transaction, Actor, P], str | list[str]],
+    *args: P.args,
+    **kwargs: P.kwargs,
+) -> None:
+    """Run one of the desk's actions in the user's name, and answer with what it says."""
+    said = await interaction.client.desk.write(action, actor(interaction), *args, **kwargs)
+    await answer(interaction, lines(said) if isinstance(said, str) else lines(*said))
 
 
 async def update(interaction: Interaction, message: Message, items: Sequence[Control] = ()) -> None:

@@ -5,7 +5,7 @@ import discord
 from modbot.desk.core import Desk
 from modbot.errors import ModbotError
 from modbot.platforms import registry
-from modbot.platforms.discord.access import diverted_commands, invite_link, server_id
+from modbot.platforms.discord.access import diverted_commands, invite_link, own_server
 from modbot.platforms.discord.connection import Rest
 from modbot.platforms.discord.gateway import Gateway
 from modbot.platforms.discord.posting import BotChannel
@@ -18,31 +18,17 @@ from modbot.platforms.service import Job, Probe, Service
 
 def bot_service(desk: Desk) -> Service:
     settings = desk.config.of(DiscordSettings)
-    rest, guard, protection = Rest(desk.config), None, Service()
+    rest, guard, protection = Rest(desk), None, Service()
     if settings.protect:
         from modbot.platforms.discord.protection.service import protection_service
 
         guard, protection = protection_service(desk, rest)
     gateway = Gateway(desk, guard)
-    desk.closing.push_async_callback(rest.close)
     desk.closing.push_async_callback(gateway.close)
     channels = [BotChannel(rest, settings, route) for route in routes(settings)]
-
-    async def probe_token() -> str:
-        async with rest.client() as client:
-            if cause := diverted_commands(client):
-                raise ModbotError(cause)
-            return (
-                f"signed in as {client.user}; invite link: {invite_link(client, settings.protect)}"
-            )
-
-    async def probe_server() -> str:
-        async with rest.client() as client:
-            return await _describe_server(client, settings)
-
     probes = [
-        Probe("Discord bot", probe_token),
-        Probe("Discord server", probe_server),
+        rest.probe("Discord bot", _describe_bot),
+        rest.probe("Discord server", _describe_server),
         *(Probe(f"Discord channel{c.name.removeprefix('discord')}", c.describe) for c in channels),
     ]
     return Service(
@@ -53,14 +39,14 @@ def bot_service(desk: Desk) -> Service:
     )
 
 
+async def _describe_bot(client: discord.Client, settings: DiscordSettings) -> str:
+    if cause := diverted_commands(client):
+        raise ModbotError(cause)
+    return f"signed in as {client.user}; invite link: {invite_link(client, settings.protect)}"
+
+
 async def _describe_server(client: discord.Client, settings: DiscordSettings) -> str:
-    wanted = await server_id(client, settings)
-    try:
-        server = await client.fetch_guild(wanted, with_counts=False)
-    except (discord.NotFound, discord.Forbidden):
-        raise ModbotError(
-            f"The bot is not in server {wanted}. Check discord.server, or open the invite link."
-        ) from None
+    server = await own_server(client, settings)
     names = {role.id: role.name for role in server.roles}
     findings = [server.name]
     for right, roles in roles_by_right(settings).items():

@@ -11,7 +11,8 @@ from msgspec.structs import astuple
 from modbot.store.rows import columns
 
 Kind = Literal["remove", "time out", "lift"]
-State = Literal["waiting", "done", "failed", "lifted"]
+State = Literal["waiting", "done", "failed", "withdrawn"]
+Cause = Literal["moderator", "auto_timeout"]
 
 
 class Step(Struct):
@@ -23,8 +24,11 @@ class Step(Struct):
     post: str = ""
     until: float | None = None
     rank: int | None = None
+    rank_id: int | None = None
+    cause: Cause = "moderator"
     state: State = "waiting"
     failure: str = ""
+    finished_at: float | None = None
     # None until it is stored.
     id: int | None = None
 

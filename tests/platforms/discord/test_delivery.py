@@ -24,9 +24,8 @@ FEEDER = Target("dota", "7")
 
 
 async def bot_workers(desk, timeout=30):
-    rest = Rest(desk.config)
+    rest = Rest(desk)
     rest.timeout = timeout
-    desk.closing.push_async_callback(rest.close)
     settings = desk.config.of(DiscordSettings)
     return await workers(desk, [BotChannel(rest, settings, route) for route in routes(settings)])
 

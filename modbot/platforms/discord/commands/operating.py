@@ -21,6 +21,7 @@ from modbot.platforms.discord.replies import (
     answer,
     begin,
     begin_update,
+    carry_out,
     lines,
     update,
 )
@@ -52,7 +53,8 @@ async def pause(interaction: Interaction, source: Source | None = None) -> None:
     Args:
         source: Only this source
     """
-    await _set_paused(interaction, True, source)
+    await begin(interaction)
+    await carry_out(interaction, pausing.set_paused, True, source)
 
 
 @app_commands.command(extras={"right": "tune"})
@@ -62,13 +64,8 @@ async def resume(interaction: Interaction, source: Source | None = None) -> None
     Args:
         source: Only this source
     """
-    await _set_paused(interaction, False, source)
-
-
-async def _set_paused(interaction: Interaction, paused: bool, source: Source | None) -> None:
-    desk = await begin(interaction)
-    outcome = await desk.write(pausing.set_paused, actor(interaction), paused, source)
-    await answer(interaction, lines(outcome))
+    await begin(interaction)
+    await carry_out(interaction, pausing.set_paused, False, source)
 
 
 @app_commands.command(extras={"right": "tune"})

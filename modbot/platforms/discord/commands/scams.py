@@ -6,7 +6,7 @@ from discord import app_commands
 
 from modbot.desk.moderation import scam_lists
 from modbot.errors import ModbotError
-from modbot.platforms.discord.replies import Commands, Interaction, actor, answer, begin, lines
+from modbot.platforms.discord.replies import Commands, Interaction, answer, begin, carry_out, lines
 
 
 @app_commands.command(extras={"right": "tune"})
@@ -25,12 +25,11 @@ async def scams(
         raise ModbotError("Give an entry together with block, allow or unlist, or neither.")
     desk = await begin(interaction)
     if action == "show":
-        said = await desk.read(scam_lists.lines)
+        await answer(interaction, lines(*await desk.read(scam_lists.lines)))
     elif action == "unlist":
-        said = [await desk.write(scam_lists.remove, actor(interaction), entry)]
+        await carry_out(interaction, scam_lists.remove, entry)
     else:
-        said = [await desk.write(scam_lists.add, actor(interaction), entry, action == "allow")]
-    await answer(interaction, lines(*said))
+        await carry_out(interaction, scam_lists.add, entry, action == "allow")
 
 
 COMMANDS: Commands = (scams,)

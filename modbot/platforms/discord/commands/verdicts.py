@@ -6,7 +6,7 @@ from discord.app_commands import Choice, Range
 from modbot.desk.moderation import labels
 from modbot.platforms.discord.commands import completion
 from modbot.platforms.discord.commands.naming import all_named, named
-from modbot.platforms.discord.replies import Commands, Interaction, actor, answer, begin, lines
+from modbot.platforms.discord.replies import Commands, Interaction, begin, carry_out
 from modbot.units import HOUR
 
 _VERDICTS = {
@@ -29,8 +29,7 @@ async def label(interaction: Interaction, subjects: str, verdict: str, note: str
     """
     desk = await begin(interaction)
     targets, decided = await all_named(desk, subjects), labels.parse_verdict(verdict)
-    done = await desk.write(labels.label, actor(interaction), targets, decided, note)
-    await answer(interaction, lines(*done))
+    await carry_out(interaction, labels.label, targets, decided, note)
 
 
 @app_commands.command(extras={"right": "label"})
@@ -43,10 +42,9 @@ async def undo(interaction: Interaction, subject: str | None = None) -> None:
     """
     desk = await begin(interaction)
     if subject is None:
-        done = await desk.write(labels.undo_last, actor(interaction))
+        await carry_out(interaction, labels.undo_last)
     else:
-        done = [await desk.write(labels.undo, actor(interaction), await named(desk, subject))]
-    await answer(interaction, lines(*done))
+        await carry_out(interaction, labels.undo, await named(desk, subject))
 
 
 @app_commands.command(extras={"right": "label"})
@@ -59,8 +57,7 @@ async def note(interaction: Interaction, subject: str, text: str) -> None:
         text: Up to 1,000 characters
     """
     desk = await begin(interaction)
-    done = await desk.write(labels.add_note, actor(interaction), await named(desk, subject), text)
-    await answer(interaction, lines(done))
+    await carry_out(interaction, labels.add_note, await named(desk, subject), text)
 
 
 @app_commands.command(extras={"right": "label"})
@@ -73,9 +70,7 @@ async def snooze(interaction: Interaction, subject: str, hours: Range[int, 0, 72
         hours: 24 unless you say otherwise; 0 wakes it
     """
     desk = await begin(interaction)
-    target = await named(desk, subject)
-    done = await desk.write(labels.snooze, actor(interaction), target, hours * HOUR)
-    await answer(interaction, lines(done))
+    await carry_out(interaction, labels.snooze, await named(desk, subject), hours * HOUR)
 
 
 COMMANDS: Commands = (label, undo, note, snooze)

@@ -1,7 +1,5 @@
 """/watch, /unwatch and /watchlist."""
 
-import io
-
 import discord
 from discord import app_commands
 
@@ -10,16 +8,15 @@ from modbot.desk.reports.report import Accused
 from modbot.errors import ModbotError
 from modbot.platforms.discord.commands import completion
 from modbot.platforms.discord.commands.naming import accounts_of, all_named, named
-from modbot.platforms.discord.markup import DESCRIPTION, fit, size
+from modbot.platforms.discord.markup import DESCRIPTION, fit
 from modbot.platforms.discord.rendering import Message, account_line
 from modbot.platforms.discord.replies import (
     Commands,
     Interaction,
-    actor,
     answer,
-    arguments,
     begin,
-    lines,
+    carry_out,
+    text_file,
 )
 from modbot.text import plain
 from modbot.units import count
@@ -39,8 +36,7 @@ async def watch(
     desk = await begin(interaction)
     owner = (member.display_name, member.id) if member else (None, None)
     requests = [watching.Request(target, *owner) for target in await all_named(desk, accounts)]
-    done = await desk.write(watching.watch, actor(interaction), requests)
-    await answer(interaction, lines(*done))
+    await carry_out(interaction, watching.watch, requests)
 
 
 @app_commands.command(extras={"right": "label"})
@@ -58,8 +54,7 @@ async def unwatch(
         raise ModbotError("Give either an account or a member.")
     desk = await begin(interaction)
     targets = await accounts_of(desk, member.id) if member else [await named(desk, account or "")]
-    done = [await desk.write(watching.unwatch, actor(interaction), one) for one in targets]
-    await answer(interaction, lines(*done))
+    await carry_out(interaction, lambda tx, by: [watching.unwatch(tx, by, one) for one in targets])
 
 
 @app_commands.command(extras={"right": "check"})
@@ -74,11 +69,11 @@ async def watchlist(interaction: Interaction) -> None:
     listed = [account_line(account) for account in accounts]
     shown = fit(listed, DESCRIPTION)
     embeds = [{"description": shown}] if listed else []
-    sent = arguments(Message(f"{count(len(listed), 'account')} watched.", embeds))
-    if size(shown) != size("\n".join(listed)):
-        text = "\n".join(plain(f"{one.subject} {one.member_name or ''}") for one in accounts)
-        sent["file"] = discord.File(io.BytesIO(text.encode()), "watched.txt")
-    await interaction.followup.send(**sent, ephemeral=True)
+    text = "\n".join(plain(f"{one.subject} {one.member_name or ''}") for one in accounts)
+    whole = None if shown == "\n".join(listed) else text_file(text, "watched.txt")
+    await answer(
+        interaction, Message(f"{count(len(listed), 'account')} watched.", embeds), file=whole
+    )
 
 
 COMMANDS: Commands = (watch, unwatch, watchlist)

@@ -3,7 +3,7 @@
 import discord
 
 from modbot.errors import CredentialError
-from modbot.platforms.discord.access import ACTING, invite_link, server_id
+from modbot.platforms.discord.access import ACTING, invite_link, own_server
 from modbot.platforms.discord.settings import DiscordSettings
 
 _SWITCH_ON = (
@@ -14,7 +14,7 @@ _SWITCH_ON = (
 INTENT_REFUSED = f"No message is read: the Message Content intent is off. {_SWITCH_ON}"
 
 
-async def describe_intent(client: discord.Client) -> str:
+async def describe_intent(client: discord.Client, _: DiscordSettings) -> str:
     flags = client.application_flags
     if not (flags.gateway_message_content or flags.gateway_message_content_limited):
         raise CredentialError(f"discord.protect needs the Message Content intent. {_SWITCH_ON}")
@@ -22,7 +22,7 @@ async def describe_intent(client: discord.Client) -> str:
 
 
 async def describe_permissions(client: discord.Client, settings: DiscordSettings) -> str:
-    server = await client.fetch_guild(await server_id(client, settings), with_counts=False)
+    server = await own_server(client, settings)
     own = (await server.fetch_member(client.user.id if client.user else 0)).guild_permissions
     if missing := [name for flag, name in ACTING.items() if not getattr(own, flag)]:
         raise CredentialError(

@@ -97,7 +97,9 @@ async def _time_out(interaction: Interaction, case: str) -> None:
     seconds = desk.config.of(DiscordSettings).timeout_minutes * MINUTE
 
     def order(tx: Transaction) -> int:
-        return acting.time_out(tx, actor(interaction), find_case(tx, int(case))[1], seconds, rank)
+        return acting.time_out(
+            tx, actor(interaction), find_case(tx, int(case))[1], seconds, rank=rank
+        )
 
     await _tell(interaction, desk, await desk.write(order))
 

@@ -12,7 +12,7 @@ from modbot.detectors.messages.stance import WARNINGS, stance_of
 from modbot.errors import ModbotError, NotFoundError
 from modbot.platforms.discord.access import server_id
 from modbot.platforms.discord.connection import Rest
-from modbot.platforms.discord.description import PLATFORM
+from modbot.platforms.discord.description import PLATFORM, made_at
 from modbot.platforms.discord.protection.messages import chat_message
 from modbot.platforms.discord.settings import DiscordSettings
 from modbot.store import subjects
@@ -29,19 +29,13 @@ _EXCUSES = {
 }
 
 
-def _rest(desk: Desk) -> Rest:
-    rest = Rest(desk.config)
-    desk.closing.push_async_callback(rest.close)
-    return rest
-
-
 async def fetch_message(desk: Desk, name: str) -> ChatMessage:
     """`name` is the server, channel and message ids, joined by hyphens."""
     settings = desk.config.of(DiscordSettings)
     if not settings.token:
         raise ModbotError("Reading a Discord message needs the bot token, discord.token.")
     _, channel_id, message_id = map(int, name.split("-"))
-    async with desk.shared(_rest).client() as client:
+    async with desk.shared(Rest).client() as client:
         own = await server_id(client, settings)
         try:
             channel = await client.fetch_channel(channel_id)
@@ -88,7 +82,6 @@ def member_report(tx: Transaction, target: Target) -> Report:
         if not reads:
             report.kind, report.summary = "unknown", "Their messages are not read"
             report.reasons = ["Set protect = true under [discord] to have them judged."]
-    if target.name.isdecimal() and 17 <= len(target.name) <= 19:
-        created = discord.utils.snowflake_time(int(target.name)).timestamp()
+    if created := made_at(target.name):
         report.profile = f"Account created {ago(created, tx.now)}"
     return report

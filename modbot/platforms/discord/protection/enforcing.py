@@ -9,7 +9,7 @@ from modbot.desk.core import Desk
 from modbot.desk.moderation import acting
 from modbot.desk.moderation.acting import Step
 from modbot.errors import ServiceError
-from modbot.platforms.discord.access import server_id
+from modbot.platforms.discord.access import own_server
 from modbot.platforms.discord.connection import Rest
 from modbot.platforms.discord.settings import DiscordSettings
 from modbot.platforms.setbacks import Setbacks
@@ -28,8 +28,7 @@ class Enforcer:
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
         # A client of its own, so that a long order holds up no alert.
-        self._rest = Rest(desk.config)
-        desk.closing.push_async_callback(self._rest.close)
+        self._rest = Rest(desk)
         self._server: discord.Guild | None = None
         self._setbacks = Setbacks(_TRIES)
         self.acted = False
@@ -78,8 +77,7 @@ class Enforcer:
             return "" if step.kind == "lift" else "its end had passed before Discord was reached"
         member_id = int(key)
         if self._server is None:
-            wanted = await server_id(client, self._desk.config.of(DiscordSettings))
-            self._server = await client.fetch_guild(wanted, with_counts=False)
+            self._server = await own_server(client, self._desk.config.of(DiscordSettings))
         server = self._server
         member = discord.Member(
             data=await client.http.get_member(server.id, member_id),
