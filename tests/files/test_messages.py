@@ -47,7 +47,8 @@ def test_chat_exporter_is_streamed(tmp_path, scan, monkeypatch, indent):
     monkeypatch.setattr(stream, "BLOCK_BYTES", 400)
     (tmp_path / "general.json").write_text(json.dumps(export(30), indent=indent))
     *written, joined = scan(tmp_path / "general.json")
-    expected = ChatMessage("discord", "5", 'A "brace" } ', None, "7", "2", "1", NOON)
+    expected = ChatMessage("discord", "5", 'A "brace" } ', None, "7", "2", created_at=NOON)
+    expected.server = "1"
     expected.attachments, expected.attachment_sizes = 1, [120]
     expected.author_name, expected.channel_name = "Pat", "general"
     assert written == [expected] * 30 and joined.text == ""
