@@ -8,24 +8,19 @@ from functools import cached_property, partial
 from sqlite3 import Connection
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
-import msgspec
-from msgspec import Struct
-from msgspec.structs import replace
-
 from modbot.config.loading import load_config
 from modbot.config.schema import Config
 from modbot.desk.models.versions import ModelRegistry
+from modbot.desk.tuning.settings import Tuning, saved_tuning
 from modbot.detectors.accounts.record import Account
-from modbot.detectors.accounts.result import Policy
-from modbot.detectors.matches.result import DEFAULT_CUTOFF
 from modbot.home import Home
 from modbot.platforms import registry
-from modbot.platforms.capabilities import Accounts, Judged
+from modbot.platforms.capabilities import Accounts
 from modbot.platforms.registry import layout
 from modbot.store import accounts, outbox, settings, subjects, trusted
 from modbot.store.database import Database
 from modbot.store.history import Actor as Actor
-from modbot.units import DAY, HOUR, MINUTE, duration, parse_cutoff
+from modbot.units import DAY, HOUR, MINUTE, duration
 
 if TYPE_CHECKING:
     from aiohttp import ClientSession
@@ -37,53 +32,6 @@ U = TypeVar("U")
 EVIDENCE_LIFE = 30 * DAY
 # Evidence from a file alerts only while it is this young.
 _NEWS_LIFE = 2 * DAY
-# Matches scoring under this are kept whatever the cutoff, so that a looser one can be previewed.
-NEAR_MISSES = DEFAULT_CUTOFF + 10
-
-
-class Tuning(Struct, frozen=True):
-    cutoff: float
-    bots_cost: float
-    base_rate: float
-    scam_points: float = 1.0
-    # The sources that have a `bots_cost` of their own.
-    bots_costs: dict[str, float] = msgspec.field(default_factory=dict)
-
-    def cost(self, source: str) -> float:
-        return self.bots_costs.get(source, self.bots_cost)
-
-    def policy(self, source: str) -> Policy:
-        return Policy(self.cost(source), self.base_rate)
-
-    @property
-    def kept_under(self) -> float:
-        return max(self.cutoff, NEAR_MISSES)
-
-    def changed(
-        self,
-        cutoff: float | None,
-        bots_cost: float | None,
-        scam_points: float | None = None,
-        source: str | None = None,
-    ) -> "Tuning":
-        """Without a source, `bots_cost` is for all of them."""
-        points = scam_points or self.scam_points
-        tuning = replace(self, cutoff=cutoff or self.cutoff, scam_points=points)
-        if bots_cost and source is None:
-            return replace(tuning, bots_cost=bots_cost, bots_costs={})
-        if bots_cost and source and bots_cost != self.cost(source):
-            return replace(tuning, bots_costs=self.bots_costs | {source: bots_cost})
-        return tuning
-
-    def limit(self, source: str) -> float:
-        """Evidence counts when its score is under this.
-
-        An account's score is minus its weight, and a message's minus its points, in hundredths.
-        """
-        setting = registry.of(source, Judged).setting
-        if setting == "scam_points":
-            return 0.006 - self.scam_points
-        return self.cutoff if setting == "cutoff" else -self.policy(source).threshold
 
 
 @dataclass
@@ -120,15 +68,7 @@ class Transaction:
 
     @cached_property
     def tuning(self) -> Tuning:
-        written = {source: cost for source, cost in self.config.accounts.bots_costs.items() if cost}
-        tuned_for_all = settings.get(self.db, "bots_cost")
-        return Tuning(
-            settings.get(self.db, "cutoff", parse_cutoff(self.config.matches.cutoff)),
-            tuned_for_all or self.config.accounts.bots_cost,
-            self.config.accounts.base_rate,
-            settings.get(self.db, "scam_points", self.config.scams.points),
-            ({} if tuned_for_all else written) | (settings.get(self.db, "bots_costs") or {}),
-        )
+        return saved_tuning(self.db, self.config)
 
     @property
     def horizon(self) -> float:

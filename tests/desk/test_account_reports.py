@@ -35,13 +35,15 @@ async def costs(desk):
 async def test_each_platform_has_its_own_bots_cost(desk, scene):
     await scene.sight("spam", "x")
     await scene.sight("spam", "reddit")
-    found = await flow.propose_or_undo(desk, DANA, None, 1e-6, None, "reddit", False)
+    found = await flow.propose_or_undo(desk, DANA, bots_cost=1e-6, source="reddit")
+    assert found.preview.proposed.bots_costs == {"reddit": 1e-6}
+    assert "bots_cost 1 (Reddit 1e-06)" in found.then
     assert [(effect.source, effect.leaving) for effect in found.preview.effects] == [("reddit", 1)]
     assert "On Reddit" in found.basis
     assert "Measured on public research sets" in found.basis
     await limits.apply(desk, DANA, bots_cost=1e-6, source="reddit")
     assert await scene.subjects() == ["x:spam"]
-    await limits.apply(desk, DANA, None, 2)
+    await limits.apply(desk, DANA, bots_cost=2)
     assert await costs(desk) == (2, 2)
     await limits.revert(desk, DANA)
     assert await costs(desk) == (1, 1e-6)

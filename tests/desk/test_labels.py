@@ -170,7 +170,7 @@ async def test_a_rings_history_covers_its_members(scene, label):
 async def test_the_last_of_a_ring_is_previewed_as_the_case_it_is(scene, label):
     await scene.ring([1, 2])
     await label("dota:1", "dismissed")
-    (effect,) = (await scene.desk.read(limits.preview, -90_000)).effects
+    (effect,) = (await scene.desk.read(limits.preview, cutoff=-90_000)).effects
     assert (await scene.subjects(), effect.leaving) == (["dota:2"], 1)
 
 

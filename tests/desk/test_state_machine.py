@@ -135,7 +135,9 @@ class Community(RuleBasedStateMachine):
 
     @rule(cutoff=st.sampled_from([-95, -100, -130, -400]), cost=st.sampled_from([1e-4, 1, 1e4]))
     def tune(self, cutoff, cost):
-        self.without_a_person(limits.apply(self.desk, DANA, cutoff, cost), may_reopen=True)
+        self.without_a_person(
+            limits.apply(self.desk, DANA, cutoff=cutoff, bots_cost=cost), may_reopen=True
+        )
 
     @rule(named=TARGETS.filter(lambda each: each.is_account))
     def forget(self, named):

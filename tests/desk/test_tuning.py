@@ -5,8 +5,10 @@ import pytest
 from modbot.desk.cases.suspects import audit_log
 from modbot.desk.core import open_desk
 from modbot.desk.moderation import labels
-from modbot.desk.tuning import limits
+from modbot.desk.tuning import flow, limits
+from modbot.desk.tuning.settings import setting_of
 from modbot.errors import ModbotError
+from modbot.platforms import registry
 from modbot.targets import Target
 from tests.desk_support import DANA
 
@@ -59,8 +61,8 @@ async def test_cleared_subjects_that_a_setting_would_flag(desk, traffic):
 async def test_a_backdrop_from_before_a_change_is_not_trusted(desk, traffic):
     backdrops = {"dota": await desk.read(limits.backdrop, "dota")}
     await limits.apply(desk, DANA, cutoff=-130)
-    stale = await desk.read(limits.preview, -110, None, backdrops)
-    assert stale == await desk.read(limits.preview, -110)
+    stale = await desk.read(limits.preview, backdrops=backdrops, cutoff=-110)
+    assert stale == await desk.read(limits.preview, cutoff=-110)
 
 
 async def test_another_process_judges_its_next_page_by_the_new_cutoff(desk, scene):
@@ -71,8 +73,8 @@ async def test_another_process_judges_its_next_page_by_the_new_cutoff(desk, scen
 
 
 async def test_going_past_what_was_kept_is_said(desk):
-    assert not (await desk.read(limits.preview, -90)).caveat
-    assert "not kept" in (await desk.read(limits.preview, -80)).caveat
+    assert not (await desk.read(limits.preview, cutoff=-90)).caveat
+    assert "not kept" in (await desk.read(limits.preview, cutoff=-80)).caveat
 
 
 @pytest.mark.parametrize("name", ["cutoff", "bots_cost"])
@@ -80,3 +82,21 @@ async def test_going_past_what_was_kept_is_said(desk):
 async def test_impossible_settings_are_refused(desk, name, value):
     with pytest.raises(ModbotError, match=name):
         await limits.apply(desk, DANA, **{name: value})
+
+
+async def test_a_level_sets_the_settings_in_use_and_is_named(desk):
+    desk.config = desk.config.changed("dota", enabled=False).changed("discord", protect=True)
+    assert await desk.read(limits.in_words) == "scam_points 1 (balanced)"
+    found = await flow.propose_or_undo(desk, DANA, level="careful")
+    assert (found.values, found.then) == ({"scam_points": 1.25}, "scam_points 1.25 (careful)")
+    await limits.apply(desk, DANA, scam_points=1.1)
+    assert await desk.read(limits.in_words) == "scam_points 1.1"
+
+
+@pytest.mark.parametrize("source", registry.sources())
+async def test_each_level_flags_more_than_the_one_before(desk, source):
+    tuning, setting = await desk.read(lambda tx: tx.tuning), setting_of(source)
+    careful, balanced, eager = (
+        tuning.changed(**{setting.name: value}).limit(source) for value in setting.levels
+    )
+    assert careful < balanced == tuning.limit(source) < eager

@@ -11,7 +11,7 @@ async def test_scam_cases_are_listed_tuned_and_have_a_model(desk):
         await operator.press("down", "down", "left", "left")
         await operator.sees("scam_points 1 → 1.2")
         await operator.press("enter")
-        await operator.sees("Apply cutoff")
+        await operator.sees("Apply scam_points 1.2")
         await operator.press("enter")
         await operator.sees("scam_points 1.2")
         await operator.press("4")

@@ -34,7 +34,7 @@ async def test_reaching_a_precision_and_moving_by_mouse(desk):
     async with console(desk) as op:
         await op.press("2", "r")
         await op.type("lots")
-        await op.sees("Write a precision")
+        await op.sees("A precision must lie")
         await op.type("95%")
         await op.sees(f"1 → {found.cost_for(0.95):g}", f"research sets ({found.examples:,})")
         await op.press("escape", "left")

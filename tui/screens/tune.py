@@ -1,7 +1,6 @@
 """Moving the cutoff, `bots_cost` and `scam_points`. Nothing changes until it is applied."""
 
 import math
-from bisect import bisect_left, bisect_right
 from collections.abc import Collection
 from functools import partial
 from typing import ClassVar
@@ -10,13 +9,10 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from modbot.desk.tuning import limits
-from modbot.desk.tuning.curves import COSTS
 from modbot.desk.tuning.limits import Effect, Preview
+from modbot.desk.tuning.settings import SETTINGS, number_between, setting_of
 from modbot.desk.tuning.survey import Survey, survey
-from modbot.errors import ModbotError
-from modbot.platforms import registry
-from modbot.platforms.capabilities import Judged
-from modbot.units import format_cutoff, parse_cutoff
+from modbot.units import format_cutoff
 
 from ..dialogs.confirm import Confirm
 from ..dialogs.prompt import Prompt
@@ -28,6 +24,7 @@ from ..widgets.dial import Chart, Dial
 from .base import DeskScreen
 
 _SURVEY_SECONDS = 10
+_PRECISION = number_between("A precision", 0.01, 100)
 
 
 class TuneScreen(DeskScreen):
@@ -53,16 +50,14 @@ class TuneScreen(DeskScreen):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        # None where the saved value stands.
-        self.cutoff: float | None = None
-        self.bots_cost: float | None = None
-        self.scam_points: float | None = None
+        # The settings that have been moved from their saved values.
+        self.moved: dict[str, float] = {}
         self.preview: Preview | None = None
         self._turns = 0
         self._survey: Survey | None = None
         self._surveyed_at = -math.inf
-        self._dials = {name: Dial(name) for name in ("cutoff", "bots_cost", "scam_points")}
-        self._show_dials({registry.of(source, Judged).setting for source in session.pulse.sources})
+        self._dials = {name: Dial(name) for name in SETTINGS}
+        self._show_dials({setting_of(source).name for source in session.pulse.sources})
 
     def body(self) -> ComposeResult:
         yield from self._dials.values()
@@ -76,90 +71,72 @@ class TuneScreen(DeskScreen):
             self._survey = await self.desk.read(survey, self._turns)
         surveyed = self._survey
         self.preview = await self.desk.read(
-            limits.preview,
-            self.cutoff,
-            self.bots_cost,
-            surveyed.backdrops,
-            self.scam_points,
-            self._source,
+            limits.preview, self._source, surveyed.backdrops, **self.moved
         )
         self._show(surveyed, self.preview)
         self.refresh_bindings()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action in ("apply", "reset"):
-            return any((self.cutoff, self.bots_cost, self.scam_points))
+            return bool(self.moved)
+        if action == "reach":
+            return not self._survey or bool(self._survey.curve)
         if action == "platform":
             return not self._survey or len(self._survey.curved) > 1
         return True
 
     def on_chart_picked(self, event: Chart.Picked) -> None:
-        if self.preview and event.dial == "cutoff":
-            scale = dials.score_scale(self.preview.current.cutoff)
-            self._propose(cutoff=min(round(scale.value(event.column, event.width)), -1))
-        elif event.dial == "scam_points":
-            self._propose(points=-round(dials.POINTS_SCALE.value(event.column, event.width), 1))
-        elif self.preview:
-            self._propose(
-                cost=float(f"{10 ** dials.COST_SCALE.value(event.column, event.width):.2g}")
-            )
+        if self.preview:
+            pick, saved = dials.MOTIONS[event.dial].pick, self._saved(event.dial)
+            self._propose(event.dial, pick(saved, event.column, event.width))
 
     def action_step(self, by: int) -> None:
-        if self.preview and self._on_points:
-            self._propose(points=(self.scam_points or self.preview.current.scam_points) - by / 10)
-        elif self.preview and self._on_cutoff:
-            self._propose(cutoff=min(round(self.cutoff or self.preview.current.cutoff) + by, -1))
-        elif self.preview:
-            cost = self.bots_cost or self.preview.current.cost(self._source or "")
-            index = bisect_right(COSTS, cost) - 1 if by > 0 else bisect_left(COSTS, cost)
-            self._propose(cost=COSTS[min(max(index + by, 0), len(COSTS) - 1)])
+        if self.preview and (name := self._focused_setting):
+            value = self.moved.get(name) or self._saved(name)
+            self._propose(name, dials.MOTIONS[name].step(value, by))
 
     async def action_enter_value(self) -> None:
-        if self._on_points:
-            prompt = Prompt("scam_points", "0.5 to 2. Lower flags more.", limits.parse_points)
-            await self.ask(prompt, lambda points: self._propose(points=points))
-        elif self._on_cutoff:
-            prompt = Prompt("Cutoff", "As 1e-100, 10^-100 or -100.", parse_cutoff)
-            await self.ask(prompt, lambda cutoff: self._propose(cutoff=cutoff))
-        else:
-            prompt = Prompt("bots_cost", "Higher finds more bots.", limits.parse_cost)
-            await self.ask(prompt, lambda cost: self._propose(cost=cost))
+        if name := self._focused_setting:
+            prompt = Prompt(name, SETTINGS[name].hint, SETTINGS[name].parse)
+            await self.ask(prompt, partial(self._propose, name))
 
     async def action_reach(self) -> None:
         if self._survey and (found := self._survey.curve):
             advice = f"In percent, on {found.origin} for {title_of(self._survey.curved[0])}."
             prompt = Prompt(
-                "Reach precision", advice, lambda text: found.cost_for(_precision(text)), "95"
+                "Reach precision",
+                advice,
+                lambda text: found.cost_for(_PRECISION(text.rstrip("% "))),
+                "95",
             )
             self.set_focus(self._dials["bots_cost"])
-            await self.ask(prompt, lambda cost: self._propose(cost=cost))
+            await self.ask(prompt, partial(self._propose, "bots_cost"))
 
     def action_platform(self) -> None:
         self._turns += 1
-        self.bots_cost = None
+        self.moved.pop("bots_cost", None)
         self._surveyed_at = -math.inf
         self.reload()
 
     def action_reset(self) -> None:
-        self.cutoff = self.bots_cost = self.scam_points = None
+        self.moved = {}
         self.reload()
 
     def action_apply(self) -> None:
-        cutoff, cost, points = self.cutoff, self.bots_cost, self.scam_points
-        source = self._source
+        moved, source = dict(self.moved), self._source
 
         async def apply() -> str:
             self.tell("Re-judging the cases…")
-            saved = await limits.apply(self.desk, self.actor, cutoff, cost, points, source)
+            saved = await limits.apply(self.desk, self.actor, source, **moved)
             self._surveyed_at = -math.inf
-            if (cutoff, cost, points) == (self.cutoff, self.bots_cost, self.scam_points):
+            if moved == self.moved:
                 self.action_reset()
-            return f"Saved: {limits.describe(saved)}"
+            return f"Saved: {saved.describe(self.session.pulse.sources)}"
 
         async def ask() -> None:
-            found = await self.desk.read(limits.preview, cutoff, cost, None, points, source)
+            found = await self.desk.read(limits.preview, source, None, **moved)
             lines = [f"{effect}." for effect in found.effects]
-            title = f"Apply {limits.describe(found.proposed)}?"
+            title = f"Apply {found.proposed.describe(each.source for each in found.effects)}?"
             await self.ask(
                 Confirm(title, *lines, found.caveat, verb="Apply"), lambda _: self.act(apply)
             )
@@ -170,7 +147,7 @@ class TuneScreen(DeskScreen):
         async def revert() -> str:
             saved = await limits.revert(self.desk, self.actor)
             self._surveyed_at = -math.inf
-            return f"Back to {limits.describe(saved)}"
+            return f"Back to {saved.describe(self.session.pulse.sources)}"
 
         async def ask() -> None:
             entry = await self.desk.read(limits.last_change)
@@ -187,23 +164,17 @@ class TuneScreen(DeskScreen):
         return self._survey.curved[0] if self._survey and self._survey.curved else None
 
     @property
-    def _on_cutoff(self) -> bool:
-        return self.focused is not self._dials["bots_cost"]
+    def _focused_setting(self) -> str | None:
+        shown = [name for name, dial in self._dials.items() if dial.display]
+        return min(shown, key=lambda name: self._dials[name] is not self.focused, default=None)
 
-    @property
-    def _on_points(self) -> bool:
-        return self.focused is self._dials["scam_points"]
+    def _saved(self, name: str) -> float:
+        return self.preview.current.value(name, self._source) if self.preview else math.nan
 
-    def _propose(
-        self, cutoff: float | None = None, cost: float | None = None, points: float | None = None
-    ) -> None:
-        if self.preview and points is not None:
-            points = round(min(max(points, limits.FEWEST_POINTS), limits.MOST_POINTS), 2)
-            self.scam_points = None if points == self.preview.current.scam_points else points
-        if self.preview and cutoff:
-            self.cutoff = None if cutoff == self.preview.current.cutoff else cutoff
-        if self.preview and cost:
-            self.bots_cost = None if cost == self.preview.current.cost(self._source or "") else cost
+    def _propose(self, name: str, value: float) -> None:
+        self.moved[name] = value
+        if value == self._saved(name):
+            del self.moved[name]
         self.reload()
 
     def _show_dials(self, in_use: Collection[str | None]) -> None:
@@ -214,15 +185,16 @@ class TuneScreen(DeskScreen):
         old, new = preview.current, preview.proposed
         effects: dict[str | None, list[Effect]] = {}
         for effect in preview.effects:
-            effects.setdefault(registry.of(effect.source, Judged).setting, []).append(effect)
+            effects.setdefault(setting_of(effect.source).name, []).append(effect)
         self._show_dials(effects)
-        if surveyed.histogram is not None:
+        if found := effects.get("cutoff"):
+            histogram = surveyed.backdrops[found[0].source].histogram
             dial, cutoffs = self._dials["cutoff"], (old.cutoff, new.cutoff)
-            name = f"{registry.games().title} matches: cutoff"
+            name = f"{title_of(found[0].source)} matches: cutoff"
             dial.border_title = dials.setting(name, *map(format_cutoff, cutoffs))
-            dial.chart.show(partial(dials.score_chart, surveyed.histogram, *cutoffs))
-            share = dials.flagged_share(surveyed.histogram, *cutoffs)
-            dial.effects.show(partial(dials.effects, [share], effects["cutoff"], preview.caveat))
+            dial.chart.show(partial(dials.score_chart, histogram, *cutoffs))
+            share = dials.flagged_share(histogram, *cutoffs)
+            dial.effects.show(partial(dials.effects, [share], found, preview.caveat))
         if surveyed.curve:
             dial, source = self._dials["bots_cost"], surveyed.curved[0]
             costs, name = (old.cost(source), new.cost(source)), f"{title_of(source)}: bots_cost"
@@ -238,13 +210,3 @@ class TuneScreen(DeskScreen):
             dial.border_title = dials.setting("Messages: scam_points", *(f"{p:g}" for p in points))
             dial.chart.show(partial(dials.points_chart, *points))
             dial.effects.show(partial(dials.effects, [], found, ""))
-
-
-def _precision(text: str) -> float:
-    try:
-        number = float(text.replace(",", ".").rstrip("% "))
-    except ValueError:
-        number = math.nan
-    if not 0 < number <= 100:
-        raise ModbotError("Write a precision between 0 and 100, such as 95.")
-    return number

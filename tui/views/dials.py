@@ -1,13 +1,15 @@
 """The settings, each on its chart, and what a change would do."""
 
 import math
-from collections.abc import Mapping
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from textual.content import Content
 
 from modbot.desk.tuning.curves import COSTS, Curve
-from modbot.desk.tuning.limits import FEWEST_POINTS, MOST_POINTS, WINDOW_DAYS, Effect, share_flagged
+from modbot.desk.tuning.limits import WINDOW_DAYS, Effect, share_flagged
+from modbot.desk.tuning.settings import FEWEST_POINTS, MOST_POINTS
 from modbot.units import count
 
 from . import charts
@@ -53,6 +55,33 @@ POINTS_SCALE = Scale(-MOST_POINTS, -FEWEST_POINTS)
 
 def score_scale(cutoff: float) -> Scale:
     return Scale(min(-180, 20 * math.floor(cutoff / 20) - 20), max(-40, min(cutoff + 20, 0)))
+
+
+class Motion(NamedTuple):
+    # From a value, so many steps to the right.
+    step: Callable[[float, int], float]
+    # The value under a click, given the saved one, the column and the chart's width.
+    pick: Callable[[float, int, int], float]
+
+
+def _step_cost(cost: float, by: int) -> float:
+    index = bisect_right(COSTS, cost) - 1 if by > 0 else bisect_left(COSTS, cost)
+    return COSTS[min(max(index + by, 0), len(COSTS) - 1)]
+
+
+MOTIONS = {
+    "cutoff": Motion(
+        lambda cutoff, by: min(round(cutoff) + by, -1),
+        lambda saved, *place: min(round(score_scale(saved).value(*place)), -1),
+    ),
+    "bots_cost": Motion(
+        _step_cost, lambda _, *place: float(f"{10 ** COST_SCALE.value(*place):.2g}")
+    ),
+    "scam_points": Motion(
+        lambda points, by: min(max(round(points - by / 10, 2), FEWEST_POINTS), MOST_POINTS),
+        lambda _, *place: -round(POINTS_SCALE.value(*place), 1),
+    ),
+}
 
 
 def score_chart(

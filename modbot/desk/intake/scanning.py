@@ -29,7 +29,7 @@ def override(
     tx: Transaction, cutoff: float | None, bots_cost: float | None, model: str | None
 ) -> None:
     """Other settings, for this transaction only. It must not be one that writes."""
-    tx.tuning = tx.tuning.changed(cutoff, bots_cost)
+    tx.tuning = tx.tuning.changed(cutoff=cutoff, bots_cost=bots_cost)
     if model:
         for_matches = "classic" if model == "classic" else "default"
         tx.config = tx.config.changed(tx.config.matches.table, model=for_matches)

@@ -3,11 +3,11 @@
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from modbot.desk.core import Transaction, Tuning
+from modbot.desk.core import Transaction
 from modbot.desk.operations import gaps
 from modbot.desk.operations.health import Health
 from modbot.desk.operations.pausing import paused_sources
-from modbot.desk.tuning.limits import describe
+from modbot.desk.tuning.settings import Tuning
 from modbot.detectors.matches.result import BaselineStatus
 from modbot.platforms import registry
 from modbot.platforms.capabilities import Metering
@@ -105,7 +105,7 @@ def status_lines(found: Status) -> list[tuple[str, str]]:
     return [
         ("Bot", ("running" if found.running else "not running") + paused),
         ("Cases", f"{found.open_cases:,} open; {count(found.watched, 'account')} watched"),
-        ("Settings", describe(found.tuning)),
+        ("Settings", found.tuning.describe(found.sources)),
         *((job.name, job_line(job, found.now)) for job in found.jobs),
         *(("Not covered", text) for text in found.not_covered),
         (

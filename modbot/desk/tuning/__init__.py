@@ -1,1 +1,1 @@
-"""The cutoff and `bots_cost`."""
+"""The settings that make cases, and what moving them does."""

@@ -2,25 +2,24 @@
 
 from typing import NamedTuple
 
-from modbot.desk.core import Actor, Desk, Tuning
+from modbot.desk.core import Actor, Desk
 from modbot.desk.tuning import limits
 from modbot.desk.tuning.limits import Preview
+from modbot.desk.tuning.settings import SETTINGS, Tuning, setting_of
 from modbot.errors import ModbotError
 from modbot.platforms import registry
 from modbot.platforms.capabilities import Accounts
-from modbot.units import parse_cutoff
+from modbot.platforms.choices import Level
 
 
 class Proposal(NamedTuple):
-    # None where the saved value stands.
-    cutoff: float | None
-    bots_cost: float | None
-    # None where `bots_cost` is for every source.
-    source: str | None
+    values: dict[str, float]
     preview: Preview
+    # The saved settings and the proposed ones, in words.
+    now: str
+    then: str
     # What the `bots_cost` would give, and what that was measured on.
-    basis: str = ""
-    scam_points: float | None = None
+    basis: str
 
     @property
     def changes(self) -> bool:
@@ -30,28 +29,34 @@ class Proposal(NamedTuple):
 async def propose_or_undo(
     desk: Desk,
     actor: Actor,
-    cutoff: str | None,
-    bots_cost: float | None,
-    precision: float | None,
-    source: str | None,
-    undo: bool,
-    scam_points: float | None = None,
+    *,
+    level: Level | None = None,
+    precision: float | None = None,
+    source: str | None = None,
+    undo: bool = False,
+    **written: str | float | None,
 ) -> Proposal | Tuning:
     """A proposal changes nothing. An undo returns the settings that it brought back."""
-    if precision is not None and bots_cost is not None:
+    values = {name: SETTINGS[name].parse(f"{v}") for name, v in written.items() if v is not None}
+    if precision is not None and "bots_cost" in values:
         raise ModbotError("A precision finds a bots_cost, so give only one of the two.")
     if undo:
-        if {cutoff, bots_cost, precision, scam_points} != {None}:
+        if values or level or precision is not None:
             raise ModbotError("Undo takes back the last change, so give no new value with it.")
         return await limits.revert(desk, actor)
-    new_cutoff, basis = None if cutoff is None else parse_cutoff(cutoff), ""
-    if precision is not None or bots_cost is not None:
+    in_use, basis = await desk.read(lambda tx: tx.sources), ""
+    if level:
+        named = map(setting_of, [source] if source else in_use)
+        values = {setting.name: setting.at(level) for setting in named} | values
+    if precision is not None or "bots_cost" in values:
         from modbot.desk.tuning.curves import curve
 
-        found = await desk.read(curve, source or registry.sources(Accounts)[0])
-        bots_cost = (
-            limits.parse_cost(f"{bots_cost}") if precision is None else found.cost_for(precision)
-        )
-        basis = found.describe(bots_cost)
-    preview = await desk.read(limits.preview, new_cutoff, bots_cost, None, scam_points, source)
-    return Proposal(new_cutoff, bots_cost, source, preview, basis, scam_points)
+        likeliest = min(registry.sources(Accounts), key=lambda each: each not in in_use)
+        found = await desk.read(curve, source or likeliest)
+        if precision is not None:
+            values["bots_cost"] = found.cost_for(precision)
+        basis = found.describe(values["bots_cost"])
+    preview = await desk.read(limits.preview, source, None, **values)
+    shown = [*in_use, *(effect.source for effect in preview.effects)]
+    now, then = (tuning.describe(shown) for tuning in (preview.current, preview.proposed))
+    return Proposal(values, preview, now, then, basis)

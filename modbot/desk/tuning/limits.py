@@ -9,19 +9,17 @@ from datetime import UTC, datetime
 from msgspec import Struct
 
 from modbot.desk.cases.reconciling import reconcile_due
-from modbot.desk.core import NEAR_MISSES, Actor, Desk, Transaction, Tuning
+from modbot.desk.core import Actor, Desk, Transaction
+from modbot.desk.tuning.settings import NEAR_MISSES, SETTINGS, Tuning, setting_of
 from modbot.errors import ModbotError
 from modbot.platforms import registry
-from modbot.platforms.capabilities import Accounts, Judged
+from modbot.platforms.capabilities import Accounts, Games
 from modbot.store import history, matches, previews, settings, subjects
 from modbot.store.history import Entry
-from modbot.text import plain
-from modbot.units import DAY, format_cutoff, utc_day
+from modbot.units import DAY, utc_day
 
 WINDOW_DAYS = 7
 _NAMES_SHOWN = 20
-_KEYS = ("cutoff", "bots_cost", "bots_costs", "scam_points")
-FEWEST_POINTS, MOST_POINTS = 0.5, 2.0
 
 
 class Effect(Struct):
@@ -72,39 +70,8 @@ class Backdrop(Struct):
     histogram: dict[int, int]
 
 
-def tunable(tx: Transaction, setting: str | None = None) -> list[str]:
-    """The sources in use that a setting governs."""
-    settings = (setting,) if setting else _KEYS
-    return [source for source in tx.sources if registry.of(source, Judged).setting in settings]
-
-
-def describe(tuning: Tuning) -> str:
-    points = f", scam_points {tuning.scam_points:g}" * (tuning.scam_points != 1)
-    own = ", ".join(f"{registry.platform(s).title} {c:g}" for s, c in tuning.bots_costs.items())
-    costs = f"{tuning.bots_cost:g} ({own})" if own else f"{tuning.bots_cost:g}"
-    return f"cutoff {format_cutoff(tuning.cutoff)}, bots_cost {costs}{points}"
-
-
-def parse_points(written: str) -> float:
-    try:
-        points = round(float(written.replace(",", ".")), 2)
-    except ValueError:
-        points = math.nan
-    if not FEWEST_POINTS <= points <= MOST_POINTS:
-        raise ModbotError(f"scam_points must lie between 0.5 and 2, not {plain(written, 40)}.")
-    return points
-
-
-def parse_cost(written: str) -> float:
-    try:
-        cost = float(written)
-    except ValueError:
-        cost = math.nan
-    if not 1e-6 <= cost <= 1e6:
-        raise ModbotError(
-            f"bots_cost must lie between 0.000001 and 1,000,000, not {plain(written, 40)}."
-        )
-    return cost
+def in_words(tx: Transaction) -> str:
+    return tx.tuning.describe(tx.sources)
 
 
 def last_change(tx: Transaction) -> Entry:
@@ -126,7 +93,7 @@ def share_flagged(histogram: Mapping[int, int], cutoff: float) -> float | None:
 
 
 def backdrop(tx: Transaction, source: str) -> Backdrop:
-    platform, limit = registry.of(source, Judged), tx.tuning.limit(source)
+    platform, limit = registry.platform(source), tx.tuning.limit(source)
     confirmed = previews.confirmed_tippings(tx.db, source)
     dismissed = previews.dismissed_scores(tx.db, source, not platform.dismissal_sticks)
     return Backdrop(
@@ -135,28 +102,25 @@ def backdrop(tx: Transaction, source: str) -> Backdrop:
         sorted(score for score in confirmed if score is not None),
         sorted(score for score in dismissed if score is not None),
         len(dismissed),
-        score_histogram(tx) if platform.setting == "cutoff" else {},
+        score_histogram(tx) if isinstance(platform, Games) else {},
     )
 
 
 def preview(
     tx: Transaction,
-    cutoff: float | None = None,
-    bots_cost: float | None = None,
-    backdrops: Mapping[str, Backdrop] | None = None,
-    scam_points: float | None = None,
+    /,
     source: str | None = None,
+    backdrops: Mapping[str, Backdrop] | None = None,
+    **values: float | None,
 ) -> Preview:
     """Covers the sources that the given settings govern, or those of the `backdrops`.
 
     With a `source`, `bots_cost` is for that one alone.
     """
-    proposed = _proposed(tx, cutoff, bots_cost, scam_points, source)
-    given = {"cutoff": cutoff, "bots_cost": bots_cost, "scam_points": scam_points, None: None}
-    governed = [s for s in registry.sources() if given[registry.of(s, Judged).setting] is not None]
-    untouched = set(registry.sources(Accounts)) - {source} if source else set()
-    governed = [each for each in governed if each not in untouched]
-    sources = backdrops or [s for s in governed if s in tx.sources] or governed or tunable(tx)
+    proposed = tx.tuning.changed(source, **values)
+    others = set(registry.sources(Accounts)) - {source} if source else set()
+    governed = [s for s in registry.sources() if values.get(setting_of(s).name) and s not in others]
+    sources = backdrops or [s for s in governed if s in tx.sources] or governed or tx.sources
     effects = [_effect(tx, each, proposed, (backdrops or {}).get(each)) for each in sources]
     found = Preview(tx.tuning, proposed, effects)
     changed = history.standing(tx.db, "tune", None)
@@ -172,15 +136,10 @@ def preview(
 
 
 async def apply(
-    desk: Desk,
-    actor: Actor,
-    cutoff: float | None = None,
-    bots_cost: float | None = None,
-    scam_points: float | None = None,
-    source: str | None = None,
+    desk: Desk, actor: Actor, source: str | None = None, **values: float | None
 ) -> Tuning:
     """Re-judges the cases. Those that enter go to the digest: no old alert is sent."""
-    tuning = await desk.write(_apply, actor, cutoff, bots_cost, scam_points, source)
+    tuning = await desk.write(_apply, actor, source, values)
     await reconcile_due(desk)
     return tuning
 
@@ -193,7 +152,7 @@ async def revert(desk: Desk, actor: Actor) -> Tuning:
 
 
 def follow_config(tx: Transaction) -> None:
-    """Catch up with limits that were changed in the config file while the bot was stopped."""
+    """Catch up with limits that have moved, such as in the config file while the bot was off."""
     judged = settings.get(tx.db, "judged under", {})
     limits = {source: tx.tuning.limit(source) for source in registry.sources()}
     for source, limit in limits.items():
@@ -201,21 +160,6 @@ def follow_config(tx: Transaction) -> None:
             ends = (judged[source], limit) if source in judged else (-math.inf, math.inf)
             subjects.make_due_between(tx.db, source, min(ends), max(ends))
     settings.put(tx.db, "judged under", limits)
-
-
-def _proposed(
-    tx: Transaction,
-    cutoff: float | None,
-    bots_cost: float | None,
-    scam_points: float | None,
-    source: str | None,
-) -> Tuning:
-    if bots_cost is not None:
-        parse_cost(f"{bots_cost:g}")
-    if cutoff is not None and not -math.inf < cutoff < 0:
-        raise ModbotError(f"The cutoff's log10 must be negative, not {cutoff:g}.")
-    points = None if scam_points is None else parse_points(f"{scam_points:g}")
-    return tx.tuning.changed(cutoff, bots_cost, points, source)
 
 
 def _effect(tx: Transaction, source: str, proposed: Tuning, known: Backdrop | None) -> Effect:
@@ -249,23 +193,15 @@ def _days_observed(tx: Transaction) -> float:
 
 
 def _apply(
-    tx: Transaction,
-    actor: Actor,
-    cutoff: float | None,
-    bots_cost: float | None,
-    scam_points: float | None,
-    source: str | None,
+    tx: Transaction, actor: Actor, source: str | None, values: Mapping[str, float | None]
 ) -> Tuning:
-    if _proposed(tx, cutoff, bots_cost, scam_points, source) != tx.tuning:
-        before = {key: settings.get(tx.db, key) for key in _KEYS}
-        after = before | {
-            "cutoff": cutoff or before["cutoff"],
-            "scam_points": scam_points or before["scam_points"],
-        }
-        if bots_cost and source:
-            after["bots_costs"] = (before["bots_costs"] or {}) | {source: bots_cost}
-        elif bots_cost:
-            after |= {"bots_cost": bots_cost, "bots_costs": None}
+    if tx.tuning.changed(source, **values) != tx.tuning:
+        before = {key: settings.get(tx.db, key) for key in (*SETTINGS, "bots_costs")}
+        after: dict[str, object] = {name: value for name, value in values.items() if value}
+        if source and (cost := after.pop("bots_cost", None)):
+            after["bots_costs"] = (before["bots_costs"] or {}) | {source: cost}
+        elif "bots_cost" in after:
+            after["bots_costs"] = None
         history.add(tx.db, tx.now, actor, "tune", detail=_change(tx, after), before=before)
     return tx.tuning
 
@@ -279,15 +215,10 @@ def _revert(tx: Transaction, actor: Actor) -> Tuning:
 
 def _change(tx: Transaction, values: Mapping[str, object]) -> str:
     old = tx.tuning
+    follow_config(tx)
     for key, value in values.items():
         settings.put(tx.db, key, value)
     del tx.tuning
-    for source in registry.sources():
-        if old.limit(source) != tx.tuning.limit(source):
-            subjects.make_due_between(
-                tx.db, source, *sorted((old.limit(source), tx.tuning.limit(source)))
-            )
-    settings.put(
-        tx.db, "judged under", {source: tx.tuning.limit(source) for source in registry.sources()}
-    )
-    return f"from {describe(old)} to {describe(tx.tuning)}"
+    follow_config(tx)
+    moved = [s for s in registry.sources() if old.limit(s) != tx.tuning.limit(s)] or tx.sources
+    return f"from {old.describe(moved)} to {tx.tuning.describe(moved)}"

@@ -7,7 +7,8 @@ from discord import ButtonStyle, app_commands
 from modbot.desk.tuning import limits
 from modbot.desk.tuning.flow import Proposal, propose_or_undo
 from modbot.desk.tuning.limits import Effect
-from modbot.platforms.choices import AccountSource
+from modbot.desk.tuning.settings import SETTINGS
+from modbot.platforms.choices import AccountSource, Level
 from modbot.platforms.discord.markup import FIELD, fit, inert, subject
 from modbot.platforms.discord.rendering import Message
 from modbot.platforms.discord.replies import (
@@ -26,6 +27,7 @@ from modbot.platforms.discord.replies import (
 @app_commands.command(extras={"right": "tune"})
 async def tune(
     interaction: Interaction,
+    level: Level | None = None,
     cutoff: app_commands.Range[str, 1, 40] | None = None,
     bots_cost: float | None = None,
     scam_points: app_commands.Range[float, 0.5, 2.0] | None = None,
@@ -36,6 +38,7 @@ async def tune(
     """Preview a new threshold. Nothing changes until you press Save.
 
     Args:
+        level: Careful flags the least and eager the most. Balanced is the default
         cutoff: For Dota, such as 1e-100 or -100. Nearer to zero flags more matches
         bots_cost: For X and Reddit. Higher flags more accounts
         scam_points: For this server's messages. Lower flags more
@@ -44,23 +47,32 @@ async def tune(
         undo: Take back the last change
     """
     desk = await begin(interaction)
+    numbers = {"cutoff": cutoff, "bots_cost": bots_cost, "scam_points": scam_points}
     found = await propose_or_undo(
-        desk, actor(interaction), cutoff, bots_cost, precision, platform, undo, scam_points
+        desk,
+        actor(interaction),
+        level=level,
+        precision=precision,
+        source=platform,
+        undo=undo,
+        **numbers,
     )
     if not isinstance(found, Proposal):
-        await answer(interaction, lines(f"Back to {limits.describe(found)}."))
+        await answer(interaction, lines(f"Back to {await desk.read(limits.in_words)}."))
         return
-    values = json.dumps([found.cutoff, found.bots_cost, found.scam_points, found.source])
+    values = json.dumps([*map(found.values.get, SETTINGS), platform])
     save = _SAVE.button("Save", values, style=ButtonStyle.primary)
     await answer(interaction, _render(found), [save] if found.changes else [])
 
 
 def _render(proposal: Proposal) -> Message:
     preview = proposal.preview
-    texts = [f"Now: {limits.describe(preview.current)}"]
+    texts = [f"Now: {proposal.now}"]
     if proposal.changes:
-        unsaved = f"Not saved yet: {limits.describe(preview.proposed)}"
+        unsaved = f"Not saved yet: {proposal.then}"
         texts += [unsaved, proposal.basis, preview.caveat]
+    else:
+        texts.append("For fewer cases try /tune level: careful, and for more, level: eager.")
     fields = [
         {"name": effect.source, "value": _effect(effect), "inline": False}
         for effect in preview.effects
@@ -77,8 +89,12 @@ def _effect(effect: Effect) -> str:
 
 async def _save(interaction: Interaction, values: str) -> None:
     desk = await begin_update(interaction)
-    saved = await limits.apply(desk, actor(interaction), *json.loads(values))
-    await update(interaction, lines(f"Saved: {limits.describe(saved)}. /tune undo takes it back."))
+    *numbers, source = json.loads(values)
+    await limits.apply(
+        desk, actor(interaction), source, **dict(zip(SETTINGS, numbers, strict=True))
+    )
+    saved = await desk.read(limits.in_words)
+    await update(interaction, lines(f"Saved: {saved}. /tune undo takes it back."))
 
 
 _SAVE = Action("tune", "tune", _save)
