@@ -29,6 +29,10 @@ def vet(
     season: Annotated[
         str | None, typer.Option(help="Also watch them all, as the season of this name.")
     ] = None,
+    column: Annotated[
+        list[str] | None,
+        typer.Option(help='Overrule a guessed column, as in mmr=E or "name=Discord ID".'),
+    ] = None,
     fresh: Annotated[
         bool, typer.Option("--fresh", help="Look up even those looked up in the last day.")
     ] = False,
@@ -42,10 +46,12 @@ def vet(
     from rich.console import Console
 
     from modbot.desk.league import members, results, vetting
+    from modbot.files.sign_ups import vetted_copy
 
-    sheet = _sheet(players)
+    sheet = _sheet(players, column or [])
     if out:
-        sheet.require_writable(out, Path(players[0]) if sheet.columns else None)
+        vetted_copy.require_writable(out)
+        vetted_copy.require_vetted_or_new(out, Path(players[0] if sheet.columns else ""))
     if sheet.columns:
         _tell(results.columns_read(sheet))
 
@@ -70,15 +76,13 @@ def vet(
         for row in rows:
             console.print(results.row_text(row))
     if out:
-        if kept := sheet.set_aside(out):
-            _tell(f"{out} held something that this sheet does not, so it is kept as {kept}.")
-        results.write_sheet(sheet, rows, out)
+        _tell(at_desk(lambda desk: results.save_copy(desk, sheet, rows, out)))
     _tell(results.tally(rows), unfinished, *watched, f"Wrote {out}." if out else "")
     if interrupted:
         raise typer.Exit(130)
 
 
-def _sheet(written: list[str]) -> "SignUpSheet":
+def _sheet(written: list[str], columns: list[str]) -> "SignUpSheet":
     from modbot.files.sign_ups.sheet import read_sign_ups, sheet_of
 
     files = [each for each in written if each.lower().endswith(_SHEETS) or _is_file(each)]
@@ -88,7 +92,7 @@ def _sheet(written: list[str]) -> "SignUpSheet":
         raise ModbotError("Give one sheet, or players, but not both.")
     if not _is_file(files[0]):
         raise ModbotError(f"There is no file {files[0]}.")
-    return read_sign_ups(Path(files[0]))
+    return read_sign_ups(Path(files[0]), columns)
 
 
 def _is_file(written: str) -> bool:

@@ -3,7 +3,7 @@
 import csv
 import io
 import tempfile
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import IO
 
@@ -16,7 +16,7 @@ MAX_ROWS = 50_000
 MAX_CELLS = 1_000_000
 MAX_CHARS = 20_000_000
 
-Rows = Iterable[Sequence[str | float | None]]
+Rows = Sequence[Sequence[str | float | None]]
 
 
 def read_grid(path: Path) -> list[list[str]]:
@@ -43,9 +43,9 @@ def read_grid(path: Path) -> list[list[str]]:
     return [cells + [""] * (width - len(cells)) for cells in grid]
 
 
-def write_grid(path: Path, rows: Rows) -> None:
+def write_grid(path: Path, rows: Rows, header: int | None = None) -> None:
     """As .xlsx, .tsv or CSV, by the suffix. Text never becomes a formula."""
-    replace_file(path, lambda file: _write(file, path.suffix.lower(), rows))
+    replace_file(path, lambda file: _write(file, path.suffix.lower(), rows, header))
 
 
 def replace_file(path: Path, write: Callable[[IO[bytes]], None]) -> None:
@@ -63,11 +63,11 @@ def replace_file(path: Path, write: Callable[[IO[bytes]], None]) -> None:
         ) from error
 
 
-def _write(file: IO[bytes], suffix: str, rows: Rows) -> None:
+def _write(file: IO[bytes], suffix: str, rows: Rows, header: int | None) -> None:
     if suffix == ".xlsx":
         from modbot.files.workbook import write_workbook
 
-        write_workbook(file, rows)
+        write_workbook(file, rows, header)
         return
     # Spreadsheets take a file for UTF-8 only if it starts with the mark.
     with io.TextIOWrapper(file, "utf-8-sig", newline="") as text:

@@ -3,20 +3,24 @@
 import io
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import datetime, time
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import IO
-from zipfile import ZipFile
 
 import openpyxl
 from openpyxl.cell import Cell, WriteOnlyCell
+from openpyxl.styles import Font
+from openpyxl.utils import get_column_letter
 
 from modbot.files.rows import HEAD_LINES, Row
 from modbot.files.stream import Blocks, FileError
+from modbot.files.workbook_limits import MAX_UNPACKED_BYTES, require_modest, too_large
 from modbot.text import plain
 
-MAX_UNPACKED_BYTES = 100 << 20
+_MOST_ELEMENTS = 10_000_000
+_NARROWEST, _WIDEST = 8, 45
 # Excel keeps 15 digits of a number, and silently changes the rest.
 _EXACT_BELOW = 10**15
 
@@ -31,15 +35,19 @@ def workbook_rows(path: Path, blocks: Blocks, suits: Suits) -> Iterator[Row]:
 
     A formula gives its last result.
     """
-    too_large = f"is a workbook of over {MAX_UNPACKED_BYTES >> 20} MB unpacked; save it as CSV"
     file = io.BytesIO()
     for block in blocks:
         if file.write(block) and file.tell() > MAX_UNPACKED_BYTES:
-            raise FileError(path, too_large)
-    try:
-        if sum(part.file_size for part in ZipFile(file).infolist()) > MAX_UNPACKED_BYTES:
-            raise FileError(path, too_large)
+            raise too_large(path)
+    with reading(path):
+        require_modest(path, file, _MOST_ELEMENTS)
         yield from chosen_tab(file, suits)[1]
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    try:
+        yield
     except FileError:
         raise
     # A damaged workbook can fail in any of the library's layers.
@@ -48,20 +56,20 @@ def workbook_rows(path: Path, blocks: Blocks, suits: Suits) -> Iterator[Row]:
 
 
 def chosen_tab(file: IO[bytes], suits: Suits) -> tuple[str, Iterator[Row]]:
-    """Its name and its rows."""
-    book = openpyxl.load_workbook(file, read_only=True, data_only=True)
+    """The name of its part in the file, and its rows."""
+    book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
     fallback: tuple[str, Iterator[Row]] | None = None
     for sheet in book.worksheets:
         if sheet.sheet_state == "visible":
             # Some programs state a wrong size, which would cut the sheet short.
             sheet.reset_dimensions()
-            rows = _rows(sheet.values)
+            part, rows = vars(sheet)["_worksheet_path"], _rows(sheet.values)
             head = list(islice(rows, HEAD_LINES))
             if suits([cells for _, cells in head]):
-                return sheet.title, chain(head, rows)
+                return part, chain(head, rows)
             if head and not fallback:
-                fallback = sheet.title, chain(head, rows)
-    return fallback or (book.worksheets[0].title, iter(()))
+                fallback = part, chain(head, rows)
+    return fallback or (vars(book.worksheets[0])["_worksheet_path"], iter(()))
 
 
 def _rows(sheet: Iterable[Sequence[object]]) -> Iterator[Row]:
@@ -80,17 +88,41 @@ def _text(value: object) -> str:
     return "" if value is None else str(value)
 
 
-def write_workbook(file: IO[bytes], rows: Iterable[Sequence[str | float | None]]) -> None:
-    book = openpyxl.Workbook(write_only=True)
-    sheet = book.create_sheet()
+def column_width(values: Iterable[object]) -> int:
+    longest = max(
+        (len(line) for value in values for line in str(value or "").split("\n")), default=0
+    )
+    return min(max(longest + 3, _NARROWEST), _WIDEST)
 
-    def cell(value: str | float | None) -> Cell | float | None:
-        if value is None or (not isinstance(value, str) and abs(value) < _EXACT_BELOW):
-            return value
-        text = WriteOnlyCell(sheet, "\n".join(map(plain, str(value).splitlines())))
+
+def write_workbook(
+    file: IO[bytes], rows: Sequence[Sequence[str | float | None]], header: int | None
+) -> None:
+    """The row at `header` is bold, stays in view, and sorts and filters those below it."""
+    book = openpyxl.Workbook(write_only=True)
+    sheet, letter = book.create_sheet(), "A"
+    for number, column in enumerate(zip_longest(*rows[header:]), 1):
+        letter = get_column_letter(number)
+        sheet.column_dimensions[letter].width = column_width(column)
+    if header is not None:
+        sheet.freeze_panes = f"A{header + 2}"
+        sheet.auto_filter.ref = f"A{header + 1}:{letter}{len(rows)}"
+
+    def cell(value: str | float | None, bold: bool) -> Cell | float | None:
+        if value in (None, "") or (not isinstance(value, str) and abs(value or 0) < _EXACT_BELOW):
+            return None if isinstance(value, str) else value
+        text = WriteOnlyCell(sheet, cell_text(value))
         text.data_type, text.number_format = "s", "@"
+        if bold:
+            text.font = Font(bold=True)
         return text
 
-    for row in rows:
-        sheet.append([cell(value) for value in row])
+    for at, row in enumerate(rows):
+        sheet.append([cell(value, at == header) for value in row])
     book.save(file)
+
+
+def cell_text(value: object) -> str:
+    """Without the characters that XML forbids, and no longer than a cell holds."""
+    text = "\n".join(map(plain, str(value).splitlines()))
+    return text.replace("\ufffe", "").replace("\uffff", "")[:32_767]

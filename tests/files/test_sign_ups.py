@@ -3,17 +3,19 @@ import pytest
 
 from modbot.errors import ModbotError
 from modbot.files.grid import read_grid, write_grid
-from modbot.files.sign_ups.cells import declared_mmr, references
+from modbot.files.sign_ups.cells import references
+from modbot.files.sign_ups.mmr import declared_mmr
 from modbot.files.sign_ups.sheet import read_sign_ups
+from modbot.files.sign_ups.vetted_copy import write_copy
 
 A, B, C = (f"https://www.dotabuff.com/players/10000000{n}" for n in (1, 2, 3))
 
 
 @pytest.fixture(params=["sheet.csv", "sheet.xlsx"])
 def read(request, tmp_path):
-    def read(*rows):
+    def read(*rows, choices=()):
         write_grid(tmp_path / request.param, rows)
-        return read_sign_ups(tmp_path / request.param)
+        return read_sign_ups(tmp_path / request.param, choices)
 
     return read
 
@@ -75,11 +77,11 @@ def test_an_alternate_that_is_only_named_marks_its_row(read):
 
 def test_results_replace_those_of_an_earlier_run(read, tmp_path):
     out = tmp_path / "out.csv"
-    read(["Title"], ["Name", "Dotabuff"], ["ann", A]).write(out, [["fail", "Why.", B]])
+    write_copy(read(["Title"], ["Name", "Dotabuff"], ["ann", A]), out, [["fail", "Why.", B]])
     again = read_sign_ups(out)
     assert brief(again) == [("ann", [A], None)]
-    again.write(out, [["pass", "", A]])
-    assert read_grid(out)[1:] == [
+    write_copy(again, out, [["pass", "", A]])
+    assert [row[:5] for row in read_grid(out)[1:]] == [
         ["Name", "Dotabuff", "Result", "Reasons", "Links"],
         ["ann", A, "pass", "", A],
     ]
@@ -93,8 +95,88 @@ def test_a_sheet_without_accounts_is_refused(read):
 def test_cells_as_people_type_them():
     assert references("ID: 100134623 (old one is STEAM_0:1:55)") == ["100134623", "STEAM_0:1:55"]
     assert references("100,134,623") == ["100134623"]
-    typed = ("~4k", "3.200", "2500-2700", "Divine 2 (4,9k)", "uncalibrated", "Legend 3")
-    assert [declared_mmr(each) for each in typed] == [4000, 3200, 2500, 4900, None, None]
+
+
+@pytest.mark.parametrize(
+    ("mmr", "spellings"),
+    {
+        3500: ("3 500", "3\xa0500", "3\u202f500", "3.500", "3'500", "3,5к", "3k5", "３５００"),
+        9500: ("rank 850, 9500 mmr", "rank 850 9500", "top 500 (9.5k)", "9500 #850", "9500, 85th"),
+        4200: ("peak 6k, now 4200", "4200 (peak 6000)", "4200.0", "4200 in 2026", "4200-4400"),
+        4900: ("Divine 2 (4,9k)", "~4.9k", "Divine 4900", "was 6k now 4.9k", "mmr 4900 rank 300"),
+        3465: ("Legend 3", "legend III", "Legend", "Legend 3 (peak 6k)"),
+        5620: ("Immortal", "Immortal 850", "immortal, rank 1200"),
+        None: ("uncalibrated", "core 4500 support 3000", "top 500", "4.5", "850 9500"),
+    }.items(),
+)
+def test_an_mmr_as_people_type_it(mmr, spellings):
+    assert {each: (declared_mmr(each) or [None])[0] for each in spellings} == dict.fromkeys(
+        spellings, mmr
+    )
+
+
+def test_a_row_says_when_its_mmr_is_a_medal_or_cannot_be_told(read):
+    first, second = read(["Dotabuff", "MMR"], [A, "Archon 2"], [B, "3000 or 5000"]).entries
+    assert (first.tier, first.remarks) == (42, ('The MMR "Archon 2" is taken as about 2,541.',))
+    assert second.mmr is None and "Could not tell" in second.remarks[0]
+
+
+AUCTION = ["Winner:", "Cost:", "Discord ID:", "Dotabuff Link:", "MMR:", "Player statement:"]
+
+
+def test_names_come_from_the_discord_column_and_never_from_a_statement(read):
+    sheet = read(AUCTION, ["", "", "@Ann", A, "3000", "I play mid"], ["", "", "bo", B, "900", "hi"])
+    assert [(each.name, each.handle) for each in sheet.entries] == [("@Ann", "ann"), ("bo", "bo")]
+    ids = ("812345678901234567", "812345678901234000")
+    sheet = read(AUCTION, ["", "", ids[0], A, "3000", "I play mid"], ["", "", ids[1], B, "", "hi"])
+    assert [(each.name, each.discord_id) for each in sheet.entries] == [
+        ("", int(ids[0])),
+        ("", None),
+    ]
+
+
+def test_any_guess_can_be_overruled(read):
+    rows = (AUCTION, ["Owls", "40", "ann", A, "3000", B])
+    choices = ["team=winner", "MMR = B", "account=Player statement", "alternates=D", "name=none"]
+    (entry,) = read(*rows, choices=[*choices, "discord=none"]).entries
+    assert (entry.name, entry.accounts, entry.mmr, entry.team) == ("", [B, A], 40, "Owls")
+    with pytest.raises(ModbotError, match=r'No column is called "rating".*E MMR'):
+        read(*rows, choices=["mmr=rating"])
+    with pytest.raises(ModbotError, match="The roles are account"):
+        read(*rows, choices=["colour=A"])
+
+
+@pytest.mark.parametrize("title", ["Player statement:", "Anything else?", "Tell the captains"])
+@pytest.mark.parametrize(
+    ("said", "mentioned"),
+    [
+        (f"real account: {B}", [(B, True)]),
+        (f"I love mid. My smurfs are {B} and {C}.", [(B, True), (C, True)]),
+        (f"{B} is my main account", [(B, True)]),
+        (f"I want to play with my friend {B}", [(B, False)]),
+        (f"My alt is {B}, and my brother is {C}", [(B, True), (C, False)]),
+        ("I have 1234567 pings and 12000 hours", []),
+    ],
+)
+def test_an_account_in_a_statement_is_no_second_player(read, title, said, mentioned):
+    (entry,) = read(["Name", "Dotabuff", title], ["ann", A, said]).entries
+    assert (entry.accounts, list(entry.mentioned), entry.repeats) == ([A], mentioned, ())
+
+
+def test_teams_and_divisions(read):
+    titles = [
+        "Division",
+        "Team name",
+        "Discord",
+        "Dotabuff",
+        "Previous team",
+        "Do you have a team?",
+    ]
+    sheet = read(titles, ["1", "Owls", "ann", A, "Ants", "yes"], ["2", "TBD", "bo", B, "", "no"])
+    assert [(each.name, each.team, each.division) for each in sheet.entries] == [
+        ("ann", "Owls", "1"),
+        ("bo", "", "2"),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -143,11 +225,11 @@ def test_a_workbook_keeps_its_tabs_links_types_and_formulas(tmp_path):
     for run in (0, 1):
         sheet = read_sign_ups(tmp_path / f"{run}.xlsx")
         assert brief(sheet) == [("ann", [A], None), ("bo", [B], None)]
-        sheet.write(tmp_path / f"{run + 1}.xlsx", [["fail", f"={run}", A], ["pass", "", B]])
+        write_copy(sheet, tmp_path / f"{run + 1}.xlsx", [["fail", f"={run}", A], ["pass", "", B]])
     book = openpyxl.load_workbook(tmp_path / "2.xlsx")
     tab = book["Answers"]
     assert book.sheetnames == ["Answers", "Teams"] and tab["B2"].hyperlink.target == A
-    assert list(tab.values)[:2] == [
+    assert [row[:8] for row in tab.values][:2] == [
         ("Name", "Dotabuff", "Result", "Fee", None, "Vet result", "Vet reasons", "Vet links"),
         ("ann", "Dotabuff", "paid", 5, "=D2*2", "fail", "=1", A),
     ]
@@ -176,14 +258,3 @@ def test_a_teams_alternates_are_vetted(read):
     titles = ["Player 1 Dotabuff", "Player 2 Dotabuff", "List any alt accounts of your team"]
     entries = read(titles, [A, B, "100000003"]).entries
     assert [(entry.accounts, entry.has_main) for entry in entries][2:] == [(["100000003"], False)]
-
-
-@pytest.mark.parametrize("name", ["vetted.csv", "vetted.xlsx"])
-def test_an_earlier_copy_is_kept_only_if_it_holds_something_more(read, tmp_path, name):
-    sheet, out = read(["Name", "Dotabuff"], ["ann", A]), tmp_path / name
-    sheet.write(out, [["pass", "", A]])
-    assert sheet.set_aside(out) is None
-    header, row = read_grid(out)
-    write_grid(out, [[*header, "My notes"], [*row, "paid"]])
-    kept = sheet.set_aside(out)
-    assert kept.stem == "vetted-earlier-1" and read_grid(kept)[1][-1] == "paid"

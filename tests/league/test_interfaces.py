@@ -1,7 +1,10 @@
 import signal
 import time
 
+import openpyxl
 import pytest
+from openpyxl.comments import Comment
+from openpyxl.styles import PatternFill
 
 from modbot.desk.league import members, records
 from modbot.files.grid import read_grid, write_grid
@@ -42,7 +45,7 @@ def test_a_sheet_in_and_the_same_sheet_out(cli, home, served, tmp_path, suffix):
     assert (second["accounts"], second["findings"][0]["kind"]) == ([], "unreadable")
     header, ann, other = read_grid(out)
     assert other[2] == SHEET[2][2]
-    assert header[3:] == ["Result", "Reasons", "Links"] and "Possible smurf: Won" in ann[4]
+    assert header[3:6] == ["Result", "Reasons", "Links"] and "Possible smurf: Won" in ann[4]
     assert "barred with no end" in cli("bar", "100000007", "Sold the account")
     assert "Sold the account" in cli("vet", "100000007")
     assert cli.rows("roster")[0]["seasons"] == ["S1"]
@@ -115,7 +118,33 @@ def test_only_an_earlier_result_is_overwritten(cli, home, served, tmp_path):
     assert served.requests == []
     for _ in range(2):
         cli("vet", sheet, "--out", out)
-    assert read_grid(out)[0][3:] == ["Result", "Reasons", "Links"]
+    assert not list(tmp_path.glob("*earlier*")) and read_grid(out)[0][3:6] == [
+        "Result",
+        "Reasons",
+        "Links",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("place", "what", "value"),
+    [
+        ("A2", "value", "@everyone"),
+        ("E2", "value", "Asked him: it is fine"),
+        ("D2", "comment", Comment("Ask", "dana")),
+        ("A3", "fill", PatternFill("solid", "FF0000")),
+    ],
+)
+def test_a_copy_that_was_edited_in_any_way_is_kept(cli, home, served, tmp_path, place, what, value):
+    write_config(home, opendota=served.url)
+    sheet, out = tmp_path / "in.xlsx", tmp_path / "out.xlsx"
+    write_grid(sheet, SHEET)
+    cli("vet", sheet, "--out", out)
+    book = openpyxl.load_workbook(out)
+    setattr(book.active[place], what, value)
+    book.save(out)
+    edited = out.read_bytes()
+    cli("vet", sheet, "--out", out)
+    assert (tmp_path / "out-earlier-1.xlsx").read_bytes() == edited
 
 
 def test_a_teams_row_says_whom_each_reason_concerns(cli, home, served, tmp_path):
@@ -123,7 +152,7 @@ def test_a_teams_row_says_whom_each_reason_concerns(cli, home, served, tmp_path)
     titles = [f"Player {n} {what}" for n in (1, 2) for what in ("name", "Dotabuff")]
     write_grid(tmp_path / "in.csv", [titles, ["bo", "100000008", *SHEET[1][:2]]])
     cli("vet", tmp_path / "in.csv", "--out", tmp_path / "out.csv")
-    result, reasons, _ = read_grid(tmp_path / "out.csv")[1][4:]
+    result, reasons, _ = read_grid(tmp_path / "out.csv")[1][4:7]
     assert result == "review" and "ann dota:100000007 (review): Possible smurf" in reasons
 
 

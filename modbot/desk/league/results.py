@@ -9,13 +9,18 @@ from rich.padding import Padding
 from rich.text import Text
 
 from modbot.desk.cases.kinds import kind_words
+from modbot.desk.core import Desk
 from modbot.desk.league.roster import RosterRow
 from modbot.desk.league.vetting import Vetted
 from modbot.desk.reports.terminal import inert
 from modbot.detectors.players.finding import RESULTS, listing
 from modbot.files.sign_ups.sheet import SignUpSheet
+from modbot.files.sign_ups.vetted_copy import digest, set_aside, write_copy
+from modbot.store import settings
 from modbot.units import count
 
+# Digests of the latest files that vetting wrote.
+_COPIES, _COPIES_KNOWN = "vetted copies", 50
 _STYLES = {"fail": "bold red", "review": "bold yellow", "unknown": "bold", "pass": "green"}
 
 
@@ -41,12 +46,22 @@ def columns_read(sheet: SignUpSheet) -> str:
     return f"Columns read. {'; '.join(parts)}."
 
 
+async def save_copy(desk: Desk, sheet: SignUpSheet, rows: Sequence[Vetted], out: Path) -> str:
+    """Replaces only a copy of the same sheet that nobody has touched. Says what it kept."""
+    known = await desk.read(lambda tx: settings.get(tx.db, _COPIES, []))
+    kept = set_aside(out, [each for origin, each in known if origin == sheet.origin])
+    write_sheet(sheet, rows, out)
+    latest = [*known, (sheet.origin, digest(out))][-_COPIES_KNOWN:]
+    await desk.write(lambda tx: settings.put(tx.db, _COPIES, latest))
+    return f"{out} was edited, or came from another sheet, so it is kept as {kept}." * bool(kept)
+
+
 def write_sheet(sheet: SignUpSheet, rows: Sequence[Vetted], path: Path) -> None:
     """A team's row gets the worst of its players' results, and each reason says whose it is."""
     teams: dict[int, list[Vetted]] = {}
     for at, row in enumerate(rows):
         teams.setdefault(row.row or at, []).append(row)
-    sheet.write(path, [_cells(team, len(teams) < len(rows)) for team in teams.values()])
+    write_copy(sheet, path, [_cells(team, len(teams) < len(rows)) for team in teams.values()])
 
 
 def _cells(team: list[Vetted], named: bool) -> list[str]:

@@ -1,8 +1,10 @@
-"""Accounts and MMR as players type them into a form."""
+"""Accounts and names as players type them into a form."""
 
 import re
+import unicodedata
 
 from modbot.files import cells
+from modbot.text import plain
 
 _LINK = r"(?:https?://|www\.|[\w.-]*\b(?:dotabuff|opendota|stratz|steamcommunity)\.com/|s\.team/)[^\s,;|<>()]+"
 _REFERENCE = re.compile(
@@ -13,16 +15,28 @@ _REFERENCE = re.compile(
 _PROFILE = re.compile(
     r"/(?:players?|profiles|id|p|user)/|^(?:STEAM_|\[?U:1:|dota:|7656119\d{10}$)", re.I
 )
-_GROUPED = re.compile(r"\d{1,3}([,. '\xa0])\d{3}(?:\1\d{3})+")
+ROUNDED = re.compile(r"\d[.,]\d+E", re.IGNORECASE)
+_GROUPED = re.compile(r"\d{1,3}([,.'\s])\d{3}(?:\1\d{3})+")
 _NOTHING = re.compile(
     r"^\W*(?:n|x|0|na|n\W?a|non|nil|nah|naw|nop|nope|null|nein|keine?|n[aã]o|нет|нету|zero|same)?\W*$"
     r"|\b(?:no|none|not|nope|nothing|never|only|n/a|don.?t|haven.?t|just)\b",
     re.IGNORECASE,
 )
-_MMR = re.compile(
-    r"(?<![\d.,])(\d{1,2}(?:[.,]\d{1,2})?)\s?k(?![a-z])|(\d{1,2}[,. ]\d{3}|\d+)", re.I
+_DISCORD_ID = re.compile(r"(?<![\d/])(?!7656119)\d{17,19}(?!\d)")
+_NOBODY = re.compile(
+    r"\W*(?:n\W?a|none|no|null|tb[ad]|unknown|free agent|fa|unassigned|0)?\W*", re.I
 )
-_HIGHEST_MMR = 20_000
+_OWN_ACCOUNT = re.compile(
+    r"\b(?:alts?|smurfs?|(?:real|main|other|old|new|second|2nd|alternate|previous|another|my)"
+    r" (?:\w+ )?(?:acc\w*|profile|id)|(?:my|real) main|also (?:play|have|use)|main(?=\s*[:=])"
+    r"|основа|мейн|твинк|смурф|cuenta|conta)\b",
+    re.IGNORECASE,
+)
+_SOMEBODY_ELSE = re.compile(
+    r"\b(?:friend(?!.?(?:id|code))|buddy|duo|partner|brother|sister|team.?mate|captain|vouch|refer"
+    r"|his\b|her\b|their\b|(?:play|team|queue)\w* with)",
+    re.IGNORECASE,
+)
 _LONGEST = 2000
 
 
@@ -45,14 +59,41 @@ def says_nothing(cell: str) -> bool:
     return cell.casefold() in cells.MISSING or bool(_NOTHING.search(cell[:_LONGEST]))
 
 
-def declared_mmr(cell: str) -> int | None:
-    """Reads "3200", "3,200", "5.1k" and "about 4k". "Divine 2" and "uncalibrated" give none."""
-    for thousands, whole in _MMR.findall(cell[:100]):
-        value = (
-            round(1000 * float(thousands.replace(",", ".")))
-            if thousands
-            else int(re.sub(r"\D", "", whole))
-        )
-        if 10 <= value <= _HIGHEST_MMR:
-            return value
-    return None
+def is_prose(cell: str) -> bool:
+    """Whether it says more than an account and a label for it."""
+    return len(re.findall(r"[^\W\d]{2,}", _REFERENCE.sub("", cell[:_LONGEST]))) > 1
+
+
+def mentions(cell: str) -> list[tuple[str, bool]]:
+    """Each profile in a free text, and whether the words beside it make it the writer's own."""
+    found = list(_REFERENCE.finditer(cell[:_LONGEST]))
+    between = _REFERENCE.split(cell[:_LONGEST])
+    named, is_own = [], False
+    for match, before, after in zip(found, between, between[1:], strict=False):
+        # The sentence that it stands in.
+        near = re.split(r"[.!?;]\s", before)[-1]
+        near += " " + re.split(r"[.!?;,]\s", after)[0] * (match is found[-1] and not is_prose(near))
+        is_listed_on = is_own and not is_prose(near)
+        is_own = bool(is_listed_on or _OWN_ACCOUNT.search(near)) and not _SOMEBODY_ELSE.search(near)
+        (written,) = references(match[0])[:1] or [match[0]]
+        if account_likeness(written) >= (0.5 if is_own else 1):
+            named.append((written, is_own))
+    return named
+
+
+def discord_id(cell: str) -> int | None:
+    """Not one whose last digits a spreadsheet has turned into zeros."""
+    found = _DISCORD_ID.search(cell[:100])
+    is_whole = found and int(found[0]) < 2**63 and found[0][15:].strip("0")
+    return int(found[0]) if found and is_whole else None
+
+
+def name_in(cell: str) -> str:
+    """A person's or a team's name; nothing for a placeholder, an id or a rounded id."""
+    name = " ".join(re.sub(rf"[(<@!]*{_DISCORD_ID.pattern}[)>]*", "", plain(cell, 100)).split())
+    return "" if _NOBODY.fullmatch(name) or ROUNDED.match(name) else name[:80]
+
+
+def handle_of(name: str) -> str:
+    """A Discord name as it is compared: "@Ann" and "ann#0" are "ann"."""
+    return re.sub(r"^@|#0+$", "", unicodedata.normalize("NFKC", name).strip()).casefold()

@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+import re
 import tempfile
 from contextlib import suppress
 from pathlib import Path
@@ -16,6 +17,7 @@ from modbot.detectors.players.finding import RESULTS
 from modbot.errors import ModbotError
 from modbot.files.sign_ups.cells import references
 from modbot.files.sign_ups.sheet import SignUpSheet, read_sign_ups, sheet_of
+from modbot.platforms import registry
 from modbot.platforms.discord.commands import completion
 from modbot.platforms.discord.commands.checks import spend_a_check
 from modbot.platforms.discord.commands.naming import all_named
@@ -32,6 +34,8 @@ from modbot.platforms.discord.replies import (
     update,
 )
 from modbot.platforms.discord.rights import RefusedError
+from modbot.platforms.discord.routing import routes
+from modbot.platforms.discord.settings import DiscordSettings
 from modbot.text import plain
 
 _LARGEST_SHEET = 5 << 20
@@ -50,6 +54,7 @@ async def vet(
     players: str | None = None,
     season: str | None = None,
     fresh: bool = False,
+    columns: str = "",
 ) -> None:
     """Vet a sign-up sheet, or a few players, against the league's rules.
 
@@ -58,6 +63,7 @@ async def vet(
         players: Ids or links, separated by spaces
         season: Also watch them all, as the season of this name
         fresh: Look up even those looked up in the last day
+        columns: Overrule guessed columns, as in: mmr=E; name=Discord ID
     """
     if (sheet is None) == (players is None):
         raise ModbotError("Give either a sheet or players.")
@@ -73,7 +79,7 @@ async def vet(
             path = Path(folder, "sign-ups.xlsx" if is_workbook else "sign-ups.csv")
             if sheet:
                 path.write_bytes(await sheet.read())
-                read = await _read(path)
+                read = await _read(path, columns, sheet.filename)
             else:
                 read = sheet_of(references(players or "") or [players or ""])
             done = await _vet_with_progress(interaction, read, fresh)
@@ -87,9 +93,10 @@ async def vet(
     await _deliver(interaction, message, vetted, f"vetted{path.suffix}")
 
 
-async def _read(path: Path) -> SignUpSheet:
+async def _read(path: Path, columns: str, address: str) -> SignUpSheet:
     try:
-        return await asyncio.to_thread(read_sign_ups, path)
+        choices = re.split(r"[;,]\s*(?=\w+\s*=)", columns) if columns.strip() else []
+        return await asyncio.to_thread(read_sign_ups, path, choices, address)
     except ModbotError as error:
         raise ModbotError(str(error).replace(str(path), path.name)) from None
 
@@ -129,12 +136,20 @@ def _needing_a_look(done: vetting.Vetting) -> list[dict[str, str]]:
 
 async def _deliver(interaction: Interaction, message: Message, sheet: bytes, name: str) -> None:
     """A long sheet outlasts the 15 minutes in which a command can be answered."""
-    sent = arguments(message)
-    try:
+    sent, client = arguments(message), interaction.client
+    with suppress(discord.HTTPException):
         file = discord.File(io.BytesIO(sheet), name)
         await interaction.edit_original_response(**sent, attachments=[file])
-    except discord.HTTPException:
+        return
+    try:
         await interaction.user.send(**sent, file=discord.File(io.BytesIO(sheet), name))
+    except discord.HTTPException:
+        found = routes(client.desk.config.of(DiscordSettings))
+        if not found:
+            raise
+        route = max(found, key=lambda each: registry.games().name in each.sources)
+        channel = client.get_partial_messageable(route.channel_id)
+        await channel.send(**sent, file=discord.File(io.BytesIO(sheet), name))
 
 
 @app_commands.command(extras={"right": "member"})
