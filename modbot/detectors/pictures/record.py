@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 MEDIA_HOSTS = ("cdn.discordapp.com", "media.discordapp.net")
+MAX_BYTES = 25 << 20
+TOO_HEAVY = f"is over {MAX_BYTES >> 20} MB"
 
 _NAME = re.compile(r"[^?]*\.(png|jpe?g|jfif|webp|gif|avif)(\?|$)", re.IGNORECASE)
 
