@@ -18,7 +18,7 @@ from modbot.files.own_formats import in_utc
 from modbot.files.stream import BadRecord, Blocks, FileError
 from modbot.platforms import mending
 
-_START = re.compile(rb'\s*(\{\s*"guild"\s*:.{0,20000}?)"messages"\s*:\s*\[', re.DOTALL)
+_START = re.compile(rb'\s*(\{\s*"(?:guild|channel)"\s*:.{0,20000}?)"messages"\s*:\s*\[', re.DOTALL)
 _END = re.compile(rb'"messageCount"|\}\s*$')
 _FOR_PEOPLE = re.compile(rb"\s*(={20,}\s+Guild: |<!doctype html|<html)", re.IGNORECASE)
 # As in "Server - Category - general [1234] [part 2].csv".
@@ -45,7 +45,7 @@ class _Place(Struct):
 class _Attachment(Struct, rename="camel"):
     url: str = ""
     file_name: str = ""
-    file_size_bytes: int = 0
+    file_size_bytes: int | None = None
 
 
 class _Embed(Struct):
@@ -137,7 +137,7 @@ def _messages(path: Path, place: _Place, line: int, blocks: Blocks) -> Iterator[
                 created_at=in_utc(message.timestamp),
                 edited_at=in_utc(message.timestamp_edited),
                 attachments=len(files),
-                attachment_sizes=[file.file_size_bytes for file in files],
+                attachment_sizes=[file.file_size_bytes or 0 for file in files],
                 file_names=[file.file_name for file in files if file.file_name],
                 pictures=pictures_among(source for part in parts for source in part.shown()),
                 forwarded=len(parts) > 1,

@@ -67,7 +67,8 @@ def _boxes(pixels: Pixels, area: int) -> list[Pixels]:
     scale = min(_MOST_ENLARGED, (area / size.prod()) ** 0.5)
     # The model takes multiples of 32.
     small = np.clip(np.round(size * scale / 32) * 32, 32, area // 32).astype(int)
-    boxes = engine().text_det(cv2.resize(pixels, small.tolist(), interpolation=cv2.INTER_AREA)).boxes
+    shrunk = cv2.resize(pixels, small.tolist(), interpolation=cv2.INTER_AREA)
+    boxes = engine().text_det(shrunk).boxes
     return [] if boxes is None else list((boxes * size / small).astype(np.float32))
 
 

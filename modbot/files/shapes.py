@@ -121,6 +121,8 @@ class Decoder:
             if value.keys().isdisjoint(("text", "body", "title")):
                 self._quick = own_formats.quick_account
                 return [own_formats.account(value)]
+        if {"guild", "channel", "messages"} <= value.keys():
+            return ["a chat export that has been edited or reordered; export it again"]
         if "kind" in value and "data" in value:
             return [*map(Excerpt, reddit.saved_accounts(value))] or [[]]
         if reply := x_saved.as_reply(value):

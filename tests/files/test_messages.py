@@ -91,3 +91,12 @@ def test_exports_for_people_say_what_to_do(tmp_path, scan, start):
     (tmp_path / "general.txt").write_text(start + "pat: hello, all", "utf-8")
     (said,) = scan(tmp_path / "general.txt")
     assert "export the chat as JSON" in said
+
+
+def test_a_reordered_export_is_never_taken_for_accounts(tmp_path, scan):
+    (path := tmp_path / "general.json").write_text(json.dumps(export(2)))
+    clean = scan(path)
+    path.write_text(json.dumps(export(2), sort_keys=True))
+    assert scan(path) == clean
+    path.write_text(json.dumps(dict(reversed(export(2).items()))))
+    assert "export it again" in scan(path)[0]

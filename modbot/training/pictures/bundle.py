@@ -75,7 +75,8 @@ def _examples(rows: Sequence[Row], data: Path) -> Iterator[tuple[str, bool, floa
 
 
 def _written(name: str) -> list[str]:
-    return [line.replace(" | ", "\n") for line in (_HERE / name).read_text("utf-8").splitlines()[1:]]
+    _, *lines = (_HERE / name).read_text("utf-8").splitlines()
+    return [line.replace(" | ", "\n") for line in lines]
 
 
 def main(data: Path, out: Path) -> None:
