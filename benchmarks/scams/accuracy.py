@@ -16,11 +16,10 @@ from zlib import crc32
 import msgspec
 
 from benchmarks.data import DATA
-from modbot.detectors.messages.content import ContentJudge
+from modbot.detectors.messages.context import Community
 from modbot.detectors.messages.detector import MessageDetector
 from modbot.detectors.messages.record import ChatMessage
-from modbot.detectors.messages.rules import Rules
-from modbot.detectors.text.sites import known_sites
+from modbot.detectors.messages.settings import Settings
 from modbot.training.messages.corpus import examples_of, invented_texts, real_texts
 from modbot.training.messages.fit import fit
 
@@ -48,7 +47,7 @@ def held_out_judges(invented=True):
         fit([x for other, part in enumerate(parts) if other != left for x in part] + extra)
         for left in range(FOLDS)
     )
-    return [ContentJudge(model, known_sites(), Rules()) for model in models]
+    return [Community(model, Settings()) for model in models]
 
 
 def group_of(row):
@@ -58,8 +57,8 @@ def group_of(row):
 def modbot(judges, messages):
     detector, flagged = MessageDetector(judges[0]), {}
     for group, message in messages:
-        detector.content = judges[fold(group)]
-        flagged.update((found.message.id, found) for found in detector.judge(message))
+        detector.community = judges[fold(group)]
+        flagged.update((f.message.id, f) for f in detector.judge(message) if f.result.flagged)
     return flagged
 
 

@@ -12,10 +12,9 @@ from sklearn.feature_extraction.text import HashingVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.scams.accuracy import START, as_written, rows
-from modbot.detectors.messages.content import ContentJudge
+from modbot.detectors.messages.context import Community
 from modbot.detectors.messages.detector import MessageDetector
-from modbot.detectors.messages.rules import Rules
-from modbot.detectors.text.sites import known_sites
+from modbot.detectors.messages.settings import Settings
 from modbot.model_files.messages import load_wording_model
 
 
@@ -42,7 +41,7 @@ def memory(content, messages):
 
 def main():
     model = load_wording_model(Path(str(files("modbot.models") / "messages")))
-    content = ContentJudge(model, known_sites(), Rules())
+    content = Community(model, Settings())
     gaming = rows("gaming-2025")
     vectoriser = HashingVectorizer(analyzer="char_wb", ngram_range=(3, 5), n_features=2**18)
     regression = LogisticRegression().fit(

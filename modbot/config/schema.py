@@ -40,6 +40,12 @@ class Alerts(Section, frozen=True):
     digest_hour: Annotated[int, key("The UTC hour of the daily digest.", ge=0, le=23)] = 9
 
 
+Response = Annotated[
+    Literal["ignore", "digest", "alert", "contain"],
+    key('The response to each category of message: "ignore", "digest", "alert" or "contain".'),
+]
+
+
 class Scams(Section, frozen=True):
     table = "scams"
 
@@ -60,6 +66,11 @@ class Scams(Section, frozen=True):
     points: Annotated[
         float, key("A message is flagged from this many. A tuned value overrides it.", ge=0.5, le=2)
     ] = 1
+    scam: Response = "alert"
+    raid: Response = "alert"
+    sale: Response = "alert"
+    advert: Response = "digest"
+    cross_post: Response = "digest"
 
 
 class League(Section, frozen=True):

@@ -42,7 +42,7 @@ def test_a_burst_is_found_across_the_files_of_an_export(cli, home, tmp_path):
             tmp_path,
             n,
             [
-                (n * 10, 7, now + n, "see https://youtu.be/a"),
+                (n * 10, 7, now + n, "see https://clips.example/a"),
                 (n * 10 + 1, 8, now + 300 + n * 60, "gg"),
             ],
         )
@@ -78,5 +78,5 @@ def test_verdicts_teach_the_model_a_new_scam(cli, tmp_path):
         cli("label", case["subject"], "confirm")
     assert "--promote 1" in cli("train", "messages")
     cli("models", "messages", "--promote", "1")
-    assert rows(cli("scan", str(later), "--json"))[0]["kind"] == "wording"
+    assert "wording" in rows(cli("scan", str(later), "--json"))[0]["rules"]
     assert "7 scams" in cli("models", "messages")

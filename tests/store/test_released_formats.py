@@ -136,6 +136,5 @@ async def test_scams_and_what_was_learnt_from_them(scene, expected):
     assert len(await scene.cases("confirmed")) == 8
     assert "blocked" in " ".join(await desk.read(scam_lists.lines))
     messages = convert(expected["messages"], list[ChatMessage])
-    assert [r.kind for r in (await scan_messages(desk, messages, save=False)).results] == [
-        "wording"
-    ]
+    (result,) = (await scan_messages(desk, messages, save=False)).results
+    assert result.flagged and {"repost", "wording"} <= set(result.rules)

@@ -18,7 +18,7 @@ from modbot.text import plain
 
 MATCH_HEADER = f"{'Match':<12} {'Status':<8} {'Score':>8}  {'Kind':<9} Why"
 ACCOUNT_HEADER = f"{'Account':<28} {'Verdict':<8} {'P(bot)':>6}  Why"
-MESSAGE_HEADER = f"{'Message':<20} {'Author':<20} {'Status':<8} {'Kind':<14} Why"
+MESSAGE_HEADER = f"{'Message':<20} {'Author':<20} {'Status':<8} {'Category':<10} Why"
 
 _ENCODER = msgspec.json.Encoder()
 
@@ -50,20 +50,28 @@ class _MessageRow(Struct, gc=False):
     id: str
     author: str | None
     status: str
+    category: str | None
+    response: str | None
     kind: str | None
     reasons: tuple[str, ...]
+    rules: tuple[str, ...]
 
 
 def message_json(judged: Iterable[tuple[ChatMessage, MessageResult]]) -> bytes:
     return _ENCODER.encode_lines(
-        _MessageRow(r.platform, r.id, message.author, r.status, r.kind, r.reasons)
+        _MessageRow(
+            *(r.platform, r.id, message.author, r.status, r.category, r.category and r.response),
+            *(r.kind, r.reasons, r.rules),
+        )
         for message, r in judged
     )
 
 
 def message_row(message: ChatMessage, result: MessageResult) -> str:
     author = plain(message.author_name or message.author or "", 20)
-    cells = f"{plain(result.id, 20):<20} {author:<20} {result.status:<8} {result.kind or '':<14} "
+    cells = (
+        f"{plain(result.id, 20):<20} {author:<20} {result.status:<8} {result.category or '':<10} "
+    )
     if result.status != "flagged":
         return _row(cells, result.reasons, False)
     return _row(cells, (*result.reasons, *_whereabouts(message)), True)

@@ -153,19 +153,22 @@ def _amplifying(tx: Transaction, subject: Subject, items: list[Evidence]) -> Acc
 
 
 def _campaign(tx: Transaction, subject: Subject, items: list[Evidence]) -> Accusation:
-    reason = json.loads(items[-1].detail or "")["reasons"][0]
-    return Accusation(CERTAIN, "campaign", reason.removesuffix("."), 5)
+    # A raid says more than the link that its members share.
+    latest = max(reversed(items), key=lambda item: item.kind == "raid")
+    kind, reason = latest.kind, json.loads(latest.detail or "")["reasons"][0]
+    return Accusation(min(item.score for item in items), kind, reason.removesuffix("."), 5)
 
 
 def _scamming(tx: Transaction, subject: Subject, items: list[Evidence]) -> Accusation | None:
-    if any(
-        item.kind == "campaign" for item in evidence.live(tx.db, subject.id, tx.horizon, LATEST)
-    ):
+    live = evidence.live(tx.db, subject.id, tx.horizon, LATEST)
+    if any(KINDS[item.kind].ties_ring and item.score == CERTAIN for item in live):
         # Its campaign says more, and accuses it under any setting.
         return None
-    worst, limit = min(item.score for item in items), tx.tuning.limit(subject.source)
+    worst, limit = min(items, key=lambda item: item.score), tx.tuning.limit(subject.source)
     flagged = max(1, sum(item.score < limit for item in items))
-    return Accusation(worst, "scam", count(flagged, "flagged message"), -worst)
+    return Accusation(
+        worst.score, worst.kind, count(flagged, "flagged message"), min(-worst.score, 5)
+    )
 
 
 def _impersonating(tx: Transaction, subject: Subject, items: list[Evidence]) -> Accusation:

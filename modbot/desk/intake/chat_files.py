@@ -34,7 +34,7 @@ async def scan_messages(
             )
         for finding in found:
             flagged[id(finding.message)] = _merged(flagged.get(id(finding.message)), finding)
-            if 0 < finding.at <= horizon:
+            if finding.result.flagged and 0 < finding.at <= horizon:
                 too_old.add(id(finding.message))
         for first in range(0, len(found) if save else 0, intake.BATCH):
             batch = found[first : first + intake.BATCH]
@@ -45,7 +45,8 @@ async def scan_messages(
 
 def _merged(earlier: MessageResult | None, finding: Finding) -> MessageResult:
     """A message that is flagged by itself keeps its kind when it joins a campaign."""
-    if earlier is None:
+    if earlier is None or (finding.result.flagged and not earlier.flagged):
         return finding.result
     earlier.reasons = tuple(dict.fromkeys((*earlier.reasons, *finding.result.reasons)))
+    earlier.rules = tuple(dict.fromkeys((*earlier.rules, *finding.result.rules)))
     return earlier

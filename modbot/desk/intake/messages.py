@@ -1,26 +1,26 @@
-"""Taking in a chat's flagged messages. The ordinary ones never reach the desk."""
+"""Taking in a chat's messages that got a category. The ordinary ones never reach the desk."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from functools import lru_cache
 
 from msgspec import Struct, structs
 
 from modbot.desk.cases.reconciling import reconcile_cases
-from modbot.desk.core import EVIDENCE_LIFE, Transaction
-from modbot.desk.intake import campaigns
-from modbot.desk.moderation import acting
+from modbot.desk.core import Transaction
+from modbot.desk.intake import citing
+from modbot.desk.moderation import scam_lists
+from modbot.detectors.campaigns.marks import Mark
+from modbot.detectors.campaigns.memory import Memory
 from modbot.detectors.campaigns.push import Push
-from modbot.detectors.campaigns.tracker import Verdicts
-from modbot.detectors.campaigns.wave import Wave
-from modbot.detectors.messages.content import ContentJudge
-from modbot.detectors.messages.detector import LULL_SECONDS, Finding, MessageDetector
-from modbot.detectors.messages.model import grams_of
-from modbot.detectors.messages.signals.wording import MIN_WORDS
+from modbot.detectors.campaigns.tracker import Wave
+from modbot.detectors.messages.context import Community
+from modbot.detectors.messages.detector import LULL_SECONDS, Finding, MessageDetector, context_of
+from modbot.detectors.messages.record import ChatMessage
 from modbot.platforms import registry
 from modbot.platforms.capabilities import Chat
 from modbot.platforms.naming import key_of
-from modbot.store import evidence, forgotten, history, subjects
-from modbot.store.evidence import Evidence
-from modbot.store.scams import cited, pushes
+from modbot.store import forgotten, history, subjects
+from modbot.store.scams import cited, noted, pushes
 from modbot.store.scams.cited import Cite
 from modbot.targets import Target, typeable
 from modbot.text import plain
@@ -28,38 +28,50 @@ from modbot.text import plain
 # Findings to a transaction, so that a raid keeps no other writer waiting.
 BATCH = 400
 
+_community = lru_cache(maxsize=4)(Community)
+
 
 class Guidance(Struct):
     """All that a detector takes from the desk."""
 
-    content: ContentJudge
-    verdicts: Verdicts
+    community: Community
+    memory: Memory
     # The latest entry of the history, which any change to the verdicts would move.
     as_of: int
 
     def apply(self, detector: MessageDetector) -> None:
-        if detector.content is not self.content:
-            detector.use(self.content)
-        detector.campaigns.verdicts = self.verdicts
+        detector.community, detector.campaigns.memory = self.community, self.memory
+
+
+def community_of(tx: Transaction, source: str) -> Community:
+    return _community(tx.models.wording_model(), scam_lists.rules(tx, source))
+
+
+def memory_of(tx: Transaction, source: str, marks: Collection[Mark] | None = None) -> Memory:
+    """With `marks`, only what bears on them."""
+    memory = Memory()
+    for post in pushes.decided(tx.db, source, marks):
+        memory.learn(post.push, post.is_confirmed, post.of_ring)
+    return memory
 
 
 def guidance(tx: Transaction, source: str, known: Guidance | None = None) -> Guidance:
     as_of = next((entry.id for entry in history.latest(tx.db, 1)), 0)
     if known and known.as_of == as_of:
         return known
-    return Guidance(campaigns.content_judge(tx, source), campaigns.verdicts(tx, source), as_of)
+    return Guidance(community_of(tx, source), memory_of(tx, source), as_of)
 
 
 def new_detector(tx: Transaction, source: str) -> MessageDetector:
     """It carries on the campaigns that were under way."""
     found = guidance(tx, source)
-    detector = MessageDetector(found.content)
+    detector = MessageDetector(found.community)
     found.apply(detector)
     detector.campaigns.waves.update(pushes.waves(tx.db, source, tx.now - LULL_SECONDS))
     return detector
 
 
-def waves_of(detector: MessageDetector, findings: Sequence[Finding]) -> dict[str, Wave]:
+def waves_of(detector: MessageDetector, findings: Sequence[Finding]) -> dict[Mark, Wave]:
     """Copies, since the detector goes on while they are stored."""
     running = detector.campaigns.waves
     marks = {mark for found in findings if found.push for mark in found.push.marks}
@@ -67,34 +79,29 @@ def waves_of(detector: MessageDetector, findings: Sequence[Finding]) -> dict[str
 
 
 def take_findings(
-    tx: Transaction,
-    source: str,
-    findings: Sequence[Finding],
-    waves: Mapping[str, Wave],
-    time_out: float = 0,
-) -> None:
-    """`time_out` is the seconds for which the surest signals time their author out."""
-    judge, accused, news, surest = campaigns.content_judge(tx, source), set(), set(), set()
+    tx: Transaction, source: str, findings: Sequence[Finding], waves: Mapping[Mark, Wave]
+) -> list[tuple[int, Finding]]:
+    """Returns the findings that are new evidence, each with its author's subject."""
+    community, taken, news = community_of(tx, source), [], set()
     for found in findings:
         at = min(found.at or tx.now, tx.now)
-        if at > tx.horizon and (post := _cite(tx, found)) and _record(tx, judge, post, found, at):
-            accused.add(post.subject_id)
-            if tx.is_news(at):
-                news.add(post.subject_id)
-            if time_out and found.result.sure:
-                surest.add(post.subject_id)
+        if at <= tx.horizon or not (post := _cite(tx, found.message, found.result.flagged)):
+            continue
+        noted.put(tx.db, post, at, found.result)
+        if found.result.flagged and _record(tx, community, post, found, at):
+            taken.append((post.subject_id, found))
+            news.update([post.subject_id] if tx.is_news(at) else [])
     pushes.save_waves(tx.db, source, waves)
-    reconcile_cases(tx, accused, news)
-    for subject_id in sorted(surest):
-        acting.time_out_unasked(tx, subjects.get(tx.db, subject_id), time_out)
+    reconcile_cases(tx, [subject_id for subject_id, _ in taken], news)
+    return taken
 
 
-def _cite(tx: Transaction, found: Finding) -> Cite | None:
-    message = found.message
+def _cite(tx: Transaction, message: ChatMessage, is_flagged: bool) -> Cite | None:
     if message.author is None:
         return None
     target = Target(message.platform, typeable(message.author, message.author))
-    if forgotten.holds(tx.db, target.prefix, key_of(target)):
+    # A forgotten member is not collected again, but a new scam of theirs is still stopped.
+    if not is_flagged and forgotten.holds(tx.db, target.prefix, key_of(target)):
         return None
     return Cite(
         subjects.ensure(tx.db, target).id,
@@ -105,26 +112,17 @@ def _cite(tx: Transaction, found: Finding) -> Cite | None:
     )
 
 
-def _record(tx: Transaction, judge: ContentJudge, post: Cite, found: Finding, at: float) -> bool:
+def _record(tx: Transaction, community: Community, post: Cite, found: Finding, at: float) -> bool:
     """Whether there is new evidence."""
     result = found.result
     if cited.is_decided(tx.db, post):
         return False
-    if result.kind == "impostor" and not found.campaign:
-        name = found.message.author_name or ""
-        if not campaigns.note_impostor(tx, post.subject_id, name, result.reasons[0], at):
-            return False
-    push = found.push or Push(found.message, "", at, (), b"", False, True, None)
-    pushes.put(tx.db, post, push, at + EVIDENCE_LIFE)
-    reading = judge.read(found.message.text)
-    teaches = len(reading.words) >= (2 if reading.leads_away else MIN_WORDS)
-    grams = grams_of(reading).astype("<u4").tobytes() if teaches else None
-    pushes.cite(tx.db, post, None, grams, at + EVIDENCE_LIFE)
+    is_impostor, name = result.kind == "impostor", found.message.author_name or ""
+    if is_impostor and not citing.cite_impostor(tx, post.subject_id, name, result.reasons[0], at):
+        return False
+    read = context_of(found.message, community, Memory())
+    push = found.push or Push(found.message, "", at, read.marks, read.words, flagged=True)
+    citing.keep(tx, post, structs.replace(push, at=at), read.reading)
     if found.campaign:
-        return bool(campaigns.note_member(tx, post, at, found.campaign, result.reasons))
-    if result.kind == "impostor":
-        return True
-    detail = evidence.detail(result.reasons, [("Message", post.url)] if post.url else [])
-    ref = f"message:{post.channel}/{post.post}"
-    item = Evidence(post.subject_id, ref, "scam", at, -result.points, detail=detail)
-    return evidence.add(tx.db, item)
+        return bool(citing.cite_member(tx, post, at, result, found.campaign))
+    return is_impostor or bool(citing.cite_post(tx, post, at, result, -result.points))

@@ -11,7 +11,7 @@ from modbot.store import history, settings
 from modbot.text import plain
 
 if TYPE_CHECKING:
-    from modbot.detectors.messages.rules import Rules
+    from modbot.detectors.messages.settings import Settings
 
 ListName = Literal["blocked_domains", "blocked_phrases", "allowed_domains", "allowed_phrases"]
 LISTS: tuple[ListName, ...] = get_args(ListName)
@@ -26,12 +26,12 @@ def entries(tx: Transaction) -> dict[ListName, tuple[str, ...]]:
     return {name: (*getattr(tx.config.scams, name), *added.get(name, ())) for name in LISTS}
 
 
-def rules(tx: Transaction, source: str) -> "Rules":
-    from modbot.detectors.messages.rules import Rules
+def rules(tx: Transaction, source: str) -> "Settings":
+    from modbot.detectors.messages.settings import Responses, Settings
 
     scams, listed = tx.config.scams, entries(tx)
     platform = registry.owner_of(source)
-    return Rules(
+    return Settings(
         scams.own_domains,
         (*scams.own_names, *(platform.own_names(tx.config) if platform else ())),
         listed["blocked_domains"],
@@ -42,6 +42,7 @@ def rules(tx: Transaction, source: str) -> "Rules":
             platform.trap_channels(tx.config) if isinstance(platform, Chat) else ()
         ),
         points_needed=tx.tuning.scam_points,
+        responses=Responses(scams.scam, scams.raid, scams.sale, scams.advert, scams.cross_post),
     )
 
 

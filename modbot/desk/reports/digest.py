@@ -8,6 +8,7 @@ from modbot.platforms import registry
 from modbot.platforms.capabilities import Metering
 from modbot.store import cases, health, history, settings, subjects, usage
 from modbot.store.cases import Case
+from modbot.store.scams import noted
 from modbot.units import DAY, HOUR, count, utc_day
 
 _LISTED = 10
@@ -40,6 +41,7 @@ def digest_lines(tx: Transaction, since: float) -> list[str]:
     unalerted = cases.unalerted(tx.db, since, tx.now, settings.get(tx.db, "passed over", []))
     lines = [
         *_cases(tx, "Open cases that got no alert", unalerted),
+        *_messages(tx, since),
         *_section("Verdicts taken back or overruled", reversals, len(reversals)),
         *_cases(tx, "Alerts that a channel refused", list(refused)),
         *_section("Still failing", failing, len(failing)),
@@ -64,6 +66,16 @@ def _cases(tx: Transaction, heading: str, listed: list[Case]) -> list[str]:
         for case in group[: _LISTED // len(by_source)]
     ]
     return _section(heading, lines, len(listed))
+
+
+def _messages(tx: Transaction, since: float) -> list[str]:
+    found = noted.for_digest(tx.db, since)
+    lines = [
+        f"{subjects.get(tx.db, line.subject_id).target}: {count(line.messages, 'message')}"
+        f" ({line.category.replace('_', '-')}). {line.reason} {line.url or ''}".rstrip()
+        for line in found[:_LISTED]
+    ]
+    return _section("Members whose messages got no alert", lines, len(found))
 
 
 def _section(heading: str, lines: list[str], total: int) -> list[str]:

@@ -1,170 +1,134 @@
 """Following posts as they come, and saying which of them join a campaign."""
 
-import math
 from collections import OrderedDict
 from typing import Generic
+from zlib import crc32
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
-from modbot.detectors.campaigns.push import Origin, Push, kind_of, place_of
-from modbot.detectors.campaigns.wave import RAID_BURST, SCAM_BURST, Wave, campaign_name, wave_among
-from modbot.detectors.text.links import defanged
+from modbot.detectors.campaigns.marks import Mark
+from modbot.detectors.campaigns.memory import Memory
+from modbot.detectors.campaigns.patterns import BY_NAME, PATTERNS, Pattern
+from modbot.detectors.campaigns.push import Origin, Push
 from modbot.units import DAY
 
-WAITING_PER_MARK = 32
+HELD_PER_MARK = 32
 MAX_MARKS = 30_000
+HELD = DAY
 LULL = 7 * DAY
+
+
+class Wave(Struct, gc=False):
+    """A campaign under way, as one of its marks knows it."""
+
+    campaign: str
+    last_at: float
+    words: bytes = b""
+    pattern: str = PATTERNS[0].rule.name
 
 
 class Joined(Struct, Generic[Origin]):
     push: Push[Origin]
-    wave: Wave
-    mark: str
-
-    @property
-    def reason(self) -> str:
-        what = {
-            "text": "the same text" if self.wave.repeats(self.push) else "nearly the same text",
-            "file": "the same attachment",
-            "invite": "the same invite",
-            "raid": "scams",
-        }.get(kind_of(self.mark), f"the same link, {defanged(place_of(self.mark))},")
-        if self.wave.confirmed:
-            return f"Posted {what} as a confirmed scammer."
-        return f"Several accounts posted {what} in a burst."
-
-    @property
-    def reasons(self) -> list[str]:
-        """With the second sign, for a post that has no reasons of its own."""
-        signs = {
-            "The latest post's link or wording is like a scam's.": self.push.scam,
-            "The latest account is new.": self.push.fresh,
-            "The latest account has next to no other posts.": self.push.fresh is None,
-            "They use the same words.": self.wave.says(self.push) and not self.wave.confirmed,
-        }
-        return [self.reason, *(sign for sign, holds in signs.items() if holds)]
-
-
-class Verdicts(Struct):
-    """What the moderators' decisions say about later posts."""
-
-    # By mark: what a confirmed scammer posted.
-    confirmed: dict[str, Wave] = {}
-    # The marks of dismissed campaigns.
-    cleared: set[str] = set()
-    # A verdict was about its own members, so these campaigns take no more.
-    decided: set[str] = set()
+    campaign: str
+    pattern: Pattern
+    reason: str
 
 
 class CampaignTracker(Generic[Origin]):
     """Work and memory for a post are bounded, however large its campaign is."""
 
     def __init__(
-        self,
-        held_seconds: float = SCAM_BURST,
-        lull_seconds: float = LULL,
-        most_marks: int | None = MAX_MARKS,
+        self, held_seconds: float = HELD, lull_seconds: float = LULL, most_marks: float = MAX_MARKS
     ) -> None:
         """A campaign is over after `lull_seconds` without a post."""
-        self._most_marks = most_marks or math.inf
-        self.waves: OrderedDict[str, Wave] = OrderedDict()
-        self.verdicts = Verdicts()
-        # Marks that the community shared long before.
-        self.familiar: set[str] = set()
-        self._waiting: OrderedDict[str, list[Push[Origin]]] = OrderedDict()
+        self.waves: OrderedDict[Mark, Wave] = OrderedDict()
+        self.memory = Memory()
+        self._held: OrderedDict[Mark, list[Push[Origin]]] = OrderedDict()
         self._held_seconds, self._lull_seconds = held_seconds, lull_seconds
+        self._most_marks = most_marks
 
     def add(self, push: Push[Origin]) -> list[Joined[Origin]]:
-        """This post if it joins a campaign, and the earlier ones that it brings in."""
-        marks = [mark for mark in push.marks if not self._is_cleared(mark)]
-        if joins := self._joins(push, marks):
-            return self._spread(joins)
-        self.hold(push)
-        for mark in marks:
-            known, familiar = self.verdicts.confirmed.get(mark), self._is_familiar(mark)
-            wave: Wave | None = None
-            if known and known.admits(mark, push, familiar):
-                wave = structs.replace(
-                    known, campaign=campaign_name(mark, push.at), last_at=push.at
-                )
-            elif len(held := self._waiting[mark]) > 1:
-                waiting = [other for other in held if self._waits(other, push)]
-                wave = wave_among(mark, push, waiting, familiar)
-            if wave and (running := self._running(mark, push)):
-                # A second sign widens the campaign that is under way.
-                wave.campaign = running.campaign
-            if wave and (joins := self._spread(self._open(mark, wave, push))):
-                return joins
-        return []
-
-    def hold(self, push: Push[Origin]) -> None:
+        """This post in each campaign that it joins, and the earlier ones that it brings in."""
+        joins = []
         for mark in push.marks:
-            held = self._waiting.pop(mark, [])[1 - WAITING_PER_MARK :]
-            self._waiting[mark] = [*(x for x in held if push.at - x.at <= self._held_seconds), push]
+            held = self._hold(mark, push)
+            if self.memory.cleared and self.memory.clears(mark):
+                continue
+            wave = self._running(mark, push)
+            if wave and _admitted(mark, wave, push):
+                wave.last_at = max(wave.last_at, push.at)
+                joins += _join([push], mark, wave)
+            elif len(held) > 1:
+                joins += self._open(mark, push, held, wave)
         self.expire(push.at, len(push.marks) + 1)
+        return joins
 
     def expire(self, now: float, most: int = MAX_MARKS) -> None:
-        waiting = self._waiting
-        for _ in range(min(most, len(waiting))):
-            age = now - next(iter(waiting.values()))[-1].at
-            if age <= self._held_seconds and len(waiting) <= self._most_marks:
+        held = self._held
+        for _ in range(min(most, len(held))):
+            age = now - next(iter(held.values()))[-1].at
+            if age <= self._held_seconds and len(held) <= self._most_marks:
                 break
-            waiting.popitem(last=False)
-
-    def _is_familiar(self, mark: str) -> bool:
-        return bool(self.familiar) and _among(mark, self.familiar)
-
-    def _is_cleared(self, mark: str) -> bool:
-        return bool(self.verdicts.cleared) and _among(mark, self.verdicts.cleared)
-
-    def _running(self, mark: str, push: Push[Origin]) -> Wave | None:
-        wave = self.waves.get(mark)
-        if wave is None or wave.campaign in self.verdicts.decided:
-            return None
-        lull = RAID_BURST if kind_of(mark) == "raid" else self._lull_seconds
-        return wave if abs(push.at - wave.last_at) <= lull else None
-
-    def _waits(self, earlier: Push[Origin], newest: Push[Origin]) -> bool:
-        return not earlier.joined and abs(newest.at - earlier.at) <= self._held_seconds
-
-    def _joins(self, push: Push[Origin], marks: list[str]) -> list[Joined[Origin]]:
-        """One for each campaign that admits the post, so that it ties them together."""
-        joins: dict[str, Joined[Origin]] = {}
-        for mark in marks:
-            wave = None if joins and kind_of(mark) == "raid" else self._running(mark, push)
-            if wave and wave.admits(mark, push, self._is_familiar(mark)):
-                wave.last_at, push.joined = max(wave.last_at, push.at), True
-                joins.setdefault(wave.campaign, Joined(push, wave, mark))
-        return list(joins.values())
-
-    def _open(self, mark: str, wave: Wave, newest: Push[Origin]) -> list[Joined[Origin]]:
-        self.waves[mark] = wave
-        self.waves.move_to_end(mark)
-        if len(self.waves) > self._most_marks:
+            held.popitem(last=False)
+        while len(self.waves) > self._most_marks:
             self.waves.popitem(last=False)
-        reach = RAID_BURST if kind_of(mark) == "raid" else self._held_seconds
-        joins = []
-        for push in self._waiting.get(mark, ()):
-            near = not push.joined and abs(push.at - newest.at) <= reach
-            if near and wave.admits(mark, push, self._is_familiar(mark)):
-                push.joined = True
-                joins.append(Joined(push, wave, mark))
-        return joins
 
-    def _spread(self, joins: list[Joined[Origin]]) -> list[Joined[Origin]]:
-        """A wave that changes its domain or its words is followed through what it keeps."""
-        for join in joins:
-            push = join.push
-            for mark in push.marks if push.scam or join.wave.fresh else ():
-                if self._running(mark, push):
-                    self.waves.move_to_end(mark)
-                elif not self._is_cleared(mark) and kind_of(mark) != "raid":
-                    wave = Wave(join.wave.campaign, push.at, push.words, push.linked, push.scam)
-                    wave.fresh = join.wave.fresh
-                    joins += self._open(mark, wave, push)
-        return joins
+    def _hold(self, mark: Mark, push: Push[Origin]) -> list[Push[Origin]]:
+        earlier = self._held.pop(mark, [])[1 - HELD_PER_MARK :]
+        held = [other for other in earlier if abs(push.at - other.at) <= self._held_seconds]
+        self._held[mark] = held = [*held, push]
+        return held
+
+    def _running(self, mark: Mark, push: Push[Origin]) -> Wave | None:
+        wave = self.waves.get(mark)
+        if wave is None or wave.campaign in self.memory.decided:
+            return None
+        return wave if abs(push.at - wave.last_at) <= self._lull_seconds else None
+
+    def _open(
+        self, mark: Mark, newest: Push[Origin], held: list[Push[Origin]], running: Wave | None
+    ) -> list[Joined[Origin]]:
+        for pattern in PATTERNS:
+            if not (pattern.rule and mark.kind in pattern.kinds and pattern.who(newest)):
+                continue
+            near = [
+                push
+                for push in held
+                if abs(push.at - newest.at) <= pattern.seconds
+                and self.memory.decided.isdisjoint(push.campaigns)
+            ]
+            members = [push for push in near if pattern.fits(mark, push, newest.words)]
+            if _authors(members) < max(pattern.accounts, pattern.share * _authors(near)):
+                continue
+            # A wave that changes its domain or its words is followed through what it keeps.
+            names = [name for push in members for name in push.campaigns]
+            name = running.campaign if running else next(iter(names), _name(mark, newest.at))
+            wave = self.waves[mark] = Wave(name, newest.at, newest.words, pattern.rule.name)
+            self.waves.move_to_end(mark)
+            return _join(near, mark, wave)
+        return []
 
 
-def _among(mark: str, marks: set[str]) -> bool:
-    """What holds for a site holds for each of its addresses."""
-    return mark in marks or (kind_of(mark) == "address" and f"site:{place_of(mark)}" in marks)
+def _admitted(mark: Mark, wave: Wave, push: Push[Origin]) -> Pattern | None:
+    """By the row that opened the campaign, or as a flagged post that has its mark."""
+    rows = (BY_NAME.get(wave.pattern), PATTERNS[0])
+    fitting = (row for row in rows if row and row.rule and mark.kind in row.kinds)
+    return next((row for row in fitting if row.fits(mark, push, wave.words)), None)
+
+
+def _join(pushes: list[Push[Origin]], mark: Mark, wave: Wave) -> list[Joined[Origin]]:
+    joins = []
+    for push in pushes:
+        if wave.campaign not in push.campaigns and (row := _admitted(mark, wave, push)):
+            push.campaigns += (wave.campaign,)
+            reason = row.reason.format(mark.described(push.words == wave.words))
+            joins.append(Joined(push, wave.campaign, row, reason))
+    return joins
+
+
+def _authors(pushes: list[Push[Origin]]) -> int:
+    return len({push.author for push in pushes})
+
+
+def _name(mark: Mark, at: float) -> str:
+    return f"{crc32(' '.join(mark).encode(errors='replace')):08x}-{at:.0f}"

@@ -6,6 +6,11 @@ from sqlite3 import Connection
 
 from msgspec import Struct
 
+from modbot.store.evidence import Evidence
+from modbot.units import DAY
+
+# A week for previews, and a day to spare.
+NOTED_LIFE = 8 * DAY
 LISTED = "IN (SELECT value FROM json_each(?))"
 VERDICTS = (
     "CROSS JOIN subjects ON subjects.id = pushes.subject_id"
@@ -37,6 +42,16 @@ def is_decided(db: Connection, post: Cite) -> bool:
         (post.subject_id, post.channel, post.post),
     ).fetchone()
     return row is not None
+
+
+def strengthen(db: Connection, item: Evidence) -> bool:
+    """Whether it has replaced weaker evidence of the same post, as after an edit."""
+    changed = db.execute(
+        "UPDATE evidence SET kind = ?1, score = ?2, detail = ?3"
+        " WHERE subject_id = ?4 AND ref = ?5 AND score > ?2 AND cleared_by IS NULL",
+        (item.kind, item.score, item.detail, item.subject_id, item.ref),
+    )
+    return changed.rowcount > 0
 
 
 def latest_links(db: Connection, subject_ids: Sequence[int], most: int) -> list[str]:
@@ -93,5 +108,10 @@ def expire(db: Connection, now: float, horizon: float, limit: int) -> list[int]:
         " AND EXISTS (SELECT 1 FROM evidence WHERE subject_id = pushes.subject_id AND kept))"
         " LIMIT ?) RETURNING subject_id",
         (now, limit),
+    ).fetchall()
+    rows += db.execute(
+        "DELETE FROM noted WHERE rowid IN (SELECT rowid FROM noted WHERE at <= ? LIMIT ?)"
+        " RETURNING subject_id",
+        (now - NOTED_LIFE, limit - len(rows)),
     )
     return [author for (author,) in rows]

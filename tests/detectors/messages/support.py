@@ -2,10 +2,9 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
-from modbot.detectors.messages.content import ContentJudge
+from modbot.detectors.messages.context import Community
 from modbot.detectors.messages.detector import MessageDetector
-from modbot.detectors.messages.rules import Rules
-from modbot.detectors.text.sites import known_sites
+from modbot.detectors.messages.settings import Settings
 from modbot.model_files.messages import load_wording_model
 
 NOW = 1_800_000_000.0
@@ -22,9 +21,10 @@ def bundled():
 
 
 def detector(**rules):
-    return MessageDetector(ContentJudge(bundled(), known_sites(), Rules(**rules)))
+    return MessageDetector(Community(bundled(), Settings(**rules)))
 
 
 def findings(messages, judge=None, **rules):
+    """Those that are flagged."""
     judge = judge or detector(**rules)
-    return [found for message in messages for found in judge.judge(message)]
+    return [found for each in messages for found in judge.judge(each) if found.result.flagged]

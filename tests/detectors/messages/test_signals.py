@@ -14,7 +14,7 @@ chat = WaveSimulator()
 
 def kinds(text, **rules):
     found = findings([chat.message(text, NOW)], **rules)
-    return {signal.kind for finding in found for signal in finding.signals}
+    return {rule for finding in found for rule in finding.result.rules}
 
 
 @pytest.mark.parametrize(
@@ -114,7 +114,7 @@ def sent(text, gaps, **fields):
 
 
 def test_a_burst_cites_every_copy_once():
-    messages = sent("have a look at this one https://youtu.be/a", [1, 1, 1])
+    messages = sent("have a look at this one https://clips.example/a", [1, 1, 1])
     assert [found.message for found in findings(messages)] == messages
     assert len(findings(sent("", [1, 1], attachments=2, attachment_sizes=[5, 9]))) == 3
 
@@ -123,7 +123,7 @@ def test_a_hand_is_no_burst():
     assert not findings(sent("my new video https://youtu.be/a", [8, 9, 10, 11]))
     call = "LF scrim tonight, avg 4k, EU West, DM me"
     assert not findings(sent(call, [3.5, 3.5])) and not findings(sent(call, [6, 6, 6]))
-    assert findings(sent(call, [1, 1]))
+    assert not findings(sent(call, [1, 1])) and findings(sent(call, [1] * 5))
     assert not findings(sent("happy new year", [3, 3]))
     assert not findings([chat.message("one two three four five", NOW + n, "7") for n in range(5)])
     pictures = enumerate(sent("", [1, 1], attachments=1))
@@ -165,7 +165,7 @@ def test_names_that_pass_for_the_communitys(name, imitates):
 def test_new_accounts_that_each_ping_a_crowd_are_a_raid(each, age, raiders):
     texts = [" ".join(f"<@{n * 100 + m}>" for m in range(each)) for n in range(6)]
     found = findings(chat.crowd(texts, NOW, 12, age))
-    assert len({finding.message.author for finding in found if finding.campaign}) == raiders
+    assert len({finding.message.author for finding in found}) == raiders
 
 
 def test_apps_are_not_judged():

@@ -106,11 +106,6 @@ def test_a_sentence_about_a_link_times_nobody_out():
     assert not found.result.sure
 
 
-def test_a_raid_does_not_hide_an_offer_behind_an_alarm():
-    texts = [f"never click strange links. arcana giveaway for everybody {LIVE}"] * 5
-    assert len({each.message.author for each in findings(WaveSimulator().crowd(texts, NOW))}) == 5
-
-
 @pytest.mark.parametrize(
     "text",
     [
@@ -120,5 +115,5 @@ def test_a_raid_does_not_hide_an_offer_behind_an_alarm():
 )
 def test_a_call_for_players_may_be_pasted_with_its_link(text):
     chat = WaveSimulator()
-    assert not findings([chat.message(text, NOW + n * 4, "7", n) for n in range(3)])
-    assert findings([chat.message(text, NOW + n, "7", n) for n in range(3)])
+    assert not findings([chat.message(text, NOW + n, "7", n) for n in range(3)])
+    assert findings([chat.message(text, NOW + n, "7", n) for n in range(6)])

@@ -1,1 +1,54 @@
-"""One file for each sign of a scam. Each gives points and a reason, or nothing."""
+"""One file for each sign. Each reports facts or excuses, and decides nothing."""
+
+from collections.abc import Callable, Iterable
+
+from modbot.detectors.messages.context import Context
+from modbot.detectors.messages.result import Excuse, Fact
+from modbot.detectors.messages.signals import (
+    announcement,
+    burst,
+    impostor,
+    listed,
+    lookalike,
+    many_mentions,
+    masked_link,
+    mass_ping,
+    newcomer,
+    remembered,
+    risky_link,
+    trap,
+    warning,
+    wording,
+)
+
+Signal = Callable[[Context], Iterable[Fact | Excuse]]
+
+# In this order. Each sees what those above it have found.
+SIGNALS: tuple[Signal, ...] = (
+    wording.signal,
+    lookalike.signal,
+    risky_link.signal,
+    masked_link.signal,
+    mass_ping.signal,
+    listed.signal,
+    remembered.signal,
+    # Innocent readings of what was said.
+    warning.signal,
+    announcement.signal,
+    # What the author did, and who they are.
+    burst.signal,
+    many_mentions.signal,
+    trap.signal,
+    impostor.signal,
+    newcomer.signal,
+)
+
+
+def gather(post: Context) -> None:
+    """Fill in the post's facts and excuses."""
+    for signal in SIGNALS:
+        for found in signal(post):
+            if found.rule and isinstance(found, Fact):
+                post.facts.append(found)
+            elif found.rule and isinstance(found, Excuse):
+                post.excuses.append(found)

@@ -1,129 +1,88 @@
-"""One account posting the same thing in several channels, faster than a hand can."""
+"""One account posting the same thing in several channels."""
 
-import math
-from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from msgspec import Struct
-from rapidfuzz.fuzz import ratio
-
-from modbot.detectors.messages.record import ChatMessage
-from modbot.detectors.messages.result import ENOUGH, SURE, Signal
-from modbot.detectors.messages.stance import WARNINGS, offers_something, stance_of
-from modbot.detectors.text.reading import Reading
+from modbot.detectors.messages.context import Context
+from modbot.detectors.messages.recent import Sent
+from modbot.detectors.messages.result import ENOUGH, SURE, Fact
+from modbot.detectors.rules import Rule
 from modbot.units import count
 
-HELD_SECONDS = 120
-HELD_PER_AUTHOR = 50
-MAX_AUTHORS = 20_000
-# People who paste a link by hand need eleven seconds a channel or more, and seven for two words.
-HAND_SECONDS = 5.0
-TIRED_HAND_SECONDS = 7.0
-SCRIPT_SECONDS = 2.0
-# Players paste a call for a game from channel to channel nearly this fast.
-QUICK_HAND_SECONDS = 3.0
-CALL_WORDS = 3
-SAME_TEXT = 85
+BURST = Rule("messages", "burst", "A link or a file goes to several channels at a script's pace.")
+FLOOD = Rule("messages", "flood", "Any message goes to four channels at a script's pace.")
+REPEATED = Rule("messages", "repeated", "Posting it in several channels adds to other signs.")
+CROSS_POST = Rule("messages", "cross_post", "It is in three channels within two minutes.")
+
+# Channels, and the most seconds for each. A hand needs four seconds, and soon tires.
+SCRIPT_PACE = ((3, 2.0), (4, 3.0), (6, 5.0))
+SURE_PACE = ((3, 2.0), (6, 3.0))
+FLOOD_PACE = ((4, 2.0), (6, 3.0))
+PAIR_PACE = ((2, 2.0),)
+CHANNELS = 3
+# One tap forwards a message to as many channels as this.
+FORWARDED_AT_ONCE = 5
+
+Pace = tuple[tuple[int, float], ...]
 
 
-class Sent(Struct, gc=False):
-    message: ChatMessage
-    at: float
-    text: str
-    targets: frozenset[str]
-    cited: bool = False
+def signal(post: Context) -> Iterator[Fact]:
+    if not post.recent:
+        return
+    this = Sent(post.message, post.at, post.reading)
+    elsewhere = [sent for sent in post.recent if sent.message.channel != post.message.channel]
+    copies = [sent for sent in elsewhere if this.is_copy_of(sent)]
+    if not copies:
+        return
+    # How long ago each channel got its copy, the latest first.
+    ages = sorted({s.message.channel: abs(post.at - s.at) for s in (*copies, this)}.values())
+    by_hand = post.message.forwarded and len(ages) <= FORWARDED_AT_ONCE
+    also = tuple(copies)
+
+    def fact_at(pace: Pace) -> str | None:
+        channels = 0 if by_hand else _channels(ages, pace)
+        return _reason(this, copies, channels, ages[channels - 1]) if channels else None
+
+    plainly = _reason(this, copies, len(ages), ages[-1])
+    if BURST and _is_bait(post, len(ages)) and (reason := fact_at(SCRIPT_PACE)):
+        sure = _is_payload(post) and not post.warns and bool(fact_at(SURE_PACE))
+        yield Fact(BURST, SURE if sure else ENOUGH, reason, None, sure, "conduct", also)
+    elif reason := fact_at(FLOOD_PACE):
+        yield Fact(FLOOD, ENOUGH, reason, "raid", basis="conduct", also=also)
+    elif len(ages) >= CHANNELS or fact_at(PAIR_PACE):
+        yield Fact(REPEATED, ENOUGH / 2, plainly, "scam", also=also)
+    if len(ages) >= CHANNELS and not post.warns:
+        yield Fact(CROSS_POST, ENOUGH, plainly, "cross_post", basis="conduct", also=also)
 
 
-class Bursts:
-    """Each author's last two minutes."""
-
-    def __init__(self) -> None:
-        self._recent: OrderedDict[tuple[str | None, str], list[Sent]] = OrderedDict()
-
-    def copies(self, message: ChatMessage, reading: Reading, at: float) -> list[Sent]:
-        """Remember a message. Returns its earlier copies, and itself last."""
-        targets = frozenset([link.target for link in reading.links])
-        sent = Sent(message, at, " ".join(reading.words)[:400], targets)
-        if message.author is None or message.channel is None:
-            return [sent]
-        recent, key = self._recent, (message.server, message.author)
-        self.expire(at)
-        held = [old for old in recent.pop(key, ()) if abs(at - old.at) <= HELD_SECONDS]
-        copies = [old for old in held if _same(old, sent)]
-        recent[key] = [*held[1 - HELD_PER_AUTHOR :], sent]
-        return [*copies, sent]
-
-    def expire(self, now: float) -> None:
-        recent = self._recent
-        while recent and (
-            len(recent) >= MAX_AUTHORS or now - next(iter(recent.values()))[-1].at > HELD_SECONDS
-        ):
-            recent.popitem(last=False)
+def _channels(ages: Sequence[float], pace: Pace) -> int:
+    """The most channels that were reached at this pace, or 0."""
+    for channels in range(len(ages), 1, -1):
+        each = ages[channels - 1] / (channels - 1)
+        if any(channels >= least and each <= seconds for least, seconds in pace):
+            return channels
+    return 0
 
 
-def _same(old: Sent, new: Sent) -> bool:
-    ours, theirs = new.message, old.message
-    if ours.id == theirs.id and ours.channel == theirs.channel:
-        return False
-    if ours.attachment_sizes and theirs.attachment_sizes:
-        return sorted(ours.attachment_sizes) == sorted(theirs.attachment_sizes)
-    if new.targets and new.targets == old.targets:
-        return True
-    if ours.attachments != theirs.attachments or bool(new.targets) != bool(old.targets):
-        return False
-    if not new.text:
-        return bool(ours.attachments) and not old.text
-    return ratio(new.text, old.text, score_cutoff=SAME_TEXT) > 0
-
-
-def burst(copies: Sequence[Sent], reading: Reading, found: Sequence[Signal]) -> Signal | None:
-    """`found` is what the text gives by itself."""
-    latest = {sent.message.channel: sent.at for sent in copies}
-    if len(latest) < 2:
-        return None
-    times, message = sorted(latest.values(), reverse=True), copies[-1].message
-    # A greeting is quickly pasted, and harms nobody.
-    slight = not (reading.links or message.attachments or len(reading.words) >= 5)
-    slowest = math.inf
-    if stance_of(reading) in WARNINGS:
-        # Members hurry to warn every channel.
-        if not (reading.has_live_link or message.attachments or reading.asks_for_contact):
-            return None
-        slowest = SCRIPT_SECONDS
-    elif not (message.attachments or any(map(_is_suspect, found)) or _links_to_a_lure(reading)):
-        slowest = QUICK_HAND_SECONDS
-    points, channels, seconds = max(
-        (_points(number, times[0] - at, slight, slowest), number, times[0] - at)
-        for number, at in enumerate(times[1:], 2)
-    )
-    thing = "attachment" if message.attachments and not reading.words else "message"
-    took = count(max(1, round(seconds)), "second")
-    reason = f"Posted the same {thing} in {channels} channels within {took}."
-    return Signal("burst", points, reason) if points else None
-
-
-def _links_to_a_lure(reading: Reading) -> bool:
-    """A call for players may link to a profile or to the team's server, and offers nothing."""
-    is_usual = all(link.standing in ("known", "invite") for link in reading.links)
-    return bool(reading.links) and not (
-        is_usual and len(reading.words) >= CALL_WORDS and not offers_something(reading)
+def _is_payload(post: Context) -> bool:
+    """Whether it holds a file, or an unfamiliar link to click that is no invite."""
+    links = (link for link in post.reading.links if link.clickable)
+    return bool(post.message.attachments) or any(
+        link.standing not in ("known", "invite") for link in links
     )
 
 
-def _is_suspect(signal: Signal) -> bool:
-    return signal.kind == "wording" and signal.points >= ENOUGH / 2
+def _is_bait(post: Context, channels: int) -> bool:
+    """A call for players may hold an invite or ask for a message, but goes to few channels."""
+    reading = post.reading
+    lures = reading.offers or reading.pings_everyone or channels > CHANNELS
+    return _is_payload(post) or (reading.leads_away and lures and not post.warns)
 
 
-def _points(channels: int, seconds: float, slight: bool, slowest: float) -> float:
-    each = seconds / (channels - 1)
-    if each > slowest:
-        return 0
-    if channels == 2:
-        return ENOUGH / 2 if each <= SCRIPT_SECONDS and not slight else 0
-    if slight:
-        return ENOUGH if each <= SCRIPT_SECONDS else 0
-    if each <= SCRIPT_SECONDS:
-        return SURE
-    if each <= (HAND_SECONDS if channels == 3 else TIRED_HAND_SECONDS):
-        return ENOUGH
-    return ENOUGH / 2
+def _reason(this: Sent, copies: Sequence[Sent], channels: int, seconds: float) -> str:
+    if this.reading.words and all(map(this.says_the_same, copies)):
+        thing = "the same message"
+    else:
+        thing = "the same attachment" if this.message.attachments else "the same link"
+    return (
+        f"Posted {thing} in {channels} channels within {count(max(1, round(seconds)), 'second')}."
+    )

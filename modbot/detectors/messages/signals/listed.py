@@ -1,16 +1,31 @@
 """Domains and phrases that the moderators block or allow."""
 
+from collections.abc import Iterator
+
 from msgspec import structs
 
-from modbot.detectors.messages.result import SURE, Signal
-from modbot.detectors.messages.rules import Rules
+from modbot.detectors.messages.context import Community, Context
+from modbot.detectors.messages.result import SURE, Fact
+from modbot.detectors.rules import Rule
 from modbot.detectors.text.links import Link, defanged, host_of, page_of, split_links
 from modbot.detectors.text.reading import Reading, read
 from modbot.detectors.text.sites import Sites, parents
 
+BLOCKED_DOMAIN = Rule("messages", "blocked_domain", "It links to a blocked domain, page or invite.")
+BLOCKED_PHRASE = Rule("messages", "blocked_phrase", "It uses a blocked phrase.")
+
+
+def signal(post: Context) -> Iterator[Fact]:
+    return post.community.prepared(Lists).blocked(post.reading)
+
+
+def without_allowed(reading: Reading, community: Community) -> Reading:
+    return community.prepared(Lists).without_allowed(reading)
+
 
 class Lists:
-    def __init__(self, rules: Rules, sites: Sites) -> None:
+    def __init__(self, community: Community) -> None:
+        rules, sites = community.settings, community.sites
         self._sites = sites
         self._blocked = _Places(rules.blocked_domains, sites)
         self._allowed = _Places(rules.allowed_domains, sites)
@@ -31,19 +46,20 @@ class Lists:
             reading.words = text.split()
         return reading
 
-    def blocked(self, reading: Reading) -> Signal | None:
+    def blocked(self, reading: Reading) -> Iterator[Fact]:
         for link in reading.links if self._blocked else ():
             if link in self._blocked and link not in self._allowed:
                 whole = self._blocked.has_site(link)
                 place = defanged(link.host) if whole else f"a page on {defanged(link.host)}"
                 reason = f"Links to {place}, which the moderators have blocked."
                 # The config file can still block a whole official site, which everybody links to.
-                doubtful = not link.clickable or (whole and bool(self._sites.owner_of(link.host)))
-                return Signal("blocked_domain", SURE, reason, doubtful)
+                sure = link.clickable and not (whole and self._sites.owner_of(link.host))
+                yield Fact(BLOCKED_DOMAIN, SURE, reason, sure=sure, basis="list")
+                break
         text = _spaced(reading) if self._blocked_phrases else ""
         if any(phrase in text for phrase in self._blocked_phrases):
-            return Signal("blocked_phrase", SURE, "Uses a phrase that the moderators have blocked.")
-        return None
+            reason = "Uses a phrase that the moderators have blocked."
+            yield Fact(BLOCKED_PHRASE, SURE, reason, basis="list")
 
 
 class _Places:

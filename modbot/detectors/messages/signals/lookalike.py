@@ -1,22 +1,35 @@
 """A domain made to pass for an official one, or for the community's own."""
 
 import re
+from collections.abc import Iterator
+from functools import lru_cache
 
 from rapidfuzz.distance import OSA
 
-from modbot.detectors.messages.result import ENOUGH, SURE, Signal
+from modbot.detectors.messages.context import Community, Context
+from modbot.detectors.messages.result import ENOUGH, SURE, Fact
+from modbot.detectors.rules import Rule
 from modbot.detectors.text.letters import latin, shape
 from modbot.detectors.text.links import Link, defanged
-from modbot.detectors.text.sites import OWN, Sites, site_of
+from modbot.detectors.text.sites import OWN, site_of
 
+LOOKALIKE = Rule("messages", "lookalike", "A domain imitates an official one, or the community's.")
 # Shorter names are one letter away from too many honest ones.
 MIN_MISSPELLED = 7
 MIN_NAME = 4
 FAINT, HINT, NEARLY = 0.15, 0.5, 0.8
 
 
+def signal(post: Context) -> Iterator[Fact]:
+    if post.reading.links:
+        found = filter(None, map(post.community.prepared(Lookalikes).of, post.reading.links))
+        yield from sorted(found, key=lambda fact: -fact.points)[:1]
+
+
 class Lookalikes:
-    def __init__(self, sites: Sites) -> None:
+    def __init__(self, community: Community) -> None:
+        sites = community.sites
+        self.of = lru_cache(maxsize=1024)(self._judge)
         self._guarded = [(domain, _name_of(domain)) for domain in sites.guarded]
         own = {_name_of(domain): OWN for domain in sites.official.get(OWN, ())}
         self._brands = {
@@ -26,14 +39,15 @@ class Lookalikes:
         }
         self._bait = re.compile("|".join(map(shape, sites.bait)) or "$^")
 
-    def __call__(self, link: Link) -> Signal | None:
+    def _judge(self, link: Link) -> Fact | None:
         if link.standing != "unknown":
             return None
         found = [self._prefixed(link), self._branded(link)]
         found += [self._misspelled(link, domain, name) for domain, name in self._guarded]
         points, what = max(filter(None, found), key=lambda each: each[0], default=(0, ""))
         reason = f"Links to {defanged(link.host)}, which {what}."
-        return Signal("lookalike", points, reason, not link.clickable) if points else None
+        sure = points >= SURE and link.clickable
+        return Fact(LOOKALIKE, points, reason, "scam", sure) if points else None
 
     def _prefixed(self, link: Link) -> tuple[float, str] | None:
         """An official domain at the front of somebody else's."""

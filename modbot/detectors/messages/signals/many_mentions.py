@@ -1,15 +1,18 @@
 """A newcomer who calls a crowd by name, as raiders do where they may not call everyone."""
 
-from modbot.detectors.messages.record import ChatMessage
-from modbot.detectors.messages.result import ENOUGH, Signal
-from modbot.detectors.messages.signals.newcomer import newcomer
-from modbot.detectors.text.reading import Reading
+from collections.abc import Iterator
 
+from modbot.detectors.messages.context import Context
+from modbot.detectors.messages.result import ENOUGH, Fact
+from modbot.detectors.messages.signals.newcomer import how_new
+from modbot.detectors.rules import Rule
+
+MANY_MENTIONS = Rule("messages", "many_mentions", "A newcomer pings 13 or more members.")
 # More than two teams and their stand-ins.
 MANY = 13
 
 
-def many_mentions(message: ChatMessage, reading: Reading, at: float) -> Signal | None:
-    if reading.mentions >= MANY and newcomer(message, at):
-        return Signal("many_mentions", ENOUGH, f"Pings {reading.mentions} members at once.")
-    return None
+def signal(post: Context) -> Iterator[Fact]:
+    if (pinged := post.reading.mentions) >= MANY and how_new(post):
+        reason = f"Pings {pinged} members at once."
+        yield Fact(MANY_MENTIONS, ENOUGH, reason, "raid", basis="conduct")

@@ -1,12 +1,16 @@
 """Calling the whole server to a link or a picture."""
 
-from modbot.detectors.messages.result import Signal
-from modbot.detectors.text.reading import Reading
+from collections.abc import Iterator
 
+from modbot.detectors.messages.context import Context
+from modbot.detectors.messages.result import Fact
+from modbot.detectors.rules import Rule
+
+MASS_PING = Rule("messages", "mass_ping", "It calls everyone to an unfamiliar link or a file.")
 POINTS = 0.4
 
 
-def mass_ping(reading: Reading, has_attachment: bool) -> Signal | None:
-    if reading.pings_everyone and (reading.leads_away or has_attachment):
-        return Signal("mass_ping", POINTS, "Tries to notify everyone in the server.")
-    return None
+def signal(post: Context) -> Iterator[Fact]:
+    reading = post.reading
+    if reading.pings_everyone and (reading.has_unfamiliar_link or post.message.attachments):
+        yield Fact(MASS_PING, POINTS, "Tries to notify everyone in the server.", "scam")

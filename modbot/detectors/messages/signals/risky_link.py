@@ -1,15 +1,30 @@
 """A link of the kind that scams favour. Honest links are too, now and then, so it only adds."""
 
 import re
+from collections.abc import Iterator
 
-from modbot.detectors.messages.result import Signal
+from msgspec import structs
+
+from modbot.detectors.messages.context import Context
+from modbot.detectors.messages.result import Fact
+from modbot.detectors.messages.signals.lookalike import LOOKALIKE
+from modbot.detectors.rules import Rule
 from modbot.detectors.text.links import PROGRAM, Link, defanged
 from modbot.detectors.text.sites import Sites, within
 
+RISKY_LINK = Rule("messages", "risky_link", "A link is shortened, cheap, baited or a program.")
 POINTS = 0.25
 
 
-def risky_link(link: Link, sites: Sites) -> Signal | None:
+def signal(post: Context) -> Iterator[Fact]:
+    found = [fact for link in post.reading.links if (fact := _risky(link, post.community.sites))]
+    # A look-alike rests on the same letters of the address, so only the stronger counts.
+    counted = sum(fact.points for fact in post.facts if fact.rule is LOOKALIKE)
+    if found and (worst := max(found, key=lambda fact: fact.points)).points > counted:
+        yield structs.replace(worst, points=worst.points - counted)
+
+
+def _risky(link: Link, sites: Sites) -> Fact | None:
     if link.standing == "known":
         return None
     unknown = link.standing == "unknown"
@@ -25,4 +40,4 @@ def risky_link(link: Link, sites: Sites) -> Signal | None:
     }
     found = [sign for sign, holds in signs.items() if holds][:2]
     reason = f"Its link to {defanged(link.host)} {' and '.join(found)}."
-    return Signal("risky_link", POINTS * len(found), reason) if found else None
+    return Fact(RISKY_LINK, POINTS * len(found), reason, "scam") if found else None

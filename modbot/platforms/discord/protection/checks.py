@@ -3,12 +3,10 @@
 import discord
 
 from modbot.desk.core import Desk, Transaction
-from modbot.desk.intake.campaigns import content_judge
+from modbot.desk.intake.messages import new_detector
 from modbot.desk.reports.building import subject_report
 from modbot.desk.reports.report import Link, Report
-from modbot.detectors.messages.detector import MessageDetector, points_of, result_of
 from modbot.detectors.messages.record import ChatMessage
-from modbot.detectors.messages.stance import WARNINGS, stance_of
 from modbot.errors import ModbotError, NotFoundError
 from modbot.platforms.discord.access import server_id
 from modbot.platforms.discord.connection import Rest
@@ -18,15 +16,6 @@ from modbot.platforms.discord.settings import DiscordSettings
 from modbot.store import subjects
 from modbot.targets import Target
 from modbot.units import ago
-
-_EXCUSES = {
-    **dict.fromkeys(
-        WARNINGS,
-        "It was taken for a warning or a question about a scam, so its links and wording count "
-        "for little. That does not make the link safe.",
-    ),
-    "mention": "It only names a site, with nothing to click, so that counts for little.",
-}
 
 
 async def fetch_message(desk: Desk, name: str) -> ChatMessage:
@@ -48,22 +37,17 @@ async def fetch_message(desk: Desk, name: str) -> ChatMessage:
 
 
 def message_report(tx: Transaction, message: ChatMessage) -> Report:
-    judge = content_judge(tx, "discord")
-    at = message.created_at.timestamp() if message.created_at else tx.now
-    reading = judge.read(message.text)
-    signals = MessageDetector(judge).signals(message, reading, at)
-    flagged = points_of(signals) >= judge.rules.points_needed
-    result = result_of(message, signals, flagged)
-    summary = f"Points: {result.points:g}, of the {judge.rules.points_needed:g} that flag a message"
+    detector = new_detector(tx, "discord")
+    result, needed = detector.weigh(message), detector.community.settings.points_needed
+    kind, summary = "unflagged", f"Points: {result.points:g}, of the {needed:g} that flag a message"
+    if result.flagged or result.category in ("advert", "cross_post"):
+        kind = result.category or kind
+        summary = "This message looks like a scam" if kind == "scam" else "By this message alone"
+    covered = "Its links and wording were looked at. Pictures and pace were not."
     report = Report(
-        f"discord:{message.author}",
-        "discord",
-        "scam" if flagged else "unflagged",
-        "This message looks like a scam" if flagged else summary,
-        [*result.reasons, "Its links and wording were looked at. Pictures and pace were not."],
+        f"discord:{message.author}", "discord", kind, summary, [*result.reasons, covered]
     )
-    if not flagged and reading.leads_away and (excuse := _EXCUSES.get(stance_of(reading))):
-        report.reasons.insert(0, excuse)
+    report.rules = list(result.rules)
     if not message.text and not tx.config.of(DiscordSettings).protect:
         report.kind, report.summary = "unknown", "It has no text, or Discord withholds it"
         report.reasons = ["The bot is given a message's text only with the Message Content intent."]

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import time
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 
@@ -12,7 +12,10 @@ import discord
 
 from modbot.desk.core import Desk, Transaction
 from modbot.desk.intake import messages as intake
+from modbot.desk.moderation import acting
 from modbot.desk.operations.pausing import paused_sources
+from modbot.detectors.campaigns.marks import Mark
+from modbot.detectors.campaigns.tracker import Wave
 from modbot.detectors.messages.detector import Finding, MessageDetector, moment_of
 from modbot.detectors.messages.record import ChatMessage
 from modbot.errors import CredentialError
@@ -20,7 +23,7 @@ from modbot.platforms.discord.protection.access import INTENT_REFUSED
 from modbot.platforms.discord.protection.messages import chat_message, is_exempt
 from modbot.platforms.discord.settings import DiscordSettings
 from modbot.platforms.setbacks import take_page
-from modbot.store import usage
+from modbot.store import subjects, usage
 from modbot.units import DAY, MINUTE, utc_day
 
 log = logging.getLogger(__name__)
@@ -52,7 +55,7 @@ class Guard:
         """Before the first message, so that none waits for the model or a library to load."""
         if self._detector is None:
             detector = await self._desk.read(intake.new_detector, "discord")
-            await asyncio.to_thread(detector.content.read, "https://a.example aа")
+            await asyncio.to_thread(detector.community.read, "https://a.example aа")
             self._detector = self._detector or detector
         return self._detector
 
@@ -110,7 +113,14 @@ class Guard:
 
         async def take(findings: Sequence[Finding], _: bool) -> None:
             waves = intake.waves_of(detector, findings)
-            await self._desk.write(intake.take_findings, "discord", findings, waves, time_out)
+            await self._desk.write(take_and_act, findings, waves)
+
+        def take_and_act(
+            tx: Transaction, findings: Sequence[Finding], waves: Mapping[Mark, Wave]
+        ) -> None:
+            taken = intake.take_findings(tx, "discord", findings, waves)
+            for id_ in sorted({id_ for id_, found in taken if time_out and found.result.sure}):
+                acting.time_out_unasked(tx, subjects.get(tx.db, id_), time_out)
 
         if batch:
             await take_page(self._desk, "discord", batch, take)

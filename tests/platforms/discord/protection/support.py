@@ -9,7 +9,7 @@ from tests.servers.discord_chat import MODERATOR, ROOMS
 
 DANA, HACKED = 10**17 + 900, 10**17 + 901
 PHISHING = "[steamcommunity.com/gift/50](https://short.example/a) for you"
-HARMLESS = "have a look at this clip https://youtu.be/a"
+HARMLESS = "have a look at this clip https://clips.example/a"
 
 
 async def until(condition, seconds=15):

@@ -13,7 +13,7 @@ async def test_a_burst_is_one_alert_whatever_the_budget_and_talk_is_not_stored(b
     server.say((HACKED + 1, ROOMS[0], "zebra crossing at https://quokka.example/marmalade"))
     bot.burst()
     text = await bot.alert(f"<@{HACKED}>", "3 channels")
-    assert "youtu" not in text and len(server.identified) == len(server.messages) == 1
+    assert "clips.example" not in text and len(server.identified) == len(server.messages) == 1
     assert list(server.buttons(bot.alerts[0]))[:2] == ["Delete messages", "Time out"]
     assert await scene.sql("SELECT name FROM subjects") == [(str(HACKED),)]
     stored = b"".join(path.read_bytes() for path in bot.desk.home.path.glob("modbot.db*"))
@@ -83,16 +83,15 @@ async def test_check_takes_a_member_or_a_message_and_opens_no_case(bot, server, 
     assert await scene.sql("SELECT * FROM subjects") == []
 
 
-async def test_a_forgotten_member_leaves_no_trace_and_no_alert(bot, server, scene):
+async def test_a_forgotten_member_leaves_no_trace_but_is_stopped_again(bot, server, scene):
     await bot.start()
     bot.burst()
     await bot.alert("Scam")
     await forgetting.forget(bot.desk, OPERATOR, Target("discord", str(HACKED)))
     await until(lambda: not server.messages)
+    assert await scene.sql("SELECT author_name FROM pushes") == []
     bot.burst()
-    bot.burst(HACKED + 1)
-    await bot.alert(f"<@{HACKED + 1}>")
-    assert await scene.sql("SELECT DISTINCT author_name FROM pushes") == [(f"user{HACKED + 1}",)]
+    await bot.alert(f"<@{HACKED}>")
 
 
 async def test_with_the_setting_off_no_message_is_asked_for(bot, server):

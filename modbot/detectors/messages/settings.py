@@ -2,10 +2,18 @@
 
 from msgspec import Struct
 
-from modbot.detectors.messages.result import ENOUGH
+from modbot.detectors.messages.result import ENOUGH, Response
 
 
-class Rules(Struct, frozen=True):
+class Responses(Struct, frozen=True):
+    scam: Response = "alert"
+    raid: Response = "alert"
+    sale: Response = "alert"
+    advert: Response = "digest"
+    cross_post: Response = "digest"
+
+
+class Settings(Struct, frozen=True):
     # The community's own sites and account names, which scammers imitate.
     own_domains: tuple[str, ...] = ()
     own_names: tuple[str, ...] = ()
@@ -15,3 +23,4 @@ class Rules(Struct, frozen=True):
     allowed_phrases: tuple[str, ...] = ()
     trap_channels: frozenset[str] = frozenset()
     points_needed: float = ENOUGH
+    responses: Responses = Responses()

@@ -1,0 +1,64 @@
+"""What a post can have in common with another."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+from zlib import crc32
+
+from modbot.detectors.copying.fingerprint import fingerprint_words
+from modbot.detectors.text.links import Link, defanged
+from modbot.detectors.text.reading import Reading
+
+TEXT_MARKS = 5
+LINK_MARKS = 6
+FILES = 10
+MIN_WORDS = 3
+
+# A "page" is on a host where anyone can have one. An "address" is a short link, or one page of an
+# unfamiliar site. Texts with one mark may be the same, and still have to be compared.
+Kind = Literal["site", "address", "invite", "page", "file", "text"]
+_KINDS: dict[str, Kind] = {
+    "unknown": "site",
+    "shortener": "address",
+    "invite": "invite",
+    "host": "page",
+}
+
+
+class Mark(NamedTuple):
+    kind: Kind
+    # A site, an invite, the sizes of files, or a hash.
+    value: str
+    # Tells one site's addresses apart.
+    page: str = ""
+
+    def described(self, word_for_word: bool) -> str:
+        if self.kind == "text":
+            return "the same text" if word_for_word else "nearly the same text"
+        place = defanged(self.value)
+        plain = {
+            "file": "the same attachment",
+            "invite": "the same invite",
+            "site": f"a link to the same site, {place},",
+        }
+        return plain.get(self.kind, f"the same link, {place},")
+
+
+def marks_in(reading: Reading, file_sizes: Sequence[int] = ()) -> tuple[Mark, ...]:
+    """The more particular first."""
+    links = dict.fromkeys(mark for link in reading.links for mark in _link_marks(link))
+    marks = list(links)[:LINK_MARKS]
+    if any(file_sizes):
+        marks.append(Mark("file", "+".join(map(str, sorted(file_sizes)[:FILES]))))
+    if text := fingerprint_words(reading.words, MIN_WORDS, even_stock=True):
+        marks += [Mark("text", str(key)) for key in text.keys[:TEXT_MARKS]]
+    return tuple(marks)
+
+
+def _link_marks(link: Link) -> list[Mark]:
+    if link.standing == "known":
+        return []
+    marks = [Mark(_KINDS[link.standing], link.target)]
+    if link.standing == "unknown":
+        address = link.host + link.path.partition("?")[0].rstrip("/")
+        marks.insert(0, Mark("address", link.site, str(crc32(address.encode(errors="replace")))))
+    return marks

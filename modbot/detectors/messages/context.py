@@ -1,0 +1,73 @@
+"""All that a signal may look at."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, TypeVar
+
+from modbot.detectors.campaigns.marks import Mark, marks_in
+from modbot.detectors.campaigns.memory import Memory
+from modbot.detectors.messages.model import WordingModel
+from modbot.detectors.messages.recent import Sent
+from modbot.detectors.messages.record import ChatMessage
+from modbot.detectors.messages.result import Excuse, Fact
+from modbot.detectors.messages.settings import Settings
+from modbot.detectors.text.likeness import marks_of
+from modbot.detectors.text.links import host_of
+from modbot.detectors.text.reading import Reading, read
+from modbot.detectors.text.sites import known_sites
+
+Tool = TypeVar("Tool")
+
+
+class Community:
+    """What stays the same from one message to the next."""
+
+    def __init__(self, model: WordingModel, settings: Settings) -> None:
+        self.model, self.settings = model, settings
+        self.sites = known_sites().with_own(map(host_of, settings.own_domains))
+        self._prepared: dict[object, Any] = {}
+
+    def read(self, text: str) -> Reading:
+        return read(text, self.sites)
+
+    def prepared(self, make: Callable[["Community"], Tool]) -> Tool:
+        """What `make` builds from this community, built once."""
+        if make not in self._prepared:
+            self._prepared[make] = make(self)
+        tool: Tool = self._prepared[make]
+        return tool
+
+
+@dataclass
+class Context:
+    message: ChatMessage
+    reading: Reading
+    # In seconds. An edited message dates from its edit. 0 where the time is unknown.
+    at: float
+    community: Community
+    # What the moderators' verdicts have taught.
+    memory: Memory = field(default_factory=Memory)
+    # The author's other messages of the last two minutes, oldest first.
+    recent: Sequence[Sent] = ()
+    # What the signals before this one have found.
+    facts: list[Fact] = field(default_factory=list)
+    excuses: list[Excuse] = field(default_factory=list)
+
+    @property
+    def points(self) -> float:
+        """So far, for a scam."""
+        return sum([fact.points for fact in self.facts if fact.category in ("scam", None)])
+
+    @property
+    def warns(self) -> bool:
+        return any(excuse.warns for excuse in self.excuses)
+
+    @cached_property
+    def words(self) -> bytes:
+        """As `same_text` compares them."""
+        return marks_of(self.reading.words)
+
+    @cached_property
+    def marks(self) -> tuple[Mark, ...]:
+        return marks_in(self.reading, self.message.attachment_sizes)
