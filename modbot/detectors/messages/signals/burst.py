@@ -19,6 +19,8 @@ SURE_PACE = ((3, 2.0), (6, 3.0))
 FLOOD_PACE = ((4, 2.0), (6, 3.0))
 PAIR_PACE = ((2, 2.0),)
 CHANNELS = 3
+# Fewer are a greeting.
+MIN_WORDS = 5
 # One tap forwards a message to as many channels as this.
 FORWARDED_AT_ONCE = 5
 
@@ -50,7 +52,8 @@ def signal(post: Context) -> Iterator[Fact]:
         yield Fact(FLOOD, ENOUGH, reason, "raid", basis="conduct", also=also)
     elif len(ages) >= CHANNELS or fact_at(PAIR_PACE):
         yield Fact(REPEATED, ENOUGH / 2, plainly, "scam", also=also)
-    if len(ages) >= CHANNELS and not post.warns:
+    is_slight = len(post.words) < MIN_WORDS and not (post.reading.links or post.message.attachments)
+    if len(ages) >= CHANNELS and not (is_slight or post.warns):
         yield Fact(CROSS_POST, ENOUGH, plainly, "cross_post", basis="conduct", also=also)
 
 

@@ -78,7 +78,7 @@ async def test_check_takes_a_member_or_a_message_and_opens_no_case(bot, server, 
     assert "looks like a scam" in await bot.ask("check", target=link)
     (warning,) = server.say((HACKED, ROOMS[0], "https://dlscord.example is a scam"))
     link = link.replace(message["id"], warning["id"])
-    assert "taken for a warning" in await bot.ask("check", target=link)
+    assert "reads as a warning" in await bot.ask("check", target=link)
     assert "No message of theirs" in await bot.ask("check", target=f"<@{HACKED}>")
     assert await scene.sql("SELECT * FROM subjects") == []
 
