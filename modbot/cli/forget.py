@@ -16,10 +16,10 @@ def forget(
         bool, typer.Option("--yes", "-y", help="Do not ask, even in a terminal.")
     ] = False,
     blank: Annotated[
-        list[str] | None, typer.Option(metavar="WORD", help="Also blank this in every note.")
+        list[str] | None, typer.Option(metavar="WORD", help="Also blank this everywhere.")
     ] = None,
 ) -> None:
-    """Delete a person's evidence and alerts, and never collect them again."""
+    """Delete a person's evidence, names and alerts, and stop collecting them."""
     from modbot.desk.moderation import forgetting
 
     async def work(desk: "Desk", target: "Target") -> str:

@@ -16,6 +16,20 @@ from modbot.detectors.matches.result import MatchResult
 
 _BITS = 63
 LOWEST_BUCKET = -300
+# What most bodies hold, which halves their size. Stored ones need it: it can never change.
+_COMMON = (
+    b" minutes; 5 is usual. That player had 1 kill and 1 assist; their teammates averaged 4 deaths."
+    b" (Radiant) died  times in  (Dire) \xa6feeder\xa7flagged\xa5turbo"
+    b"\x83\xa5match\x8a\xa8match_id\xcf\0\0\0\1\xa7players\x90\xadmatch_seq_num\xcf\0\0\0\1"
+    b"\xaastart_time\xce\xa8duration\xcd\xabradiant_win\xc2\xa9game_mode\x16\xaalobby_type\0"
+    b"\xadhuman_players\n\xa8leagueid\0\xa6result\x8a\xa8match_id\xa6status\xa6normal"
+    b"\xa5score\xcb\xc0\xadlog10_density\xcb\xc0\xa4kind\xa8culprits\x91\xa7reasons\x92"
+    b"\xa4mode\xa6normal\xa7blatant\xc2\xa5marks\x91\x92\xa7columns\x8a"
+    b"\xabplayer_slot\x9a\0\1\2\3\4\xcc\x80\xcc\x81\xcc\x82\xcc\x83\xcc\x84\xa7hero_id\x9a"
+    b"\xabteam_number\x9a\0\0\0\0\0\1\1\1\1\1\xa9team_slot\x9a\0\1\2\3\4\0\1\2\3\4"
+    b"\xadleaver_status\x9a\0\0\0\0\0\0\0\0\0\0\xacgold_per_min\x9a\xaaxp_per_min\x9a"
+    b"\xa5kills\x9a\xa6deaths\x9a\xa7assists\x9a\xa9last_hits\x9a\xabhero_damage\x9a\xcd"
+)
 
 
 class StoredMatch(Struct):
@@ -62,7 +76,10 @@ def put(db: Connection, match: Match, result: MatchResult, now: float, sampled: 
         for name, values in columns.items()
         if name != "account_id" and set(values) != {None}
     }
-    body = zlib.compress(msgpack.encode(_Packed(replace(match, players=[]), result, kept)), 1)
+    packed = msgpack.encode(_Packed(replace(match, players=[]), result, kept))
+    # A small window, since setting up a large one costs more than the packing.
+    packer = zlib.compressobj(wbits=11, memLevel=4, zdict=_COMMON)
+    body = packer.compress(packed) + packer.flush()
     db.execute(
         "REPLACE INTO matches (id, at, score, sampled, body) VALUES (?, ?, ?, ?, ?)",
         (match.match_id, now, result.score, sampled, body),
@@ -70,7 +87,7 @@ def put(db: Connection, match: Match, result: MatchResult, now: float, sampled: 
 
 
 def _unpack(body: bytes) -> StoredMatch:
-    packed = msgpack.decode(zlib.decompress(body), type=_Packed)
+    packed = msgpack.decode(zlib.decompressobj(zdict=_COMMON).decompress(body), type=_Packed)
     rows = zip(*packed.columns.values(), strict=True)
     players = convert([dict(zip(packed.columns, row, strict=True)) for row in rows], list[Player])
     return StoredMatch(replace(packed.match, players=players), packed.result)

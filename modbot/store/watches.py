@@ -6,7 +6,7 @@ from sqlite3 import Connection
 
 from msgspec import Struct
 
-from modbot.store.rows import columns
+from modbot.store.rows import columns, insert
 from modbot.targets import Target
 
 
@@ -78,3 +78,9 @@ def mark_polled(db: Connection, subject_id: int, now: float) -> None:
 def of_subjects(db: Connection, subject_ids: Iterable[int]) -> dict[int, Watch]:
     where = "subject_id IN (SELECT value FROM json_each(?))"
     return {watch.subject_id: watch for watch in _select(db, where, json.dumps(list(subject_ids)))}
+
+
+def remember_name(db: Connection, subject_id: int, member_id: int, name: str) -> None:
+    """The audit log keeps the name after the watch has gone."""
+    values = {"subject_id": subject_id, "member_id": member_id, "member_name": name}
+    insert(db, "member_names", "REPLACE", **values)

@@ -1,7 +1,9 @@
 """Removing a person from everything that is stored."""
 
+import re
 from collections.abc import Sequence
 from functools import partial
+from itertools import product
 from typing import NamedTuple
 
 from modbot.desk.cases.reconciling import reconcile_cases
@@ -10,6 +12,7 @@ from modbot.desk.intake.copying import forget_posts
 from modbot.errors import ModbotError, StoreError
 from modbot.home import Home
 from modbot.platforms import registry
+from modbot.platforms.capabilities import Chat
 from modbot.platforms.naming import key_of
 from modbot.store import (
     cases,
@@ -23,29 +26,31 @@ from modbot.store import (
     subjects,
     watches,
 )
+from modbot.store.mentions import Names
 from modbot.store.subjects import Subject
-from modbot.targets import Target
+from modbot.targets import Target, target_of
 
 # Set while the database's log, or a database that a restore replaced, may hold someone forgotten.
 UNFINISHED = "forgetting unfinished"
 CONSEQUENCE = (
-    "Its evidence, notes and alerts are deleted. It is never judged again, even if it later "
-    "spams or cheats. This cannot be undone."
+    "Its evidence, notes and alerts are deleted, and it is not collected again, unless it posts a "
+    "new scam in this community's server. This cannot be undone."
 )
 # Shorter numbers in a note are more likely counts than ids.
 _SHORTEST_ID = 6
 
 
 class _Names(NamedTuple):
-    # With a prefix, or as in a link.
-    marked: set[str]
-    distinctive: set[str]
+    # Its ids, and names that can mean nobody else.
+    certain: Names
     # Such as "Will": in a note on somebody else, they may mean anything.
     doubtful: set[str]
+    # The other accounts whose rows gave it a name, such as those that a member linked.
+    tied: set[int]
 
 
 async def forget(desk: Desk, actor: Actor, target: Target, words: Sequence[str] = ()) -> str:
-    """Says what stays, and why. `words` are blanked in every note as well."""
+    """Says what stays, and why. `words` are blanked everywhere as well."""
     lines = await desk.write(_forget, actor, target, words)
     return " ".join([*lines, *await finish(desk)])
 
@@ -72,6 +77,9 @@ async def finish(desk: Desk) -> list[str]:
 
 def forget_again(tx: Transaction) -> int:
     """For a database from before: erase whoever has been forgotten since. Returns how many."""
+    for source, member_id in product(registry.sources(Chat), mentions.member_ids(tx.db)):
+        if forgotten.holds(tx.db, source, str(member_id)):
+            subjects.ensure(tx.db, Target(source, str(member_id)))
     again = [
         subject.id
         for subject in subjects.accounts(tx.db)
@@ -88,16 +96,36 @@ def erase(tx: Transaction, subject: Subject) -> None:
         forgotten.add(tx.db, subject.source, key)
     names = _names(tx, subject)
     history.blank(tx.db, subject.id)
-    mentions.blank(tx.db, mentions.pattern(names.marked, names.distinctive), tx.now)
     shared_with = forget_posts(tx, subject)
+    if member_id := registry.platform(subject.source).member_id(subject.key):
+        for watch in watches.of_member(tx.db, member_id):
+            # A season's entrants stay on its roster.
+            if not league.entrants(tx.db, watch.subject_id):
+                watches.remove(tx.db, watch.subject_id)
+        mentions.untie_member(tx.db, member_id)
     # The keys cascade to its evidence, case and posts; its messages are left to be deleted.
     subjects.delete(tx.db, subject.id)
-    reconcile_cases(tx, [*shared_with, *filter(None, [subject.ring_id])])
-    if ring_case := cases.of_subject(tx.db, subject.ring_id):
-        outbox.retract_superseded(tx.db, ring_case.id)
-        outbox.add(tx.db, tx.now, "edit", ring_case.id)
+    changed = _blank(tx, names.certain) | mentions.blank(
+        tx.db, Names((), names.doubtful), names.tied
+    )
+    reconcile_cases(tx, shared_with)
+    _redraw(tx, {*changed, *names.tied, *filter(None, [subject.ring_id])})
     cases.purge_search_index(tx.db)
     settings.put(tx.db, UNFINISHED, True)
+
+
+def _blank(tx: Transaction, names: Names) -> set[int]:
+    mentions.drop_fetched_text(tx.db, names)
+    return mentions.blank(tx.db, names)
+
+
+def _redraw(tx: Transaction, subject_ids: set[int]) -> None:
+    """Their alerts are edited. Older messages, which no edit reaches, are deleted."""
+    reconcile_cases(tx, subject_ids)
+    rings = {subject.ring_id for subject in subjects.with_ids(tx.db, subject_ids)}
+    for case in filter(None, (cases.of_subject(tx.db, id_) for id_ in subject_ids | rings)):
+        outbox.retract_superseded(tx.db, case.id)
+        outbox.add(tx.db, tx.now, "edit", case.id)
 
 
 def _forget(tx: Transaction, actor: Actor, target: Target, words: Sequence[str]) -> list[str]:
@@ -111,15 +139,15 @@ def _forget(tx: Transaction, actor: Actor, target: Target, words: Sequence[str])
         if target.name.isdecimal():
             forgotten.add(tx.db, subject.source, target.name)
     names = _names(tx, subject)
-    unedited = mentions.unreachable_in(tx.db, mentions.pattern(names.marked, names.distinctive))
+    unedited = mentions.unreachable_in(tx.db, names.certain)
     others = _other_accounts(tx, subject)
     was_barred = league.bars(tx.db, tx.now, subject.id)
     erase(tx, subject)
-    mentions.blank(tx.db, mentions.pattern(list(filter(str.strip, words)), ()), tx.now)
+    _redraw(tx, _blank(tx, Names(list(filter(str.strip, words)))))
     history.add(tx.db, tx.now, actor, "forget", detail=f"an account on {subject.source}")
     lines = [
         "Forgotten. The account's evidence and alerts are deleted, and it is not collected again."
-        if stored
+        if stored or len(names.tied) > 1
         else f"Nothing was stored about {target}. It will not be collected."
     ]
     if was_barred:
@@ -130,9 +158,11 @@ def _forget(tx: Transaction, actor: Actor, target: Target, words: Sequence[str])
             "forget that name to delete it now."
         )
     if others:
-        lines.append(f"The same member is still watched as {', '.join(others)}.")
+        lines.append(
+            f"The same person's other accounts stay until you forget them too: {', '.join(others)}."
+        )
     for word in sorted(names.doubtful):
-        if noted := mentions.noted_on(tx.db, mentions.pattern((), [word])):
+        if noted := _still_named(tx, word):
             lines.append(
                 f'The word "{word}" stays in notes on {", ".join(noted[:5])}, where it may mean '
                 f'something else. `modbot forget {target} --blank "{word}"` blanks it.'
@@ -144,29 +174,35 @@ def _forget(tx: Transaction, actor: Actor, target: Target, words: Sequence[str])
     return lines
 
 
+def _still_named(tx: Transaction, word: str) -> list[str]:
+    ids = {each.subject_id for each in mentions.find(tx.db, Names((), [word]))}
+    named = [str(subject.target) for subject in subjects.with_ids(tx.db, filter(None, ids))]
+    return named + ["the audit log"] * (None in ids)
+
+
 def _names(tx: Transaction, subject: Subject) -> _Names:
     own = {subject.name, subject.key.removeprefix("@"), *subject.former_names.split()}
     platform = registry.platform(subject.source)
     marked = {
         form for name in own for form in (f"{platform.name}:{name}", *platform.spellings(name))
     }
-    watch = watches.get(tx.db, subject.id)
-    as_member = {entry.detail for entry in history.of_action(tx.db, "watch", subject.id)}
-    as_member |= {watch.member_name or "", str(watch.member_id or "")} if watch else set()
-    shared = {
-        (other.member_name or "").casefold()
-        for other in watches.listed(tx.db)
-        if other.subject_id != subject.id
-    }
-    bare = {name for name in own | as_member if name and not _is_small_number(name)}
-    doubtful = {name for name in bare if _is_one_word(name) or name.casefold() in shared}
+    given = mentions.names_of(tx.db, subject.id, platform.member_id(subject.key))
+    tied = {subject.id}.union(*given.values())
+    bare = own | set(given) | {e.detail for e in history.of_action(tx.db, "watch", subject.id)}
+    if (watch := watches.get(tx.db, subject.id)) and watch.member_id:
+        bare.add(str(watch.member_id))
+    player = league.player(tx.db, subject.id)
+    bare |= {each.profile.name for each in (player.record, player.draft) if each and each.profile}
+    if player.alias:
+        marked.add(f"id/{target_of(player.alias[0]).name}")
+        bare.add(target_of(player.alias[0]).name)
+    bare = {name for name in bare if re.search(r"\w", name) and not _is_small_number(name)}
+    others = [other for other in watches.listed(tx.db) if other.subject_id not in tied]
+    shared = {(other.member_name or "").casefold() for other in others}
     # A stored key is its name in lower case.
-    doubtful -= {name.lower() for name in bare if name != name.lower()}
-    return _Names(marked, {name for name in bare if not _like_any(name, doubtful)}, doubtful)
-
-
-def _like_any(name: str, others: set[str]) -> bool:
-    return name.casefold() in map(str.casefold, others)
+    bare -= {name.lower() for name in bare if name != name.lower()}
+    doubtful = {name for name in bare if _is_one_word(name) or name.casefold() in shared}
+    return _Names(Names(marked, bare - doubtful), doubtful, tied)
 
 
 def _is_small_number(name: str) -> bool:
@@ -174,17 +210,21 @@ def _is_small_number(name: str) -> bool:
 
 
 def _is_one_word(name: str) -> bool:
-    return name.isalpha() and name in (name.lower(), name.upper(), name.capitalize())
+    plain_case = name in (name.lower(), name.upper(), name.capitalize())
+    return len(name) < 3 or (name.isalpha() and plain_case)
 
 
 def _other_accounts(tx: Transaction, subject: Subject) -> list[str]:
     own = watches.get(tx.db, subject.id)
+    member_id = registry.platform(subject.source).member_id(subject.key)
     return [
         str(other.target)
         for other in watches.listed(tx.db)
-        if own
-        and other.subject_id != subject.id
-        and own.has_member(other.member_name, other.member_id)
+        if other.subject_id != subject.id
+        and (
+            other.has_member(None, member_id)
+            or (own and own.has_member(other.member_name, other.member_id))
+        )
     ]
 
 

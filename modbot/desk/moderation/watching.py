@@ -32,6 +32,8 @@ def _watch(tx: Transaction, actor: Actor, request: Request) -> str:
     name = plain(request.member_name or "", 100).strip() or None
     member = (name, request.member_id)
     earlier = watches.get(tx.db, subject.id)
+    if request.member_id:
+        watches.remember_name(tx.db, subject.id, request.member_id, name or "")
     if earlier and member in ((None, None), (earlier.member_name, earlier.member_id)):
         return f"{subject.target}: already watched"
     if earlier and (earlier.member_name or earlier.member_id):

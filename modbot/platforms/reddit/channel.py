@@ -7,8 +7,10 @@ conversation is read before anything is added to it.
 from collections.abc import Sequence
 from zlib import crc32
 
+from modbot.config.schema import Config
 from modbot.desk.reports.report import Report
 from modbot.platforms import registry
+from modbot.platforms.capabilities import Chat
 from modbot.platforms.channel import Channel
 from modbot.platforms.reddit import markdown
 from modbot.platforms.reddit.modmail import BODY_LIMIT, SUBJECT_LIMIT, Modmail
@@ -22,11 +24,13 @@ class ModmailChannel(Channel):
     name = "modmail"
     takes_notices = True
 
-    def __init__(self, modmail: Modmail) -> None:
+    def __init__(self, modmail: Modmail, config: Config) -> None:
         self._modmail = modmail
+        # A chat's cases are for its own moderators, who have the buttons there.
+        self._elsewhere = {chat.name for chat in registry.having(Chat) if chat.is_on(config)}
 
     def accepts(self, report: Report) -> bool:
-        return True
+        return report.source not in self._elsewhere
 
     async def post(self, report: Report, nonce: str) -> str:
         words = "`!label abuse` or `!label not-abuse`"

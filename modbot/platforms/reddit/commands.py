@@ -40,7 +40,7 @@ class ModmailCommands:
         self._desk = desk
         self._client = client
         self._modmail = Modmail(client)
-        self._channel = ModmailChannel(self._modmail)
+        self._channel = ModmailChannel(self._modmail, desk.config)
         self._key = f"reddit r/{client.subreddit.lower()} modmail"
         self._read: set[Conversation] = set()
         self._setbacks = Setbacks(_TRIES)

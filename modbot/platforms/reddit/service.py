@@ -43,6 +43,6 @@ def reddit_service(desk: Desk) -> Service:
     if client.subreddit and settings.username and settings.modmail:
         commands = ModmailCommands(desk, client)
         service.jobs.append(Job("modmail commands", commands.step, retry=retry))
-        service.channels.append(ModmailChannel(modmail))
+        service.channels.append(ModmailChannel(modmail, desk.config))
         service.probes.append(Probe("Modmail", probe_modmail))
     return service

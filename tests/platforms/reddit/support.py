@@ -27,7 +27,9 @@ class Subreddit:
         self.client = RedditClient(self.desk.config.of(RedditSettings), self.server.url)
         self.poller = RedditPoller(self.desk, self.client)
         self.commands = ModmailCommands(self.desk, self.client)
-        self.worker = OutboxWorker(self.desk, ModmailChannel(Modmail(self.client)))
+        self.worker = OutboxWorker(
+            self.desk, ModmailChannel(Modmail(self.client), self.desk.config)
+        )
 
     async def poll(self):
         await self.poller.poll()

@@ -1,9 +1,10 @@
 import pytest
 
-from modbot.desk.cases.suspects import audit_log
+from modbot.desk.cases.suspects import Query, audit_log, count_cases
 from modbot.desk.moderation import labels
 from modbot.desk.operations import health
 from modbot.errors import ServiceError
+from modbot.simulation.scams import play_scams
 from modbot.units import HOUR
 from tests.desk_support import DANA
 from tests.detectors.copying.texts import sentence
@@ -119,3 +120,12 @@ async def test_old_commands_are_not_carried_out_on_a_first_start(sub, server, cl
     clock.now += HOUR
     await sub.commands.step()
     assert not server.said()
+
+
+async def test_a_case_from_a_discord_server_opens_no_conversation(sub, server):
+    sub.desk.config = sub.desk.config.changed("discord", token="a-token")
+    sub.restart()
+    await play_scams(sub.desk)
+    await sub.deliver()
+    assert await sub.desk.read(count_cases, Query(source="discord"))
+    assert server.said() and "discord:" not in str(server.said())

@@ -1,0 +1,169 @@
+"""After `forget`, no table holds the person's ids or names, whatever was done before."""
+
+import json
+import random
+from contextlib import suppress
+
+import pytest
+
+from modbot.desk.core import Actor, open_desk
+from modbot.desk.intake.accounts import take_accounts
+from modbot.desk.intake.chat_files import scan_messages
+from modbot.desk.league import bars, members, records
+from modbot.desk.moderation import acting, forgetting, labels, watching
+from modbot.desk.operations import backups, gaps, upkeep
+from modbot.desk.reports import delivery
+from modbot.detectors.accounts.record import Post
+from modbot.errors import ModbotError
+from modbot.home import Home
+from modbot.platforms.dota.ids import STEAM_ID_BASE
+from modbot.simulation.waves import WaveSimulator
+from modbot.store import subjects
+from modbot.store.league import PlayerRecord, Profile
+from modbot.targets import Target
+from modbot.units import DAY
+from tests.desk_support import DANA, RING
+
+MEMBER_ID, PLAYER_ID, OTHER = 412345678901234567, 987654321, Target("dota", "8")
+MEMBER, PLAYER = Target("discord", str(MEMBER_ID)), Target("dota", str(PLAYER_ID))
+HANDLE = Target("x", "zeb_tweets")
+USER, NICK, STEAM_NAME = "zeb_user9", 'Зебулон "Z" Pike', "xX_Zeb_Xx"
+TRACES = [
+    MEMBER.name,
+    PLAYER.name,
+    str(PLAYER_ID + STEAM_ID_BASE),
+    HANDLE.name,
+    USER,
+    NICK,
+    STEAM_NAME,
+]
+GOSSIP = f"with <@{MEMBER_ID}>, {PLAYER}, {PLAYER_ID + STEAM_ID_BASE} and @{HANDLE.name}"
+SCAM = "@everyone 50$ gift for you [steamcommunity.com/gift/50](https://gift-drop.example/a)"
+
+
+async def scam(scene, author=MEMBER.name, name=USER, text=SCAM):
+    messages = WaveSimulator(seed=next(scene.ids)).hacked(text, scene.desk.clock() - 20)
+    for message in messages:
+        message.author, message.author_name = author, name
+    await scan_messages(scene.desk, messages, save=True)
+
+
+def link(tx, target=PLAYER):
+    members.link(tx, Actor(USER, "discord"), MEMBER_ID, NICK, [target])
+
+
+def dispute(tx):
+    watching.watch(tx, DANA, [watching.Request(OTHER, "Somebody Else", 77)])
+    link(tx, OTHER)
+
+
+def look_up(tx):
+    records.save(
+        tx, PLAYER, records.finished(PlayerRecord(tx.now, profile=Profile(STEAM_NAME))), whole=True
+    )
+    bars.bar(tx, DANA, OTHER, f"Let {STEAM_NAME.upper()} play, {GOSSIP}")
+
+
+def time_out(tx):
+    if subject := subjects.find(tx.db, MEMBER):
+        acting.time_out(tx, DANA, subject, DAY)
+
+
+def deliver(tx):
+    delivery.register(tx, ["channel"])
+    while parcel := delivery.next_delivery(tx, "channel"):
+        delivery.delivered(tx, "channel", parcel, "posted")
+    while waiting := acting.next_steps(tx, "discord", 100):
+        acting.finish_steps(tx, [step for step, *_ in waiting])
+
+
+async def be_mentioned(scene):
+    account = scene.account("a_friend", label="human")
+    account.posts.insert(0, Post(text=f"thanks\n@{HANDLE.name}"))
+    await scene.desk.write(take_accounts, [account])
+
+
+async def next_day(scene):
+    for _ in range(2):
+        await upkeep.keep_up(scene.desk)
+        scene.desk.clock.now += DAY
+
+
+def writing(action, *args):
+    return lambda scene: scene.desk.write(action, *args)
+
+
+# Whatever stores something about a person belongs here.
+STEPS = [
+    scam,
+    lambda scene: scam(scene, "512345678901234567", "a_stranger", f"{SCAM} <@{MEMBER_ID}>"),
+    lambda scene: scene.feeder(PLAYER_ID),
+    lambda scene: scene.ring([PLAYER_ID, *RING[1:]]),
+    lambda scene: scene.sight(HANDLE.name),
+    *(be_mentioned, next_day),
+    *map(writing, (link, dispute, look_up, time_out, deliver)),
+    writing(members.unlink, Actor(USER, "discord"), MEMBER_ID, PLAYER),
+    writing(labels.add_note, DANA, OTHER, GOSSIP),
+    writing(labels.label, DANA, [PLAYER, MEMBER, HANDLE], "confirmed", GOSSIP),
+    writing(labels.label, DANA, [OTHER], "dismissed", GOSSIP),
+    writing(bars.bar, DANA, PLAYER, GOSSIP),
+    writing(gaps.note, "a gap", GOSSIP),
+]
+
+
+def traces_in(tx, traces=TRACES):
+    spellings = {form.casefold() for each in traces for form in (each, json.dumps(each)[1:-1])}
+    found = set()
+    for (table,) in tx.db.execute("SELECT name FROM sqlite_master WHERE type = 'table'"):
+        for row in tx.db.execute(f"SELECT * FROM {table}"):
+            cells = (c.decode(errors="ignore") if isinstance(c, bytes) else str(c) for c in row)
+            text = " ".join(cells).casefold()
+            found |= {(table, each) for each in spellings if each in text}
+    return found
+
+
+@pytest.mark.parametrize("seed", range(12))
+async def test_no_table_holds_an_id_or_a_name(scene, seed):
+    chance = random.Random(seed)
+    for step in chance.sample(STEPS, len(STEPS)) + chance.choices(STEPS, k=4):
+        with suppress(ModbotError):
+            await step(scene)
+    assert await scene.desk.read(traces_in)
+    for target in chance.sample([MEMBER, PLAYER, HANDLE], 3):
+        await forgetting.forget(scene.desk, DANA, target)
+    await scene.desk.write(deliver)
+    assert await scene.desk.read(traces_in) == set()
+    assert await scene.sql("SELECT count(*) FROM bars") == [(1,)]
+
+
+async def test_a_member_is_untied_from_accounts_that_stay(scene):
+    await scene.desk.write(members.link, Actor("sam", "discord"), MEMBER_ID, "Sam", [PLAYER])
+    await scene.feeder(PLAYER_ID)
+    await scene.desk.write(deliver)
+    await scene.desk.write(bars.bar, DANA, OTHER, "ask Sam")
+    answer = await forgetting.forget(scene.desk, DANA, MEMBER)
+    assert f"too: {PLAYER}." in answer and f'"Sam" stays in notes on {OTHER},' in answer
+    assert "Nothing was stored" not in answer
+    left = await scene.desk.read(traces_in, [MEMBER.name, "Sam"])
+    assert left == {("bars", "sam"), ("history", "sam")}
+    redrawn = await scene.desk.read(delivery.next_delivery, "channel")
+    assert (redrawn.kind, redrawn.report.accounts[0].member_name) == ("edit", None)
+
+
+async def test_a_name_that_reads_like_a_code_damages_nothing(scene):
+    await scene.desk.write(watching.watch, DANA, [watching.Request(PLAYER, "time out")])
+    await scam(scene)
+    await scene.desk.write(time_out)
+    await forgetting.forget(scene.desk, DANA, PLAYER)
+    assert await scene.sql("SELECT kind FROM actions") == [("time out",)]
+
+
+async def test_a_restore_does_not_tie_a_forgotten_member_again(home, config, tmp_path):
+    home = Home(home)
+    async with open_desk(home, config) as desk:
+        await desk.write(link)
+        backups.back_up(home, tmp_path / "backup.db")
+        await forgetting.forget(desk, DANA, MEMBER)
+    await backups.restore(home, tmp_path / "backup.db")
+    async with open_desk(home, config) as desk:
+        assert await desk.read(traces_in, [MEMBER.name, NICK]) == set()
