@@ -54,14 +54,18 @@ def life_changes(stretch, chance):
     before, after = stretch[:BEFORE], stretch[BEFORE:]
     favourite = np.where(chance.random(len(after)) < 0.6, 145, after.hero)
     shorter = np.where(after.mode == TURBO, 1, 0.6)
-    return {
+    changed = {
         "a year's break": replace(after, start=after.start + 365 * DAY),
         "hours 8 later": replace(after, start=after.start + 8 * HOUR * after.timed),
         "a new favourite": replace(after, hero=favourite),
         "a move to Turbo": replace(
             after, mode=np.full(len(after), TURBO), minutes=after.minutes * shorter
         ),
-    }, before
+    }
+    return {
+        name: replace(joined(before, later), start=np.r_[before.start, later.start])
+        for name, later in changed.items()
+    }
 
 
 def dated(findings, kind, history, at):
@@ -75,7 +79,7 @@ def measure(players, models):
     rows = defaultdict(lambda: defaultdict(list))
 
     def judge(owner, history):
-        return judge_history(history, models[group_of(owner, players)])
+        return judge_history(history, models[group_of(owner, players)]).findings
 
     def note(name, owner, hit):
         for group in ("all", group_of(owner, players)):
@@ -89,9 +93,7 @@ def measure(players, models):
             print(f"{player.source} {player.note}: {finding.kind}: {finding.reason}")
         for stretch in stretches(player.history):
             note("honest stretches with a finding", player, judge(player, stretch))
-            changed, before = life_changes(stretch, chance)
-            for name, after in changed.items():
-                whole = replace(joined(before, after), start=np.r_[before.start, after.start])
+            for name, whole in life_changes(stretch, chance).items():
                 note(f"honest stretches, after {name}", player, judge(player, whole))
         for stretch in stretches(player.history, 70):
             found = judge(player, stretch)

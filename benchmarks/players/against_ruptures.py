@@ -37,14 +37,14 @@ def accuracy():
     players, model = read_players(DATA), player_model()
     honest = [each for player in players for each in stretches(player.history, 70)]
     alarms = [
-        any(finding.kind == "changed_hands" for finding in judge_history(each, model))
+        any(finding.kind == "changed_hands" for finding in judge_history(each, model).findings)
         for each in honest
     ]
     print(f"False changes of hands, on both sides: {share(alarms)}")
     spliced = list(splices(players))
     found = {
         "modbot": [
-            dated(judge_history(history, model), "changed_hands", history, BEFORE)[1]
+            dated(judge_history(history, model).findings, "changed_hands", history, BEFORE)[1]
             for _, _, history in spliced
         ]
     }
@@ -62,7 +62,7 @@ def accuracy():
 def speed(name, history):
     model, values = player_model(), signal(history, 4)
     runs = {
-        "modbot, every finding": lambda: judge_history(history, model),
+        "modbot, every finding": lambda: judge_history(history, model).findings,
         "ruptures Binseg": lambda: ruptures.Binseg("l2", min_size=40).fit_predict(values, pen=400),
         "ruptures Window": lambda: ruptures.Window(200, "l2").fit_predict(values, pen=400),
         "ruptures BottomUp": lambda: ruptures.BottomUp("l2", min_size=40).fit_predict(

@@ -15,7 +15,7 @@ YEAR = 365 * DAY
 
 
 def found(kind, history):
-    return any(each.kind == kind for each in judge_history(history, player_model()))
+    return any(each.kind == kind for each in judge_history(history, player_model()).findings)
 
 
 def with_break(before, after, years):

@@ -51,6 +51,8 @@ def add_card(report: Report, target: Target, record: PlayerRecord, found: list[F
     name = record.profile.name if record.profile else ""
     report.card = Card(name, _facts(record), career.timeline if career else None, marks, record.at)
     report.findings = found
+    fired = {name for each in found for name in each.rules}.union(career.rules if career else ())
+    report.rules += sorted(fired.difference(report.rules))
     report.reasons += [each.reason for each in found if each.reason not in report.reasons]
     pages = [Link(*page) for page in registry.games().profiles(target.name)]
     report.links = pages + [link for link in report.links if link.url not in dict(pages).values()]

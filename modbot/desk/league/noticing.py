@@ -46,7 +46,7 @@ def add_findings(tx: Transaction, subject: Subject, findings: Sequence[Finding])
         links = [link for id_ in finding.matches for link in link_to(Target("match", str(id_)))]
         # A ref of its own, since accounts that share refs become a ring.
         ref = f"{finding.kind}:{subject.id}:{tx.now:.0f}"
-        detail = evidence.detail([finding.reason], links)
+        detail = evidence.detail([finding.reason], links, rules=finding.rules)
         evidence.add(tx.db, Evidence(subject.id, ref, finding.kind, tx.now, CERTAIN, detail=detail))
     reconcile_cases(tx, [subject.id], [subject.id] if findings else [])
 

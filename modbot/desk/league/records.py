@@ -7,6 +7,7 @@ from modbot.desk.league import noticing
 from modbot.detectors.players.career import career
 from modbot.detectors.players.confirmation import NEEDS_MATCHES, confirmed
 from modbot.detectors.players.detector import judge_history
+from modbot.detectors.players.finding import Fired
 from modbot.detectors.players.record import History
 from modbot.model_files.players import player_model
 from modbot.store import forgotten, league, subjects
@@ -17,8 +18,8 @@ from modbot.targets import Target
 def read_history(draft: PlayerRecord, history: History, fed_since: float = 0) -> None:
     tier = draft.profile.tier if draft.profile else None
     created = draft.facts.created if draft.facts else None
-    draft.career = career(history)
-    found = judge_history(history, player_model(), tier, created, fed_since)
+    found, fired = judge_history(history, player_model(), tier, created, fed_since)
+    draft.career = career(history, fired)
     draft.findings = [each for each in found if each.strength != "weak"]
     draft.remarks = [each.reason for each in found if each.strength == "weak"]
 
@@ -31,7 +32,10 @@ def matches_wanted(draft: PlayerRecord) -> list[int]:
 
 def finished(draft: PlayerRecord) -> PlayerRecord:
     results = {match: result for match, result in draft.results.items() if result}
-    return replace(draft, findings=confirmed(draft.findings or (), results), results={})
+    fired = Fired(draft.career.rules if draft.career else ())
+    found = confirmed(draft.findings or (), results, fired)
+    summary = replace(draft.career, rules=sorted(fired)) if draft.career else None
+    return replace(draft, career=summary, findings=found, results={})
 
 
 def stored(tx: Transaction, target: Target) -> Player:

@@ -14,8 +14,8 @@ _BOTS = "The lobby has Valve's own bots."
 _EVENT = "An event game has its own rules."
 _TUTORIAL = "A tutorial is not a real match."
 _DUEL = "A 1v1 game is not a full match."
-_SKIPPED_LOBBIES = {3: _TUTORIAL, 8: _DUEL, 12: _EVENT} | dict.fromkeys((4, 10, 14, 16), _BOTS)
-_SKIPPED_MODES = {
+SKIPPED_LOBBIES = {3: _TUTORIAL, 8: _DUEL, 12: _EVENT} | dict.fromkeys((4, 10, 14, 16), _BOTS)
+SKIPPED_MODES = {
     6: _TUTORIAL,
     10: _TUTORIAL,
     15: "A custom game has its own rules.",
@@ -23,7 +23,7 @@ _SKIPPED_MODES = {
     26: _BOTS,
 } | dict.fromkeys((7, 9, 19), _EVENT)
 
-_PRIVATE_LOBBIES = (1, 2)
+PRIVATE_LOBBIES = (1, 2)
 
 LONGEST_SECONDS = 24 * 3600
 # The lowest `leaver_status` of a player who left for good; 1 is a passing disconnect.
@@ -36,17 +36,17 @@ def mode_of(match: Match) -> str:
 
 def is_private(match: Match) -> bool:
     """Whether its players chose each other, as in a practice lobby or a league."""
-    return match.lobby_type in _PRIVATE_LOBBIES or bool(match.leagueid)
+    return match.lobby_type in PRIVATE_LOBBIES or bool(match.leagueid)
 
 
 def why_kind_is_skipped(game_mode: int | None, lobby_type: int | None) -> str | None:
     """What rules a match out from its line in a list."""
-    return _SKIPPED_LOBBIES.get(lobby_type or 0) or _SKIPPED_MODES.get(game_mode or 0)
+    return SKIPPED_LOBBIES.get(lobby_type or 0) or SKIPPED_MODES.get(game_mode or 0)
 
 
 def why_skipped(match: Match) -> str | None:
     """What rules a match out before its scoreboard is read."""
-    if match.lobby_type in _SKIPPED_LOBBIES or match.game_mode in _SKIPPED_MODES:
+    if match.lobby_type in SKIPPED_LOBBIES or match.game_mode in SKIPPED_MODES:
         return why_kind_is_skipped(match.game_mode, match.lobby_type)
     if len(match.players) != 10:
         return f"The roster has {len(match.players)} players, not 10."

@@ -1,79 +1,74 @@
 """`bot_levelled`: a stretch that no person could play, or one lobby meeting again and again.
 
-What is found here is only a lead, until the match detector has seen some of its games. Only
-the most blatant stands where none can be had.
+What is found here is only a lead, until the match detector has seen some of its games. Only a
+strong one stands where none can be had.
 """
 
 from collections import Counter
 
 import numpy as np
+from msgspec.structs import replace
 
-from modbot.detectors.players.feeding import suspect
-from modbot.detectors.players.finding import Finding, period
+from modbot.detectors.players.conduct import suspect
+from modbot.detectors.players.finding import SHOWN, Finding, about, period, spaced
 from modbot.detectors.players.record import History, Mask, company
-from modbot.units import DAY, HOUR
+from modbot.detectors.rules import Rule
+from modbot.units import DAY, HOUR, MINUTE
 
-_SAMPLED = 3
-_SLEEP = 4 * HOUR
-_AWAKE_TOO_LONG, _FEWEST_AWAKE_GAMES = 30 * HOUR, 24
-_MOST_IN_A_DAY = 36
-_MOST_HOURS_IN_THREE_DAYS = 48
-# The queue seldom gives the same opponents twice, and never for long.
-_LOBBY_GAMES, _SAME_OPPONENTS = 10, 3
-_ODD_OF_TWENTY = 12
-_ROUND_THE_CLOCK = "round the clock"
+ROUND_THE_CLOCK = Rule("players", "round_the_clock", "Played for longer than a person can.")
+_SLEEP, _AWAKE_TOO_LONG, _FEWEST_AWAKE_GAMES = 4 * HOUR, 30 * HOUR, 24
+_MOST_IN_A_DAY, _MOST_IN_THREE_DAYS = 36, 48 * HOUR
+SAME_OPPONENTS = Rule("players", "same_opponents", "The queue kept giving the same opponents.")
+_SAME_OPPONENTS = 3
+BOT_LIKE_LINES = Rule("players", "bot_like_lines", "Most of 20 games have a line like a bot's.")
+_ODD, _AMONG = 12, 20
+_FEWEST_GAMES = 10
 
 
 def bot_stretch(history: History) -> Finding | None:
-    games = history[history.matchmade]
-    if len(games) < _LOBBY_GAMES:
+    played = history[history.matchmade]
+    if len(played) < _FEWEST_GAMES:
         return None
-    odd = suspect(games)
-    for marked, what in (
-        (_round_the_clock(games), _ROUND_THE_CLOCK),
-        (_same_lobby(games), "against the same opponents"),
-        (_spread(_ahead(odd, 20) >= _ODD_OF_TWENTY, 20) & odd, "with a line like a bot's"),
+    odd, at = suspect(played), np.arange(len(played))
+    odd_ahead = np.convolve(odd, np.ones(_AMONG))[_AMONG - 1 :]
+    for rule, marked, what in (
+        (ROUND_THE_CLOCK, _round_the_clock(played), "round the clock"),
+        (SAME_OPPONENTS, _same_lobby(played), "against the same opponents"),
+        (BOT_LIKE_LINES, _within(odd_ahead >= _ODD, at + _AMONG) & odd, "with a line like a bot's"),
     ):
-        if marked.sum() >= _LOBBY_GAMES:
-            return _finding(games[marked], odd[marked], what)
+        if rule and marked.sum() >= _FEWEST_GAMES:
+            games, telling = played[marked], played[marked & odd]
+            busiest = (games.start.searchsorted(games.start + DAY) - at[: len(games)]).max()
+            when = f"{period(*games.span)}, up to {busiest} in a day"
+            lead = about(
+                games, "bot_levelled", f"Played {len(games):,} games {what} {when}.", rule.name
+            )
+            blatant = rule is ROUND_THE_CLOCK and 2 * len(telling) >= len(games)
+            shown = spaced(telling) if len(telling) >= SHOWN else lead.matches
+            return replace(lead, matches=shown, strength="strong" if blatant else "moderate")
     return None
-
-
-def _finding(games: History, odd: Mask, what: str) -> Finding:
-    since, until = float(games.start[0]), float(games.start[-1])
-    busiest = (np.searchsorted(games.start, games.start + DAY) - np.arange(len(games))).max()
-    telling = games[odd] if odd.sum() >= _SAMPLED else games
-    spaced = (np.arange(1, _SAMPLED + 1) * len(telling)) // (_SAMPLED + 1)
-    return Finding(
-        "bot_levelled",
-        f"Played {len(games):,} games {what} {period(since, until)}, up to {busiest} in a day.",
-        since,
-        until,
-        telling[spaced].match_ids(),
-        stands_alone=what == _ROUND_THE_CLOCK and bool(odd.mean() >= 0.5),
-    )
 
 
 def _round_the_clock(games: History) -> Mask:
     start, at = games.start, np.arange(len(games))
-    seconds = np.nan_to_num(games.minutes) * 60
-    slept = np.concatenate(([True], start[1:] - (start + seconds)[:-1] >= _SLEEP))
-    first = np.flatnonzero(slept)
+    seconds = np.nan_to_num(games.minutes) * MINUTE
+    first = np.flatnonzero(np.concatenate(([True], start[1:] - (start + seconds)[:-1] >= _SLEEP)))
     sizes = np.diff(first, append=len(games))
     awake = start[first + sizes - 1] - start[first]
     sleepless = np.repeat((awake >= _AWAKE_TOO_LONG) & (sizes >= _FEWEST_AWAKE_GAMES), sizes)
 
-    in_a_day = np.searchsorted(start, start + DAY) - at
-    in_three = np.searchsorted(start, start + 3 * DAY) - at
+    day_end, three_end = start.searchsorted(start + DAY), start.searchsorted(start + 3 * DAY)
     played = np.concatenate(([0], np.cumsum(seconds)))
-    endless = played[at + in_three] - played[at] >= _MOST_HOURS_IN_THREE_DAYS * HOUR
-    return sleepless | _spread(in_a_day >= _MOST_IN_A_DAY, in_a_day) | _spread(endless, in_three)
+    endless = played[three_end] - played[at] >= _MOST_IN_THREE_DAYS
+    return (
+        sleepless | _within(day_end - at >= _MOST_IN_A_DAY, day_end) | _within(endless, three_end)
+    )
 
 
 def _same_lobby(games: History) -> Mask:
     marked = np.zeros(len(games), bool)
     # Any run of that length holds two of these games, so the rest need not be read.
-    step = _LOBBY_GAMES // 2
+    step = _FEWEST_GAMES // 2
     probes = [company(game, opponents=True) if game.heroes else [] for game in games.games[::step]]
     for at in range(len(probes) - 1):
         if probes[at] and not set(probes[at]).isdisjoint(probes[at + 1]):
@@ -86,13 +81,6 @@ def _same_lobby(games: History) -> Mask:
     return marked
 
 
-def _ahead(events: Mask, length: int) -> np.ndarray:
-    """How many events lie in the window that starts at each game."""
-    total = np.concatenate(([0], np.cumsum(events)))
-    return np.asarray(total[np.minimum(np.arange(len(events)) + length, len(events))] - total[:-1])
-
-
-def _spread(starts: Mask, lengths: np.ndarray | int) -> Mask:
+def _within(starts: Mask, ends: np.ndarray) -> Mask:
     """The games inside any of the windows that start at the marked games."""
-    at = np.arange(len(starts))
-    return np.asarray(np.maximum.accumulate(np.where(starts, at + lengths, 0)) > at)
+    return np.asarray(np.maximum.accumulate(np.where(starts, ends, 0)) > np.arange(len(starts)))

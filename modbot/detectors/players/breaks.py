@@ -13,7 +13,7 @@ _YEAR = 365.25 * DAY
 _NEAR = 40
 # The margin that all but a few in 100 real players stay under, when that many years of their own
 # games are cut out.
-_YEARS, _DRIFT = (0.5, 1, 2, 4, 7), (0, 3.5, 5.2, 8, 10)
+_YEARS, _DRIFT = (0.5, 1, 2, 4, 7), (0, 3.3, 5.2, 8.2, 10)
 
 
 class Break(NamedTuple):
@@ -32,7 +32,7 @@ def break_near(starts: Floats, at: int) -> Break | None:
     if longest < _YEARS[0]:
         return None
     back = first + int(years.argmax())
-    length = f"{longest:.1f} years" if longest >= 1.5 else f"{longest * 12:.0f} months"
+    length = f"{longest:.1f} years" if longest >= 1 else f"{longest * 12:.0f} months"
     return Break(
         back,
         float(np.interp(years[years >= _YEARS[0]].sum(), _YEARS, _DRIFT)),

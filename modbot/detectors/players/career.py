@@ -1,11 +1,12 @@
 """A history in a few numbers, and its timeline."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from modbot.detectors.players.abandons import abandoned
+from modbot.detectors.players.conduct import abandoned
 from modbot.detectors.players.record import RANKED, TURBO, History
 from modbot.detectors.players.summary import Career, GameRank, Timeline
 from modbot.units import DAY
@@ -19,7 +20,7 @@ _YEAR = 366 * DAY
 _WHOLE_GAME_MINUTES = 5
 
 
-def career(history: History) -> Career | None:
+def career(history: History, rules: Iterable[str] = ()) -> Career | None:
     if not len(history):
         return None
     whole = history.real & ~(history.minutes < _WHOLE_GAME_MINUTES)
@@ -41,6 +42,7 @@ def career(history: History) -> Career | None:
         _latest_rank(queued[-_RANKS_SEARCHED:]),
         _peak_rank(queued),
         Counter(int(start // DAY) for start in history.start[whole & last_year]),
+        sorted(rules),
     )
 
 

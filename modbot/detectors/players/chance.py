@@ -1,18 +1,13 @@
 """How unlikely a count is, and where in a history events lie thickest."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
 from modbot.detectors.players.record import Mask
 
-
-class Run(NamedTuple):
-    """The games from the first event of a cluster to its last."""
-
-    games: slice
-    events: int
+# Fewer events than this are never a pattern.
+_FEWEST = 3
 
 
 def at_least(events: int, tries: int, rate: float) -> float:
@@ -26,16 +21,20 @@ def at_least(events: int, tries: int, rate: float) -> float:
     )
 
 
-def thickest(events: Mask, rate: float, chance: float, lengths: tuple[int, ...]) -> Run | None:
+def thickest(events: Mask, rate: float, chance: float, lengths: tuple[int, ...]) -> slice | None:
     """The least likely window of one of the lengths, if honest play at `rate` gives as many
-    events less often than `chance`. Of equal windows, the latest."""
+    events less often than `chance`. Of equal windows, the latest, cut to its events."""
     total = np.concatenate(([0], np.cumsum(events)))
     found = None
     for length in sorted({min(length, len(events)) for length in lengths}):
         counts = total[length:] - total[: len(total) - length]
         first = len(counts) - 1 - int(counts[::-1].argmax())
         most = int(counts[first])
-        if most > max(2, rate * length) and (likely := at_least(most, length, rate)) < chance:
+        if (
+            most >= _FEWEST
+            and most > rate * length
+            and (likely := at_least(most, length, rate)) < chance
+        ):
             within = first + np.flatnonzero(events[first : first + length])
-            chance, found = likely, Run(slice(int(within[0]), int(within[-1]) + 1), most)
+            chance, found = likely, slice(int(within[0]), int(within[-1]) + 1)
     return found

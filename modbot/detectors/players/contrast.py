@@ -1,28 +1,31 @@
 """The signs that a stretch of games was played by somebody else than the games before it.
 
-Each is about zero for one person, and grows with the difference.
+Each is about zero for one person, and grows with the difference. The model weighs them.
 """
+
+from dataclasses import replace
 
 import numpy as np
 
 from modbot.detectors.heroes import HEROES
+from modbot.detectors.players.finding import Fired
 from modbot.detectors.players.habits import FORM_PRECISION, Habits
-from modbot.detectors.players.record import HERO_IDS, Floats, Ints
+from modbot.detectors.players.record import HERO_IDS, Floats
+from modbot.detectors.rules import Rule
 
-LONGEST_STRETCH = 120
-REMEMBERED = 400
-HERO_SIGNS = ("fresh_start", "unfamiliar_lately", "unfamiliar_ever", "taste")
-ROUTINE_SIGNS = ("hours", "party", "pace")
-FORM_SIGNS = ("form_jump", "form_shift")
+TURBO_APART = Rule("players", "turbo_apart", "Turbo games are compared with earlier Turbo games.")
+_MOSTLY, _FEWEST_IN_A_MODE = 0.8, 50
+NEW_FAVOURITE = Rule(
+    "players", "new_favourite", "A new favourite hero is left out of a comparison."
+)
+_FAVOURITE_GAIN, _FEWEST_OTHERS = 0.15, 5
 
-_NEAR = 50
-_HEROES = 115
+# In games.
+LONGEST_STRETCH, LATELY, REMEMBERED, ENOUGH = 120, 150, 400, 100
 _KNOWN = np.array(sorted(HEROES))
-_USUAL_AGREEMENT = 0.4
-# A hero that gains this share of the games is a new favourite, and is left out of the comparison.
-_FAVOURITE = 0.15
 # The next pick is drawn from the last few games, the last weeks, the last year, or anyone's.
 _MEMORIES, _SHARES, _ANYONE = np.array([4.0, 30, 300]), np.array([0.1, 0.25, 0.45]), 0.2
+_DOUBT = _MEMORIES[:, None] / 15
 _FADING = np.exp(-np.arange(REMEMBERED + 1) / _MEMORIES[:, None])
 _LAG = np.subtract.outer(np.arange(LONGEST_STRETCH), np.arange(LONGEST_STRETCH))
 _EARLIER = np.where(_LAG > 0, _FADING[:, np.abs(_LAG)], 0)
@@ -32,111 +35,95 @@ _MEANS = np.array([0, 0.1, 0.25, 0.5, 1, 1.5, 2, 3, 5, 10, 20, 50, 100, 400])
 _ROOTS = np.array(
     [0, 0.097, 0.233, 0.435, 0.773, 1.043, 1.269, 1.631, 2.171, 3.121, 4.444, 7.053, 9.987, 19.99]
 )
+# What one person shows, and the most that a sign can count for.
+USUAL_LIKENESS, _USUAL_AGREEMENT = 0.85, 0.4
 _USUAL_HOURS_GAP, _WIDEST_HOURS_GAP = 0.2, 0.45
-_WIDEST_FORM_GAP = 1.0
-# How kills, deaths and assists rise together when games are bloodier.
-_BLOODIER = np.array([2.44, 2.47, 3.25]) / 4.76
+_USUAL_FORM_GAP, _WIDEST_FORM_GAP = 0.3, 1.0
+# These keep a sign steady where it has few games to go by.
+_FEWEST_TIMED, _FEWEST_ON_A_HERO, _SHARED_DOUBT, _FORM_DOUBT, _UNSEEN = 3, (3, 2), 20, 0.02, 0.15
 
 
-def contrast(before: Habits, stretch: Habits) -> dict[str, float]:
-    before = _like(before, stretch)[-REMEMBERED:]
-    lately = before[-150:]
-    routine = {
-        "hours": _hours_gap(lately, stretch),
-        "party": _party_gap(lately.party, stretch.party),
-        "pace": abs(float(np.log((1 / lately.that_day).mean() / (1 / stretch.that_day).mean()))),
-    }
-    before, stretch = _without_favourite(before, stretch)
-    picks = stretch.heroes()
-    jump, shift = _form_gaps(before, stretch)
-    return routine | {
-        "fresh_start": _fresh_start(before.hero, stretch),
-        "unfamiliar_lately": _unfamiliar(_counts(before.hero[-_NEAR:]), picks),
-        "unfamiliar_ever": _unfamiliar(before.heroes(), picks),
-        "steady": _steadiness(before.hero),
-        "form_jump": jump,
-        "form_shift": shift,
-        "few_compared": shortness(len(stretch), 100),
+def contrast(before: Habits, stretch: Habits, fired: Fired) -> dict[str, float]:
+    before = _in_the_same_mode(before, stretch, fired)[-REMEMBERED:]
+    hours = _hours_gap(before[-LATELY:], stretch)
+    before, stretch = _without_favourite(before, stretch, fired)
+    # A player whose heroes were already drifting is expected to drift on.
+    split = min(LATELY, len(before)) // 2
+    return {
+        "hours": hours,
+        "fresh_start": _fresh_start(before, stretch),
+        "unfamiliar": _unfamiliar(before.heroes(), stretch.heroes()),
+        "steady": min(likeness(before[:-split], before[-split:]), 1) - USUAL_LIKENESS,
+        "form": _form_gap(before, stretch),
+        # Few games make every other sign noisier.
+        "few_compared": shortness(len(stretch), ENOUGH),
     }
 
 
-def whole_sides(before: Habits, after: Habits, popularity: Floats) -> dict[str, float]:
+def whole_sides(
+    before: Habits, after: Habits, popularity: Floats, fired: Fired
+) -> dict[str, float]:
     """Signs that need many games on both sides of a change."""
-    before, after = _without_favourite(_like(before, after), after)
+    before, after = _without_favourite(_in_the_same_mode(before, after, fired), after, fired)
     old, new = before.heroes(), after.heroes()
     # What each side picks more or less than everybody does.
-    tastes = [np.sqrt(picks / picks.sum()) - np.sqrt(popularity) for picks in (old, new)]
-    tastes = [(taste - taste[_KNOWN].mean())[_KNOWN] for taste in tastes]
-    agreement = tastes[0] @ tastes[1] / np.sqrt((tastes[0] @ tastes[0]) * (tastes[1] @ tastes[1]))
-    shared = np.flatnonzero((old >= 3) & (new >= 2) & (not _other_mode(before, after)))
-    gaps = np.subtract(
-        *(
-            np.array([np.bincount(side.hero, each, HERO_IDS) for each in side.form.T])[:, shared]
-            / picks[shared]
-            for side, picks in ((before, old), (after, new))
-        )
-    )
+    tastes = [(np.sqrt(picks / picks.sum()) - np.sqrt(popularity))[_KNOWN] for picks in (old, new)]
+    shared = np.flatnonzero((old >= _FEWEST_ON_A_HERO[0]) & (new >= _FEWEST_ON_A_HERO[1]))
+    gaps = before.form_by_hero()[:, shared] - after.form_by_hero()[:, shared]
     weight = 1 / (1 / old[shared] + 1 / new[shared])
-    # Chance alone gives each hero 3, one for each of kills, deaths and assists.
-    excess = (FORM_PRECISION @ gaps**2) @ weight - 3 * len(shared)
+    # Chance alone gives each hero 1 for each of kills, deaths and assists.
+    excess = (FORM_PRECISION @ gaps**2) @ weight - gaps.size
     return {
-        "taste": _USUAL_AGREEMENT - float(agreement),
-        "form_on_same_heroes": min(float(excess / (weight.sum() + 20)), 1),
+        "taste": _USUAL_AGREEMENT - float(np.corrcoef(tastes)[0, 1]),
+        "form_on_same_heroes": min(float(excess / (weight.sum() + _SHARED_DOUBT)), 1),
     }
 
 
 def shortness(games: int, enough: int) -> float:
-    """Few games make every other sign noisier."""
     return max(float(np.sqrt(enough / games)) - 1, 0)
 
 
-def likeness(these: Floats, those: Floats) -> float:
+def likeness(these: Habits, those: Habits) -> float:
     """The overlap of two hero pools: about 1 for two samples of one pool, whatever their sizes."""
-    pooled = (these + those) / (these.sum() + those.sum())
-    expected = np.interp(pooled * these.sum(), _MEANS, _ROOTS) @ np.interp(
-        pooled * those.sum(), _MEANS, _ROOTS
-    )
-    return float(np.sqrt(these) @ np.sqrt(those) / expected)
+    one, other = these.heroes(), those.heroes()
+    pooled = (one + other) / (len(these) + len(those))
+    expected = [np.interp(pooled * len(each), _MEANS, _ROOTS) for each in (these, those)]
+    return float(np.sqrt(one) @ np.sqrt(other) / (expected[0] @ expected[1]))
 
 
-def _counts(heroes: Ints) -> Floats:
-    return np.bincount(heroes, minlength=HERO_IDS).astype(np.float64)
-
-
-def _other_mode(before: Habits, stretch: Habits) -> bool:
-    return bool(abs(before.turbo.mean() - stretch.turbo.mean()) > 0.5)
-
-
-def _like(before: Habits, stretch: Habits) -> Habits:
-    """People play Turbo differently, so a stretch in one mode is set against that mode."""
-    share = stretch.turbo.mean()
-    if 0.2 < share < 0.8:
+def _in_the_same_mode(before: Habits, stretch: Habits, fired: Fired) -> Habits:
+    mode = stretch.turbo.mean() > 1 / 2
+    same = before.turbo == mode
+    if not fired(
+        TURBO_APART, (stretch.turbo == mode).mean() >= _MOSTLY > same[-REMEMBERED:].mean()
+    ):
         return before
-    same = before.turbo == (share > 0.5)
-    lately = same[-REMEMBERED:].mean()
-    return before[same] if lately < 0.8 and same.sum() >= _NEAR else before
+    if same.sum() >= _FEWEST_IN_A_MODE:
+        return before[same]
+    # Kills, deaths and assists rise together in a bloodier mode, which says nothing of the player.
+    return replace(
+        before, form=before.form + stretch.form.mean() - before.form[-REMEMBERED:].mean()
+    )
 
 
-def _without_favourite(before: Habits, stretch: Habits) -> tuple[Habits, Habits]:
-    lately = before.hero[-150:]
-    gain = stretch.heroes() / len(stretch) - _counts(lately) / len(lately)
-    hero = gain.argmax()
-    old, new = before.hero != hero, stretch.hero != hero
-    if gain[hero] <= _FAVOURITE:
+def _without_favourite(before: Habits, stretch: Habits, fired: Fired) -> tuple[Habits, Habits]:
+    lately = before[-LATELY:]
+    gain = stretch.heroes() / len(stretch) - lately.heroes() / len(lately)
+    if not fired(NEW_FAVOURITE, gain.max() > _FAVOURITE_GAIN):
         return before, stretch
+    old, new = (each[each.hero != gain.argmax()] for each in (before, stretch))
     # Nothing but one hero leaves nothing to compare: the player is then set against themselves.
-    return (before[old], stretch[new]) if min(old.sum(), new.sum()) >= 5 else (before, before[-5:])
+    return (old, new) if min(len(old), len(new)) >= _FEWEST_OTHERS else (before, lately[-ENOUGH:])
 
 
-def _fresh_start(earlier: Ints, stretch: Habits) -> float:
+def _fresh_start(before: Habits, stretch: Habits) -> float:
     """How much better each pick is foretold if everything before the stretch is forgotten."""
     size, hero = len(stretch), stretch.hero
     own = np.einsum("mij,ij->mi", _EARLIER[:, :size, :size], hero[:, None] == hero)
-    doubt = _MEMORIES[:, None] / 15
-    own += doubt * stretch.popularity
-    total = _EARLIER_TOTAL[:, :size] + doubt
-    weights, fading = _FADING[:, len(earlier) : 0 : -1], _FADING[:, :size]
-    old = np.array([np.bincount(earlier, each, HERO_IDS)[hero] for each in weights]) * fading
+    own += _DOUBT * stretch.popularity
+    total = _EARLIER_TOTAL[:, :size] + _DOUBT
+    weights, fading = _FADING[:, len(before) : 0 : -1], _FADING[:, :size]
+    old = np.array([np.bincount(before.hero, each, HERO_IDS)[hero] for each in weights]) * fading
     old_total = weights.sum(axis=1, keepdims=True) * fading
     anyone = _ANYONE * stretch.popularity
     forgetting = anyone + _SHARES @ (own / total)
@@ -145,53 +132,22 @@ def _fresh_start(earlier: Ints, stretch: Habits) -> float:
 
 
 def _unfamiliar(known: Floats, picks: Floats) -> float:
-    weights = np.sqrt(picks)
-    return float(-weights @ np.log(0.15 + 0.85 * _HEROES * known / known.sum()) / weights.sum())
-
-
-def _steadiness(heroes: Ints) -> float:
-    """A player whose heroes were already drifting is expected to drift on."""
-    split = min(75, len(heroes) // 2)
-    return min(likeness(_counts(heroes[:-split]), _counts(heroes[-split:])), 1.0) - 0.85
+    """How much less the earlier games foretell these picks than a blind guess does."""
+    foretold = _UNSEEN + (1 - _UNSEEN) * len(_KNOWN) * known / known.sum()
+    return float(-np.average(np.log(foretold), weights=np.sqrt(picks)))
 
 
 def _hours_gap(before: Habits, stretch: Habits) -> float:
     old, new = before.hours(), stretch.hours()
-    if min(old.sum(), new.sum()) < 3:
+    if min(old.sum(), new.sum()) < _FEWEST_TIMED:
         return 0.0
     overlap = np.sqrt(old) @ np.sqrt(new) / np.sqrt(old.sum() * new.sum())
     return min(float(np.sqrt(max(1 - overlap, 0))), _WIDEST_HOURS_GAP) - _USUAL_HOURS_GAP
 
 
-def _party_gap(before: Ints, stretch: Ints) -> float:
-    old, new = before[before > 0], stretch[stretch > 0]
-    if min(len(old), len(new)) < 15:
-        return 0.0
-    return min(abs(float(old.mean() - new.mean())), 2) - 0.5
-
-
-def _form_gaps(before: Habits, stretch: Habits) -> tuple[float, float]:
-    """Between the games on each side of the boundary, and between the whole of both."""
-    size = len(before)
-    hero = np.concatenate((before.hero, stretch.hero))
-    form = np.concatenate((before.form, stretch.form))
-    centred = form - np.repeat(_means(form, size), (size, len(stretch)), axis=0)
-    # The player's own way with each hero is no difference between the two sides.
-    played = np.bincount(hero)[hero] + 10
-    own = np.stack([np.bincount(hero, each)[hero] / played for each in centred.T], axis=1)
-    form -= own
-    centred -= own
-    precision = np.linalg.inv(centred.T @ centred / len(form) + 0.02 * np.eye(3))
-    if _other_mode(before, stretch):
-        along = precision @ _BLOODIER
-        precision -= np.outer(along, along) / (_BLOODIER @ along)
-    near = form[max(0, size - _NEAR) : size + _NEAR]
-    gaps = []
-    for old, new in (_means(near, min(size, _NEAR)), _means(form, size)):
-        distance = np.sqrt(max((new - old) @ precision @ (new - old), 0))
-        gaps.append(min(float(distance), _WIDEST_FORM_GAP) - 0.3)
-    return gaps[0], gaps[1]
-
-
-def _means(form: Floats, split: int) -> Floats:
-    return np.asarray(np.add.reduceat(form, (0, split)) / ((split,), (len(form) - split,)))
+def _form_gap(before: Habits, stretch: Habits) -> float:
+    gap = stretch.form.mean(axis=0) - before.form.mean(axis=0)
+    centred = np.concatenate([each.form - each.form.mean(axis=0) for each in (before, stretch)])
+    spread = centred.T @ centred / len(centred) + _FORM_DOUBT * np.eye(len(gap))
+    distance = float(np.sqrt(gap @ np.linalg.solve(spread, gap)))
+    return min(distance, _WIDEST_FORM_GAP) - _USUAL_FORM_GAP

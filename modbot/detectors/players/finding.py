@@ -4,8 +4,12 @@ import time
 from collections.abc import Iterable
 from typing import Literal
 
+import numpy as np
 from msgspec import Struct
 from msgspec.structs import force_setattr
+
+from modbot.detectors.players.record import History
+from modbot.detectors.rules import Rule
 
 Kind = Literal[
     "barred", "few_games", "over_rank", "inactive",
@@ -30,6 +34,8 @@ BEHAVIOUR: tuple[Kind, ...] = (
 )
 _FAILS = ("barred", "few_games", "over_rank", "inactive")
 _REVIEWS = (*BEHAVIOUR, "rank_mismatch", "duplicate", "confirmed")
+# How many of its games a finding names.
+SHOWN = 3
 
 
 class Comparison(Struct, frozen=True):
@@ -54,11 +60,27 @@ class Finding(Struct, frozen=True, omit_defaults=True):
     strength: Strength | None = None
     rules: tuple[str, ...] = ()
     evidence: tuple[Comparison, ...] = ()
-    stands_alone: bool = False
 
     def __post_init__(self) -> None:
         usual = "moderate" if self.kind in (*BEHAVIOUR, "rank_mismatch") else "certain"
         force_setattr(self, "strength", self.strength or usual)
+
+
+class Fired(set[str]):
+    """The names of the rules that fired. Calling it tries one more."""
+
+    def __call__(self, rule: Rule, holds: object) -> bool:
+        if fires := bool(rule and holds):
+            self.add(rule.name)
+        return fires
+
+
+def about(games: History, kind: Kind, reason: str, *rules: str) -> Finding:
+    return Finding(kind, reason, *games.span, spaced(games), rules=rules)
+
+
+def spaced(games: History) -> tuple[int, ...]:
+    return games[np.unique(np.arange(1, SHOWN + 1) * len(games) // (SHOWN + 1))].match_ids()
 
 
 def result_of(findings: Iterable[Finding], *, public_data_required: bool) -> Result:

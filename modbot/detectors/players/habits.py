@@ -10,7 +10,9 @@ from modbot.units import DAY, HOUR
 
 # Ability Draft and Deathmatch have lines of their own, and heroes that nobody chose.
 _ODD_MODES = (18, 20)
-_SHORTEST_MINUTES = 10
+_SHORTEST_MINUTES, _USUAL_MINUTES, _LONGEST_MINUTES = 10, 35, 150
+# One fed game must not pass for another person.
+_WILDEST_FORM = 2
 _HOURS = np.arange(24)
 # Spreads a game over the neighbouring hours.
 BLUR = np.exp(5 * np.cos((_HOURS[:, None] - _HOURS) * np.pi / 12))
@@ -32,10 +34,6 @@ class Habits:
     form: Floats
     turbo: Mask
     won: Floats
-    # 0 where unknown.
-    party: Ints
-    # How many games were played on the same day.
-    that_day: Ints
 
     def __len__(self) -> int:
         return len(self.at)
@@ -45,6 +43,15 @@ class Habits:
 
     def heroes(self) -> Floats:
         return np.bincount(self.hero, minlength=HERO_IDS).astype(np.float64)
+
+    @property
+    def edge(self) -> Floats:
+        """Above zero for more kills or fewer deaths than is usual."""
+        return np.asarray(self.form[:, 0] - self.form[:, 1])
+
+    def form_by_hero(self) -> Floats:
+        totals = np.array([np.bincount(self.hero, each, HERO_IDS) for each in self.form.T])
+        return np.asarray(totals / np.maximum(self.heroes(), 1))
 
     def hours(self) -> Floats:
         return np.asarray(np.bincount(self.hour, self.hour_weight, 24) @ BLUR)
@@ -57,35 +64,29 @@ def telling(history: History) -> Mask:
 
 def conditions(games: History) -> Floats:
     """What moves a line whoever plays: the game's length, its result and its mode."""
-    length = np.log(np.clip(np.nan_to_num(games.minutes, nan=35), 1, 150) / 35)
+    length = np.nan_to_num(np.log(np.clip(games.minutes, 1, _LONGEST_MINUTES) / _USUAL_MINUTES))
     won, turbo = np.nan_to_num(games.won - 0.5), games.mode == TURBO
     return np.stack([np.ones(len(games)), length, won, turbo, turbo * length, won * length], axis=1)
 
 
 def roots(games: History) -> Floats:
     """Square roots give counts about the same spread at every size."""
-    return np.sqrt(games.line + 0.375)
+    return np.sqrt(games.line + 3 / 8)
 
 
 def habits_of(history: History, norms: Norms) -> Habits:
     at = np.flatnonzero(telling(history))
     games = history[at]
     usual = conditions(games) @ np.array(norms.line) + np.array(norms.hero_line)[games.hero]
-    days = (games.start // DAY).astype(np.int64)
-    first = np.flatnonzero(np.diff(days, prepend=-1))
-    by_day = np.diff(first, append=len(days))
-    that_day = np.repeat(by_day, by_day)
-    seconds = games.start - days * DAY
+    days, seconds = np.divmod(games.start, DAY)
+    _, day, games_a_day = np.unique(days, return_inverse=True, return_counts=True)
     return Habits(
         at,
         games.hero,
         np.array(norms.popularity)[games.hero],
         (seconds / HOUR).astype(np.int64),
-        (seconds > 0) / np.sqrt(that_day),
-        # One fed game must not pass for another person.
-        np.clip(np.nan_to_num(roots(games) - usual), -2, 2),
+        (seconds > 0) / np.sqrt(games_a_day[day]),
+        np.clip(np.nan_to_num(roots(games) - usual), -_WILDEST_FORM, _WILDEST_FORM),
         games.mode == TURBO,
         np.nan_to_num(games.won, nan=0.5),
-        np.where(games.party <= 5, games.party, 0),
-        that_day,
     )

@@ -9,6 +9,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from modbot.detectors.matches.eligibility import PRIVATE_LOBBIES, SKIPPED_LOBBIES, SKIPPED_MODES
 from modbot.detectors.matches.record import Int
 from modbot.detectors.players.medals import ABOVE_ALL, IMMORTAL, LOWEST
 from modbot.units import DAY, MINUTE
@@ -23,10 +24,6 @@ TURBO = 23
 RANKED = 7
 _DIRE = 128
 _LATEST = 2**32
-# Tutorials, games against the game's own bots, duels and events.
-_UNREAL_LOBBIES = (3, 4, 8, 10, 12, 14, 16)
-_UNREAL_MODES = (6, 7, 9, 10, 15, 19, 21, 26)
-_PRIVATE_LOBBIES = (1, 2)
 _NEVER_CONNECTED = (5, 6)
 
 
@@ -78,7 +75,6 @@ class History:
     line: Floats
     gold: Floats
     leaver: Ints
-    party: Ints
     # The average medal of the game's players.
     tier: Ints
     # Games of five people against five; and those of them against whoever the queue gave.
@@ -96,7 +92,7 @@ class History:
         )
         line = np.stack([column(games, name) for name in ("kills", "deaths", "assists")], axis=1)
         mode, lobby = _whole(column(games, "game_mode")), _whole(column(games, "lobby_type"))
-        real = ~np.isin(lobby, _UNREAL_LOBBIES) & ~np.isin(mode, _UNREAL_MODES)
+        real = ~np.isin(lobby, [*SKIPPED_LOBBIES]) & ~np.isin(mode, [*SKIPPED_MODES])
         return cls(
             np.fromiter(games, object, len(games)),
             column(games, "start_time"),
@@ -108,10 +104,9 @@ class History:
             np.where(line >= 0, line, np.nan),
             column(games, "gold_per_min"),
             _whole(column(games, "leaver_status")),
-            _whole(column(games, "party_size")),
             _whole(np.where((tier >= LOWEST) & (tier < ABOVE_ALL), np.minimum(tier, IMMORTAL), 0)),
             real,
-            real & ~np.isin(lobby, _PRIVATE_LOBBIES),
+            real & ~np.isin(lobby, PRIVATE_LOBBIES),
         )
 
     def __len__(self) -> int:
@@ -135,6 +130,15 @@ class History:
     @property
     def wins(self) -> int:
         return int(np.nansum(self.won))
+
+    @property
+    def mean_line(self) -> Floats:
+        known = self.line[~np.isnan(self.line).any(axis=1)]
+        return np.asarray(known.sum(axis=0) / max(len(known), 1))
+
+    @property
+    def hero_shares(self) -> Floats:
+        return np.bincount(self.hero, minlength=HERO_IDS) / max(len(self), 1)
 
     @property
     def span(self) -> tuple[float, float]:

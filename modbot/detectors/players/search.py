@@ -6,6 +6,12 @@ from modbot.detectors.players.habits import BLUR, FORM_PRECISION, Habits
 from modbot.detectors.players.record import HERO_IDS, Floats, Ints
 
 BLOCK = 10
+# The quick pass adds these to the gap in heroes, and takes off what few games give by chance.
+_FOR_HOURS, _WIDEST_HOURS_GAP, _FOR_FORM, _FOR_NOISE = 0.6, 0.3, 0.3, 9
+# Dating starts each side with this many ordinary games.
+_PRIOR_PICKS, _PRIOR_HOURS, _PRIOR_FORM = 60, 2.4, 5
+# Neighbouring games are alike, so each says less than it would alone.
+_INDEPENDENCE = 0.4
 
 
 class Blocks:
@@ -37,7 +43,8 @@ class Blocks:
             _gap(totals[middle] - totals[first], totals[last] - totals[middle])
             for totals in (self._heroes, self._hours)
         )
-        return np.asarray(heroes + 0.6 * np.minimum(hours, 0.3) + 0.3 * np.sqrt(form) - 9 * noise)
+        others = _FOR_HOURS * np.minimum(hours, _WIDEST_HOURS_GAP) + _FOR_FORM * np.sqrt(form)
+        return np.asarray(heroes + others - _FOR_NOISE * noise)
 
 
 def _gap(old: np.ndarray, new: np.ndarray) -> Floats:
@@ -64,19 +71,20 @@ def leaning(games: Habits, inside: slice) -> Floats:
     member[inside] = 1
     odds = np.zeros(len(games))
     for side, sign in ((member, 1), (1 - member, -1)):
-        size = side.sum()
-        picks = np.bincount(games.hero, side)[games.hero] - side
-        odds += sign * np.log((picks + 60 * games.popularity) / (size - side + 60))
+        others = side.sum() - side
+        picks = np.bincount(games.hero, side)[games.hero] - side + _PRIOR_PICKS * games.popularity
+        odds += sign * np.log(picks / (others + _PRIOR_PICKS))
         weight = side * games.hour_weight
         hours = (np.bincount(games.hour, weight, 24) @ BLUR)[games.hour] - weight * BLUR[0, 0]
-        odds += sign * games.hour_weight * np.log((hours + 0.1) / (weight.sum() - weight + 2.4))
-        mean = (side @ games.form - side[:, None] * games.form) / (size - side + 5)[:, None]
-        odds -= sign * 0.5 * (games.form - mean) ** 2 @ FORM_PRECISION
+        share = (hours + _PRIOR_HOURS / 24) / (weight.sum() - weight + _PRIOR_HOURS)
+        odds += sign * games.hour_weight * np.log(share)
+        mean = (side @ games.form - side[:, None] * games.form) / (others + _PRIOR_FORM)[:, None]
+        odds -= sign * (games.form - mean) ** 2 @ FORM_PRECISION / 2
     return odds
 
 
 def boundary(odds: Floats, earliest: int, latest: int) -> int:
     """Where games start to lean inside: the median of the likelihood, between the limits."""
     height = -np.concatenate(([0], odds.cumsum()))[earliest : latest + 1]
-    mass = np.exp(0.4 * (height - height.max())).cumsum()
+    mass = np.exp(_INDEPENDENCE * (height - height.max())).cumsum()
     return earliest + int(np.searchsorted(mass, mass[-1] / 2))

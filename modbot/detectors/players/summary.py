@@ -64,6 +64,8 @@ class Career(Struct, frozen=True):
     peak: GameRank | None = None
     # Games against people on each day of its last year, by days since 1970.
     daily: dict[int, int] | None = None
+    # The names of the rules that fired on it.
+    rules: list[str] = []
 
     def games_since(self, moment: float) -> int | None:
         """None for a record that was stored without its days."""

@@ -5,74 +5,71 @@ from typing import NamedTuple
 import numpy as np
 
 from modbot.detectors.heroes import hero_name
-from modbot.detectors.players import circumstances
-from modbot.detectors.players.contrast import FORM_SIGNS, HERO_SIGNS, ROUTINE_SIGNS
-from modbot.detectors.players.finding import listing
+from modbot.detectors.players.circumstances import item_slots, region, teammates
+from modbot.detectors.players.finding import Fired, listing
 from modbot.detectors.players.model import Weights
-from modbot.detectors.players.record import HERO_IDS, History
+from modbot.detectors.players.record import History
+from modbot.detectors.rules import Rule
 from modbot.units import DAY, HOUR
 
-# A new job changes hours, pace and company at once, and a move abroad the region too. So that
-# neither is a finding, each counts for no more than this.
-_MOST_FOR_ROUTINE, _MOST_FOR_A_MOVE = 1.8, 3.0
-_MOST_FROM_FIELDS = 8.0
+NEW_ROUTINE = Rule("players", "new_routine", "New hours, region and teammates count for little.")
+_MOST_FOR_HOURS, _MOST_FOR_A_MOVE = 1.8, 3.0
+TEAM_GAMES = Rule("players", "team_games", "In private lobbies the captain picks the heroes.")
+_TEAM_GAMES = -3.0
+ONE_HERO = Rule("players", "one_hero", "One hero takes up so many games that the rest say little.")
+_ONE_HERO, _ONE_HERO_GAIN = -1.5, 0.45
+
+_MOST_FROM_CIRCUMSTANCES = 7.0
 # A longer history gives chance more places to look like a change.
 _USUAL_LENGTH, _FOR_LENGTH = 500, 0.25
-# Hero signs below this mean that the old heroes are still being played.
-_SAME_HEROES = -3.0
+# A smaller sign is not worth a mention.
+_HOURS_SAID, _FORM_SAID, _HEROES_NAMED, _HOURS_NAMED = 0.06, 0.1, 3, 6
 
 
-class Weighed(NamedTuple):
+class Candidate(NamedTuple):
+    """Games that may be somebody else's, by their places among the habits."""
+
+    first: int
+    end: int
+    signs: dict[str, float]
+    fired: Fired
     # Above zero is a finding.
-    margin: float
-    changes: tuple[str, ...] = ()
+    margin: float = -np.inf
+    changes: str = ""
 
 
 def weigh(
-    signs: dict[str, float], weights: Weights, before: History, after: History, searched: int
-) -> Weighed:
+    found: Candidate, weights: Weights, before: History, after: History, searched: int
+) -> Candidate:
+    signs, fired = found.signs, found.fired
     parts = {name: weights.signs.get(name, 0) * sign for name, sign in signs.items()}
-    routine = sum(parts.pop(name) for name in ROUTINE_SIGNS)
-    routine = min(routine, _MOST_FOR_ROUTINE)
+    hours = parts.pop("hours")
     length = _FOR_LENGTH * np.log(max(searched / _USUAL_LENGTH, 1))
-    margin = float(weights.bias + sum(parts.values()) + routine - length)
-    if margin < -_MOST_FROM_FIELDS:
-        return Weighed(margin)
-    items, gold = circumstances.item_slots(before, after), circumstances.gold(before, after)
-    move = [
-        sign(before, after)
-        for sign in (circumstances.region, circumstances.teammates, circumstances.rank)
-    ]
-    moved = min(routine + sum(sign.weight for sign in move), _MOST_FOR_A_MOVE)
-    margin += moved - routine + items.weight + gold.weight
-    for doubt in (circumstances.drafted, circumstances.one_hero):
-        margin += doubt(before, after).weight
-    heroes = sum(parts.get(name, 0) for name in HERO_SIGNS)
-    if heroes < _SAME_HEROES and items.weight <= 0:
-        margin = min(margin, heroes - _SAME_HEROES)
-    if margin <= 0:
-        return Weighed(margin)
+    margin = float(weights.bias + sum(parts.values()) - length)
+    if margin + hours < -_MOST_FROM_CIRCUMSTANCES:
+        return found._replace(margin=margin + hours)
+    items, *move = (sign(before, after, fired) for sign in (item_slots, region, teammates))
+    moved = sum(sign.weight for sign in move)
+    capped = min(min(hours, _MOST_FOR_HOURS) + moved, _MOST_FOR_A_MOVE)
+    margin += capped if fired(NEW_ROUTINE, capped < hours + moved) else hours + moved
+    in_a_team = max(before.matchmade.mean(), after.matchmade.mean()) < 1 / 2
+    margin += items.weight + _TEAM_GAMES * fired(TEAM_GAMES, in_a_team)
+    gain = (after.hero_shares - before.hero_shares).max()
+    margin += _ONE_HERO * fired(ONE_HERO, gain > _ONE_HERO_GAIN)
     changes = (
-        _heroes(before, after) if heroes >= _SAME_HEROES else "",
-        _hours(before, after)
-        if signs["hours"] > 0.06 and before.timed.any() and after.timed.any()
-        else "",
-        lines(before, after) if max(signs[name] for name in FORM_SIGNS) > 0.1 else "",
-        _party(before, after)
-        if signs["party"] > 0.5 and before.party.any() and after.party.any()
-        else "",
-        *(sign.words for sign in (items, gold, *move)),
+        _heroes(before, after),
+        _hours(before, after) if signs["hours"] > _HOURS_SAID else "",
+        lines(before, after) if signs["form"] > _FORM_SAID else "",
+        *(sign.words for sign in (items, *move)),
     )
-    return Weighed(margin, tuple(filter(None, changes)))
+    return found._replace(margin=margin, changes="; ".join(filter(None, changes)))
 
 
 def _heroes(before: History, after: History) -> str:
-    old, new = (
-        np.bincount(games.hero, minlength=HERO_IDS) / len(games) for games in (before, after)
-    )
+    old, new = before.hero_shares, after.hero_shares
     order = np.argsort(new - old, kind="stable")
-    dropped = [int(hero) for hero in order[:3] if old[hero] > new[hero]]
-    taken = [int(hero) for hero in order[:-4:-1] if new[hero] > old[hero]]
+    dropped = [int(hero) for hero in order[:_HEROES_NAMED] if old[hero] > new[hero]]
+    taken = [int(hero) for hero in order[::-1][:_HEROES_NAMED] if new[hero] > old[hero]]
     return "; ".join(
         f"{listing([hero_name(hero) for hero in heroes])} went from {old[heroes].sum():.0%} "
         f"to {new[heroes].sum():.0%} of games"
@@ -82,28 +79,20 @@ def _heroes(before: History, after: History) -> str:
 
 
 def _hours(before: History, after: History) -> str:
-    """The six hours of the day whose share of the games grew most."""
+    """The hours of the day whose share of the games grew most."""
     shares = []
     for games in (before, after):
         hours = (games.start[games.timed] % DAY // HOUR).astype(np.int64)
         by_hour = np.bincount(hours, minlength=24) / max(len(hours), 1)
-        shares.append(sum(np.roll(by_hour, -offset) for offset in range(6)))
+        shares.append(sum(np.roll(by_hour, -offset) for offset in range(_HOURS_NAMED)))
     old, new = np.array(shares)
     hour = int((new - old).argmax())
     return (
-        f"games between {hour:02}:00 and {(hour + 6) % 24:02}:00 UTC went from {old[hour]:.0%} "
-        f"to {new[hour]:.0%}"
-    )
-
-
-def _party(before: History, after: History) -> str:
-    old, new = (games.party[games.party > 0].mean() for games in (before, after))
-    return f"average party size went from {old:.1f} to {new:.1f}"
+        f"games between {hour:02}:00 and {(hour + _HOURS_NAMED) % 24:02}:00 UTC went from "
+        f"{old[hour]:.0%} to {new[hour]:.0%}"
+    ) * bool(old.any() and new.any())
 
 
 def lines(before: History, after: History) -> str:
-    old, new = (
-        "{:.1f}/{:.1f}/{:.1f}".format(*np.nan_to_num(games.line).mean(axis=0))
-        for games in (before, after)
-    )
+    old, new = ("{:.1f}/{:.1f}/{:.1f}".format(*games.mean_line) for games in (before, after))
     return f"average kills/deaths/assists went from {old} to {new}"

@@ -14,7 +14,7 @@ from modbot.training.players.splices import Player, excerpt, joined, pairs, stre
 Signs = dict[str, float]
 
 # The share of honest 500-game stretches that may get each finding.
-CHANGE_ALARMS, BOOST_ALARMS = 0.011, 0.002
+CHANGE_ALARMS, BOOST_ALARMS = 0.006, 0.002
 _SPLICES = 1500
 _STEP = 40
 _BEFORE = (120, 200, 300, 400, 400, 400, 400)
@@ -68,7 +68,7 @@ def _sold(
         before = excerpt(owner.history, chance.choice(_BEFORE), chance)
         history = joined(before, excerpt(buyer.history, chance.choice(_AFTER), chance))
         habits, changes, _ = candidates(history, model)
-        signs += [each.signs for each in changes if abs(habits.at[each.at] - len(before)) <= 15]
+        signs += [each.signs for each in changes if abs(habits.at[each.first] - len(before)) <= 15]
     return signs
 
 
@@ -86,6 +86,7 @@ def _lent(
 
 
 def _weights(honest: list[Signs], abuse: list[Signs]) -> Weights:
+    honest, abuse = list(filter(None, honest)), list(filter(None, abuse))
     signs = np.array([list(each.values()) for each in honest + abuse])
     spread = signs.std(axis=0) + 1e-9
     fitted = LogisticRegression(C=0.1, class_weight={0: len(abuse) / len(honest), 1: 1})
@@ -97,7 +98,7 @@ def _weights(honest: list[Signs], abuse: list[Signs]) -> Weights:
 def _calibrated(model: PlayerModel, honest: Sequence[History]) -> PlayerModel:
     """Moves each bias until the whole search flags the intended share of honest stretches."""
     highest = [
-        [max((each.weighed.margin for each in found), default=-99) for found in (changes, boosts)]
+        [max((each.margin for each in found), default=-99) for found in (changes, boosts)]
         for _, changes, boosts in (candidates(stretch, model) for stretch in honest)
     ]
     change, boost = (

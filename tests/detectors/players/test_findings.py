@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from modbot.detectors.matches.result import MatchResult
 from modbot.detectors.players.career import career
-from modbot.detectors.players.confirmation import confirm
+from modbot.detectors.players.confirmation import confirmed
 from modbot.detectors.players.detector import judge_history
-from modbot.detectors.players.finding import Finding, result_of
+from modbot.detectors.players.finding import Finding, Fired, result_of
 from modbot.detectors.players.medals import medal_name, parse_cap
 from modbot.detectors.players.rank_mismatch import rank_mismatch
 from modbot.detectors.players.record import TURBO, Game, History
@@ -23,7 +23,11 @@ OPTIONAL += tuple(f"item_{slot}" for slot in range(6))
 
 
 def judged(games, **known):
-    return judge_history(History.of(games), player_model(), **known)
+    return judge_history(History.of(games), player_model(), **known).findings
+
+
+def confirm(lead, results):
+    return next(iter(confirmed([lead], results, Fired())), None)
 
 
 def kinds(games, **known):
@@ -139,7 +143,7 @@ def test_feeding_stands_unless_the_whole_matches_explain_it(sim):
     owner = sim.person()
     (finding,) = judged(sim.history((owner, 200), (replace(owner, feed_rate=0.4), 30), until=NOW))
     assert finding.kind == "feeding"
-    assert confirm(finding, {}) == finding
+    assert confirm(finding, {}).strength == "moderate"
     assert confirm(finding, {each: MatchResult(each, "normal") for each in finding.matches}) is None
 
 
@@ -198,7 +202,7 @@ def test_missing_and_absurd_fields_are_survived(names, value, length, step):
         for name in names:
             setattr(game, name, None if name in ("heroes", "radiant_win") else value)
     history = History.of(games + games[:5])
-    findings = judge_history(history, player_model(), 80)
+    findings = judge_history(history, player_model(), 80).findings
     assert all("nan" not in finding.reason.split() for finding in findings)
     summary = career(history)
     assert (sum(summary.timeline.games) if summary else 0) == len(history) <= length

@@ -13,7 +13,9 @@ def players(real_data):
 
 
 def test_honest_careers_stay_clear(players):
-    found = {at: judge_history(each.history, player_model()) for at, each in enumerate(players)}
+    found = {
+        at: judge_history(each.history, player_model()).findings for at, each in enumerate(players)
+    }
     assert sum(map(bool, found.values())) <= len(players) / 10
     assert not any(found[at] for at, each in enumerate(players) if "professional" in each.note)
 
@@ -25,7 +27,7 @@ def test_splices_of_strangers_are_found(players):
         for owner, buyer in pairs(players)
         if owner.source != buyer.source
     ][::4]
-    kinds = [[each.kind for each in judge_history(one, player_model())] for one in spliced]
+    kinds = [[each.kind for each in judge_history(one, player_model()).findings] for one in spliced]
     assert np.mean(["changed_hands" in each for each in kinds]) > 0.75
 
 

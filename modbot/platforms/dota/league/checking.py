@@ -12,7 +12,7 @@ from modbot.desk.reports.matches import link_to, scoreboard
 from modbot.desk.reports.report import Basis, Occurrence, Report
 from modbot.detectors.matches.record import Match
 from modbot.detectors.matches.repeats import Offence, beyond_chance
-from modbot.detectors.players.feeding import suspect
+from modbot.detectors.players.conduct import suspect
 from modbot.detectors.players.finding import day
 from modbot.detectors.players.record import History
 from modbot.errors import ModbotError, ServiceError

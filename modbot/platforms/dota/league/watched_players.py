@@ -12,7 +12,7 @@ from modbot.desk.intake.matches import uncounted
 from modbot.desk.moderation import watching
 from modbot.desk.moderation.watching import Watch
 from modbot.desk.operations import gaps
-from modbot.detectors.players.feeding import suspect
+from modbot.detectors.players.conduct import suspect
 from modbot.detectors.players.record import History
 from modbot.errors import NotFoundError, ServiceError
 from modbot.platforms.dota import opendota_quota
