@@ -14,16 +14,26 @@ ROOT = Path(__file__).parents[1]
 MARKER = "<!-- Written by `python3 tasks.py docs` from here on. -->\n"
 
 
-def _help_pages(command, name, parent=None):
-    context = command.context_class(command, parent, name, terminal_width=96, max_content_width=96)
+def _command_rows(command, name):
     if children := getattr(command, "commands", None):
         for child_name, child in children.items():
-            yield from _help_pages(child, child_name, context)
-    else:
-        page = command.get_help(context)
-        lines = [line for line in page.splitlines() if "Show this message" not in line]
-        text = "\n".join(lines).removesuffix("Options:").strip()
-        yield f"\n### {context.command_path}\n\n```\n{text}\n```\n"
+            yield from _command_rows(child, f"{name} {child_name}".strip())
+        return
+    options = [each.opts[0] for each in command.params if each.param_type_name == "option"]
+    arguments = [
+        (each.metavar or each.name.upper() + "..." * (each.nargs < 0), each.required)
+        for each in command.params
+        if each.param_type_name == "argument"
+    ]
+    usage = " ".join([name, *(word if needed else f"[{word}]" for word, needed in arguments)])
+    does = " ".join(command.help.partition("\n\n")[0].split())
+    cells = (f"`{usage}`", does, f"`{' '.join(options)}`" if options else "")
+    yield "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |\n"
+
+
+def _command_table():
+    yield "\n| `modbot` | Does | Options |\n|---|---|---|\n"
+    yield from _command_rows(get_command(build()), "")
 
 
 def _rule_tables():
@@ -35,7 +45,7 @@ def _rule_tables():
 def generated():
     files = {ROOT / "config.example.toml": example_config(layout())}
     for path, parts in (
-        (ROOT / "docs/commands.md", _help_pages(get_command(build()), "modbot")),
+        (ROOT / "docs/commands.md", _command_table()),
         (ROOT / "docs/rules.md", _rule_tables()),
     ):
         by_hand = path.read_text(encoding="utf-8").partition(MARKER)[0]

@@ -11,6 +11,7 @@ from textual.app import App
 from textual.binding import BindingType
 from textual.theme import Theme
 
+from modbot.desk.cases.suspects import Query, count_cases
 from modbot.desk.core import Actor, Desk
 from modbot.desk.moderation import checking
 from modbot.desk.operations import preferences, upkeep
@@ -24,6 +25,7 @@ from .dialogs.help import Help
 from .dialogs.menu import Menu
 from .dialogs.palette import Palette
 from .dialogs.prompt import Prompt
+from .jobs import first_screen, screens_for
 from .keys import Key, described_keys, key
 from .screens.base import DeskScreen
 from .screens.health import HealthScreen
@@ -74,9 +76,9 @@ class Console(App[None]):
         key("q", "quit", "Quit", "Quit the console"),
     ]
 
-    def __init__(self, session: Session, theme: str | None = None) -> None:
+    def __init__(self, session: Session, theme: str | None, first: str) -> None:
         super().__init__()
-        self.session = session
+        self.session, self._first = session, first
         self._quitting = False
         self.animation_level = "none"
         for own in (themes.DARK, themes.LIGHT):
@@ -86,7 +88,7 @@ class Console(App[None]):
             self.add_mode(name, partial(screen, session))
 
     async def on_mount(self) -> None:
-        await self.switch_mode("suspects")
+        await self.switch_mode(self._first)
         self.set_interval(_PULSE_SECONDS, self._take_pulse)
         self.set_interval(
             _REDRAW_SECONDS, lambda: self.front.store_changed() if self.front else None
@@ -102,6 +104,9 @@ class Console(App[None]):
     async def run_action(self, *args: Any, **kwargs: Any) -> bool:
         """Keys typed after quitting would open screens in an app that is being taken down."""
         return self.return_code is None and await super().run_action(*args, **kwargs)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "show" or parameters[0] in screens_for(self.session.pulse)
 
     async def on_paste(self, event: events.Paste) -> None:
         await self.action_check(event.text.strip())
@@ -199,7 +204,8 @@ async def open_console(desk: Desk, actor: Actor, simulated: bool = False) -> Con
     """Reads first, so that a store that cannot be used is reported before the screen is taken."""
     await upkeep.catch_up(desk)
     session = Session(desk, actor, simulated, await desk.read(pulse))
-    return Console(session, await desk.read(preferences.theme, actor))
+    first = first_screen(session.pulse, await desk.read(count_cases, Query()))
+    return Console(session, await desk.read(preferences.theme, actor), first)
 
 
 async def run_console(desk: Desk, actor: Actor, simulated: bool = False) -> None:

@@ -192,6 +192,11 @@ def any_on(db: Connection, prefix: str) -> bool:
     return bool(_select(db, "prefix = ? LIMIT 1", prefix))
 
 
+def any_in(db: Connection, source: str, *tables: str) -> bool:
+    query = "SELECT 1 FROM {} CROSS JOIN subjects ON subjects.id = subject_id WHERE source = ?"
+    return any(db.execute(query.format(table), (source,)).fetchone() for table in tables)
+
+
 def tables_about(db: Connection) -> list[str]:
     """Those with a `subject_id`, read from the schema so that none can be overlooked."""
     rows = db.execute(

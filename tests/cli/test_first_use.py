@@ -34,7 +34,7 @@ def test_a_league_is_asked_only_for_its_own_keys(answer, home):
         shown, config = answer("y", "n", "n", "n", "", "n", "")
     assert "ok    OpenDota" in shown and "modbot vet" in shown
     assert "x.token" not in shown and "reddit." not in shown
-    assert list(config) == ["endpoints"]
+    assert list(config) == ["endpoints", "dota"] and config["dota"] == {"enabled": True}
     assert (home / "config.toml").read_text().startswith("# Ours.")
 
 

@@ -85,7 +85,7 @@ async def console(desk, size=(140, 44), simulated=False):
     app = await open_console(desk, OPERATOR, simulated)
     async with app.run_test(size=size, notifications=True) as pilot:
         operator = Operator(pilot)
-        await operator.sees("Open cases")
+        await operator.sees("Open cases" if app._first == "suspects" else "Roster")
         await app.screen.catch_up()
         yield operator
 

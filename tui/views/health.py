@@ -83,7 +83,7 @@ def traffic(found: Status, rates: Mapping[str, float], width: int) -> Lines:
     facts += [
         ["Outbox", ink(", ".join(waiting), WARN) if waiting else "empty"],
         ["Cases", f"{found.open_cases:,} open"],
-        ["Watched", count(found.watched, "account")],
+        *([["Watched", count(found.watched, "account")]] if found.watched else []),
     ]
     listed = table([[ink(str(name), MUTED), value] for name, value in facts])
     return [*listed, BLANK, *(counts if rows else [ink("No traffic today.", MUTED)])]

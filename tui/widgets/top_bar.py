@@ -6,9 +6,9 @@ from textual.widget import Widget
 
 from modbot.desk.operations.pulse import Pulse
 
+from ..jobs import SCREENS, screens_for
 from ..views.lines import BAD, GOOD, MUTED, WARN, clickable, ink, join, spread
 
-SCREENS = ("suspects", "tune", "review", "models", "health", "roster")
 _ROOMY = 100
 
 
@@ -19,6 +19,7 @@ class TopBar(Widget):
         super().__init__()
         self._simulated = simulated
         self._state = Content()
+        self._screens: list[str] = []
 
     def show(self, pulse: Pulse) -> None:
         if not pulse.running:
@@ -27,14 +28,14 @@ class TopBar(Widget):
             state = ink(f"● {pulse.failing} failing", BAD)
         else:
             state = ink("● paused", WARN) if pulse.paused else ink("● running", GOOD)
-        if state != self._state:
-            self._state = state
+        if (state, screens := screens_for(pulse)) != (self._state, self._screens):
+            self._state, self._screens = state, screens
             self.refresh()
 
     def render(self) -> Content:
         width = self.size.width
         name = ink(" modbot " if width >= _ROOMY else "", "bold $primary")
-        tabs = [self._tab(number, screen) for number, screen in enumerate(SCREENS, 1)]
+        tabs = [self._tab(SCREENS.index(screen) + 1, screen) for screen in self._screens]
         words = " SIMULATED TRAFFIC " if width >= _ROOMY else " SIMULATED "
         badge = ink(words if self._simulated else "", "bold $background on $warning")
         state = clickable(self._state, screen="health")

@@ -5,7 +5,8 @@ from msgspec import Struct
 from modbot.desk.core import Transaction
 from modbot.desk.operations.pausing import paused_sources
 from modbot.desk.operations.status import is_running
-from modbot.store import health
+from modbot.platforms import registry
+from modbot.store import health, subjects
 
 
 class Pulse(Struct):
@@ -16,6 +17,8 @@ class Pulse(Struct):
     # Jobs whose last try failed.
     failing: int = 0
     sources: list[str] = []
+    # Whether any player is watched, barred or vetted.
+    has_roster: bool = False
 
 
 def pulse(tx: Transaction) -> Pulse:
@@ -25,4 +28,5 @@ def pulse(tx: Transaction) -> Pulse:
         bool(paused_sources(tx)),
         sum(job.error is not None for job in health.listed(tx.db)),
         tx.sources,
+        subjects.any_in(tx.db, registry.games().name, "watches", "bars", "players"),
     )

@@ -97,14 +97,16 @@ def heartbeat(tx: Transaction, running: bool = True) -> None:
 
 def status_lines(found: Status) -> list[tuple[str, str]]:
     """(heading, text), as the command line and chat show them."""
-    paused = f"; paused: {', '.join(found.paused)}" if found.paused else ""
+    held = [source for source in found.paused if source in found.sources] or found.paused
+    paused = f"; paused: {', '.join(held)}" if held else ""
     counts = ", ".join(f"{number:,} {meter}" for meter, number in found.today.items() if number)
     modes = [(f"Baseline {b.mode}", baseline_line(b, found.now)) for b in found.baselines]
     modes = modes or [("Baselines", "as in the model; nothing learned from the feed yet")]
+    watched = f"; {count(found.watched, 'account')} watched" if found.watched else ""
     used = registry.model_names(found.sources)
     return [
         ("Bot", ("running" if found.running else "not running") + paused),
-        ("Cases", f"{found.open_cases:,} open; {count(found.watched, 'account')} watched"),
+        ("Cases", f"{found.open_cases:,} open{watched}"),
         ("Settings", found.tuning.describe(found.sources)),
         *((job.name, job_line(job, found.now)) for job in found.jobs),
         *(("Not covered", text) for text in found.not_covered),

@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from modbot.platforms.capabilities import Games, Setup
+from modbot.platforms import registry
+from modbot.platforms.capabilities import Chat, Games, Setup
 from modbot.platforms.dota import ids
 from modbot.targets import Target
 
@@ -48,7 +49,14 @@ class Dota(Games, Setup):
         return DotaSettings
 
     def is_on(self, config: "Config") -> bool:
-        return config.of(self.settings_type).enabled
+        return bool(config.of(self.settings_type).enabled)
+
+    def is_read(self, config: "Config") -> bool:
+        """A config that protects a server, and says nothing of Dota or a league, leaves it out."""
+        settings = config.of(self.settings_type)
+        is_unsaid = settings == self.settings_type() and config.league == type(config.league)()
+        is_for_chat = any(chat.is_read(config) for chat in registry.having(Chat))
+        return self.is_on(config) and not (is_unsaid and is_for_chat)
 
     def ask_keys(self, dialogue: "Dialogue", wanted: bool) -> None:
         from modbot.platforms.dota.setup import ask_keys
@@ -56,7 +64,7 @@ class Dota(Games, Setup):
         ask_keys(dialogue, wanted)
 
     def setup_hints(self, config: "Config") -> dict[str, str]:
-        lacks_key = self.is_on(config) and not config.of(self.settings_type).steam_key
+        lacks_key = self.is_read(config) and not config.of(self.settings_type).steam_key
         return {"Steam": "set MODBOT_STEAM_KEY for the whole feed"} if lacks_key else {}
 
     def readings(self, text: str) -> list[Target]:

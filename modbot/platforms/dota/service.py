@@ -2,6 +2,7 @@
 
 from modbot.desk.core import Desk
 from modbot.platforms.dota import opendota_quota
+from modbot.platforms.dota.description import PLATFORM
 from modbot.platforms.dota.feed_sample import FeedSample
 from modbot.platforms.dota.league.ticket import TicketedGames
 from modbot.platforms.dota.league.watched_players import WatchedPlayers
@@ -26,7 +27,7 @@ def dota_service(desk: Desk) -> Service:
             Job("steam", feed.step, "dota", retry, lambda: feed.lag, feed.is_reading)
         )
         service.probes.append(Probe("Steam", probe_steam))
-    elif dota.sample:
+    elif dota.sample and PLATFORM.is_read(desk.config):
         sample = FeedSample(desk)
         service.jobs.append(
             Job("opendota sample", sample.step, "dota", proven=lambda: sample.called)

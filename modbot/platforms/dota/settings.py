@@ -1,6 +1,6 @@
 """The [dota] table of the config file."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from modbot.config.section import (
     TOKEN,
@@ -13,7 +13,10 @@ from modbot.config.section import (
 class DotaSettings(MatchSettings, frozen=True):
     table = "dota"
 
-    enabled: Annotated[bool, key("Whether to poll Dota 2 matches at all.")] = True
+    enabled: Annotated[
+        bool | Literal["auto"],
+        key('true, false, or "auto": on, unless the config only protects a server.'),
+    ] = "auto"
     steam_key: Annotated[
         str, secret("A Steam Web API key, for the whole feed.", "MODBOT_STEAM_KEY", pattern=TOKEN)
     ] = ""
