@@ -3,18 +3,13 @@
 import sys
 from collections import Counter
 from collections.abc import Sequence
-from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
+import msgspec
 import typer
 
-from modbot.cli.scan import rows as rows
-from modbot.detectors.accounts.record import Account
-from modbot.detectors.accounts.result import AccountResult
-from modbot.detectors.matches.result import MatchResult
-from modbot.detectors.messages.record import ChatMessage
-from modbot.detectors.messages.result import MessageResult
+from modbot.cli.scan.rows import Kind
 from modbot.files.stream import BadRecord
 from modbot.text import plain
 from modbot.units import count
@@ -29,9 +24,7 @@ class Output:
         self._only_flagged = only_flagged
         self._bar = _progress_bar(paths) if sys.stderr.isatty() else None
         self._header = ""
-        self._statuses: Counter[str] = Counter()
-        self._verdicts: Counter[str] = Counter()
-        self._messages: Counter[str] = Counter()
+        self._tallies: dict[Kind, Counter[str]] = {}
         self._bad_records = self._bad_files = 0
 
     def __enter__(self) -> Self:
@@ -47,16 +40,15 @@ class Output:
     @property
     def failed(self) -> bool:
         """A file could not be read to its end, or there were records but none could be read."""
-        read = self._statuses + self._verdicts + self._messages
-        return bool(self._bad_files or (self._bad_records and not read))
+        return bool(self._bad_files or (self._bad_records and not self._tallies))
 
     def advance(self, size: int) -> None:
         if self._bar:
             self._bar.advance(self._bar.task_ids[0], size)
 
-    def restart_progress(self) -> None:
+    def restart_progress(self, total: int | None = None) -> None:
         if self._bar:
-            self._bar.reset(self._bar.task_ids[0])
+            self._bar.reset(self._bar.task_ids[0], total=total)
 
     def bad(self, record: BadRecord) -> None:
         self._bad_files += record.line is None
@@ -66,58 +58,34 @@ class Output:
     def note(self, text: str) -> None:
         self._print(plain(text, 1500), err=True)
 
-    def matches(self, results: Sequence[MatchResult]) -> None:
-        self._statuses.update([result.status for result in results])
-        if self._only_flagged:
-            results = [result for result in results if result.status == "flagged"]
+    def show(self, kind: Kind, records: Sequence[Any], results: Sequence[Any]) -> None:
+        outcomes = [getattr(result, kind.field) for result in results]
+        if outcomes:
+            self._tallies.setdefault(kind, Counter()).update(outcomes)
+        shown = [
+            (record, result)
+            for record, result, outcome in zip(records, results, outcomes, strict=True)
+            if outcome == kind.outcomes[0] or not self._only_flagged
+        ]
         if self._as_json:
-            self._print(rows.match_json(results))
-        else:
-            self._table(rows.MATCH_HEADER, [rows.match_row(result) for result in results])
-
-    def accounts(self, accounts: Sequence[Account], results: Sequence[AccountResult]) -> None:
-        self._verdicts.update([result.verdict for result in results])
-        judged = list(zip(accounts, results, strict=True))
-        if self._only_flagged:
-            judged = [pair for pair in judged if pair[1].verdict == "bot"]
-        if self._as_json:
-            self._print(rows.account_json(judged))
-        else:
-            self._table(rows.ACCOUNT_HEADER, [rows.account_row(*pair) for pair in judged])
-
-    def messages(self, messages: Sequence[ChatMessage], results: Sequence[MessageResult]) -> None:
-        self._messages.update([result.status for result in results])
-        judged = zip(messages, results, strict=True)
-        shown = (pair for pair in judged if not self._only_flagged or pair[1].status == "flagged")
-        while part := list(islice(shown, 1000)):
-            if self._as_json:
-                self._print(rows.message_json(part))
-            else:
-                self._table(rows.MESSAGE_HEADER, [rows.message_row(*pair) for pair in part])
+            self._print(msgspec.json.Encoder().encode_lines(kind.json(*pair) for pair in shown))
+        elif shown:
+            if kind.header != self._header:
+                self._header = kind.header
+                self._print(typer.style(kind.header, bold=True))
+            self._print("\n".join(kind.line(*pair) for pair in shown))
 
     def summarise(self, closing: str) -> None:
         said = []
-        for tally, nouns, outcomes in (
-            (self._statuses, ("match", "matches"), ("flagged", "normal", "skipped")),
-            (self._verdicts, ("account",), ("bot", "human", "unknown")),
-            (self._messages, ("message",), ("flagged", "normal")),
-        ):
-            if tally:
-                parts = ", ".join(f"{tally[outcome]:,} {outcome}" for outcome in outcomes)
-                said.append(f"{count(tally.total(), *nouns)}: {parts}.")
+        for kind, tally in self._tallies.items():
+            parts = ", ".join(f"{tally[outcome]:,} {outcome}" for outcome in kind.outcomes)
+            said.append(f"{count(tally.total(), *kind.nouns)}: {parts}.")
         if closing and said:
             said.append(closing)
         said = said or ["No matches or accounts were read."]
         if self._bad_records:
             said.append(f"{count(self._bad_records, 'record')} could not be read.")
         self._print(" ".join(said), err=True)
-
-    def _table(self, header: str, lines: list[str]) -> None:
-        if lines and header != self._header:
-            self._header = header
-            lines.insert(0, typer.style(header, bold=True))
-        if lines:
-            self._print("\n".join(lines))
 
     def _print(self, text: str | bytes, *, err: bool = False) -> None:
         in_the_way = self._bar if err or sys.stdout.isatty() else None

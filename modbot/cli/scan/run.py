@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from modbot.cli.scan.output import Output
+from modbot.cli.scan.rows import ACCOUNTS, MATCHES, MESSAGES
 from modbot.desk.core import Desk, Transaction, open_desk
 from modbot.desk.intake.matches import Judge, judge_matches, match_judge
 from modbot.desk.intake.scanning import Saved, override, save_accounts, save_matches, scan_accounts
@@ -61,7 +62,7 @@ async def scan_files(paths: Sequence[Path], options: Options, output: Output) ->
 
             scanned = await scan_messages(desk, chat, options.save)
             too_old += scanned.too_old
-            output.messages(chat, scanned.results)
+            output.show(MESSAGES, chat, scanned.results)
             chat.clear()
 
     async with open_desk(create=options.save) as desk:
@@ -82,9 +83,9 @@ async def scan_files(paths: Sequence[Path], options: Options, output: Output) ->
             if isinstance(batch[0], Match):
                 batch, printed = batch[printed:], max(0, printed - len(batch))
                 if batch:
-                    output.matches(await score(judge_matches, save_matches, batch))
+                    output.show(MATCHES, batch, await score(judge_matches, save_matches, batch))
             else:
-                output.accounts(batch, await score(scan_accounts, save_accounts, batch))
+                output.show(ACCOUNTS, batch, await score(scan_accounts, save_accounts, batch))
                 has_accounts = True
                 has_posts = has_posts or any(account.posts for account in batch)
         await score_chat()
@@ -125,7 +126,7 @@ async def _scan_in_parallel(
     printed = done = 0
     for size, results in judge_pieces(pieces, await desk.read(judge)):
         output.advance(size)
-        output.matches(results)
+        output.show(MATCHES, results, results)
         printed += len(results)
         done += 1
         # An interrupt cancels this task, which takes effect only at an await.
