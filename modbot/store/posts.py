@@ -9,9 +9,10 @@ from zlib import crc32
 
 from modbot.detectors.accounts.record import Account, Post
 from modbot.detectors.copying.amplification import Reposting
-from modbot.detectors.copying.fingerprint import Fingerprint, alike, fingerprint
+from modbot.detectors.copying.fingerprint import Fingerprint, fingerprint
 from modbot.detectors.copying.sharing import SharedText, Use
 from modbot.detectors.copying.words import has_link, reposted_handle, written_at
+from modbot.detectors.text.likeness import same_text
 from modbot.store import forgotten
 from modbot.store.evidence import Evidence
 
@@ -66,7 +67,7 @@ def _family_of(db: Connection, marks: Fingerprint, source: str) -> tuple[int, bo
         (*keys, source),
     ).fetchall()
     candidates = {row[1:] for row in rows}
-    families = sorted({family for family, words in candidates if alike(marks.words, words)})
+    families = sorted({family for family, words in candidates if same_text(marks.words, words)})
     family = families[0] if families else None
     for other in families[1:]:
         _merge(db, families[0], other)

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from modbot.detectors.accounts.record import Post
 from modbot.detectors.copying.words import words_of
-from modbot.detectors.text.likeness import MAX_WORDS, MIN_OWN_WORDS, marks_of, same_text
+from modbot.detectors.text.likeness import MAX_WORDS, MIN_OWN_WORDS, marks_of
 from modbot.detectors.text.words import holds, listed
 
 MIN_WORDS = 6
@@ -56,6 +56,3 @@ def _phrase_hashes(words: list[str]) -> set[int]:
         if len(phrase) >= PHRASE_LETTERS:
             hashes.add(crc32(phrase.encode()))
     return hashes
-
-
-alike = same_text

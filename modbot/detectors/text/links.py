@@ -28,7 +28,7 @@ _BARE = (
     rf"(?P<ending>[a-z]{{2,24}}+)(?!{_LETTER})(?P<path>[/\\]{_PATH})?"
 )
 _LINK = re.compile(
-    rf"\[(?P<shown>[^\[\]]{{1,{MAX_SHOWN}}}+)\]\(\s*+<?(?P<hidden>{_FULL})>?(?:[^()\n]{{0,99}}\))?"
+    rf"\[(?P<shown>[^\[\]]{{1,{MAX_SHOWN}}}+)\]\(\s*+<?(?P<hidden>{_FULL})>?\s?\)?"
     rf"|(?P<full>{_FULL})|{_BARE}",
     re.IGNORECASE,
 )

@@ -1,5 +1,6 @@
 """Domains and phrases that the moderators block or allow."""
 
+import re
 from collections.abc import Iterator
 
 from msgspec import structs
@@ -7,12 +8,17 @@ from msgspec import structs
 from modbot.detectors.messages.context import Community, Context
 from modbot.detectors.messages.result import SURE, Fact
 from modbot.detectors.rules import Rule
-from modbot.detectors.text.links import Link, defanged, host_of, page_of, split_links
+from modbot.detectors.text.letters import UNSPACED, latin
+from modbot.detectors.text.links import Link, defanged, host_of, link_to, page_of
 from modbot.detectors.text.reading import Reading, read
 from modbot.detectors.text.sites import Sites, parents
 
 BLOCKED_DOMAIN = Rule("messages", "blocked_domain", "It links to a blocked domain, page or invite.")
 BLOCKED_PHRASE = Rule("messages", "blocked_phrase", "It uses a blocked phrase.")
+
+_LETTER = rf"[^\W\d_{UNSPACED}]"
+_DOTTED = re.compile(rf"(?:{_LETTER}|[\d.-])+")
+_DIGIT_TWINS = {"a": "[a4]", "e": "[e3]", "i": "[il1]", "l": "[il1]", "o": "[o0]", "s": "[s5]"}
 
 
 def signal(post: Context) -> Iterator[Fact]:
@@ -31,6 +37,7 @@ class Lists:
         self._allowed = _Places(rules.allowed_domains, sites)
         self._blocked_phrases = _phrases(rules.blocked_phrases, sites)
         self._allowed_phrases = _phrases(rules.allowed_phrases, sites)
+        self._allowed_words = [_spaced(read(phrase, sites)) for phrase in rules.allowed_phrases]
 
     def without_allowed(self, reading: Reading) -> Reading:
         """Only the allowed part is excused, so a scam gains nothing by including it."""
@@ -39,27 +46,38 @@ class Lists:
                 structs.replace(link, standing="known") if link in self._allowed else link
                 for link in reading.links
             ]
-        if self._allowed_phrases:
+        if self._allowed_words:
             text = _spaced(reading)
-            for phrase in self._allowed_phrases:
+            for phrase in self._allowed_words:
                 text = text.replace(phrase, " ")
             reading.words = text.split()
         return reading
 
     def blocked(self, reading: Reading) -> Iterator[Fact]:
-        for link in reading.links if self._blocked else ():
+        links = [*reading.links, *self._named(reading)] if self._blocked else []
+        for link in links:
             if link in self._blocked and link not in self._allowed:
                 whole = self._blocked.has_site(link)
                 place = defanged(link.host) if whole else f"a page on {defanged(link.host)}"
-                reason = f"Links to {place}, which the moderators have blocked."
+                verb = "Links to" if link.clickable else "Names"
+                reason = f"{verb} {place}, which the moderators have blocked."
                 # The config file can still block a whole official site, which everybody links to.
                 sure = link.clickable and not (whole and self._sites.owner_of(link.host))
                 yield Fact(BLOCKED_DOMAIN, SURE, reason, sure=sure, basis="list")
                 break
-        text = _spaced(reading) if self._blocked_phrases else ""
-        if any(phrase in text for phrase in self._blocked_phrases):
-            reason = "Uses a phrase that the moderators have blocked."
-            yield Fact(BLOCKED_PHRASE, SURE, reason, basis="list")
+        if self._blocked_phrases:
+            text = latin(reading.text).lower()
+            if self._allowed_phrases:
+                text = self._allowed_phrases.sub(" ", text)
+            if self._blocked_phrases.search(text):
+                reason = "Uses a phrase that the moderators have blocked."
+                yield Fact(BLOCKED_PHRASE, SURE, reason, basis="list")
+
+    def _named(self, reading: Reading) -> list[Link]:
+        """Domains that make no link: in a link's label, or bare and with an unusual ending."""
+        names = {name.strip(".-") for name in _DOTTED.findall(reading.text)}
+        links = (link_to(name, self._sites) for name in sorted(names) if "." in name)
+        return [structs.replace(link, clickable=False) for link in links if link]
 
 
 class _Places:
@@ -70,11 +88,11 @@ class _Places:
         self._targets: set[str] = set()
         self._pages: dict[str, list[tuple[str, frozenset[str]]]] = {}
         for entry in entries:
-            links = split_links(f"https://{entry.rpartition('://')[2]}", sites)[1]
-            if links and links[0].standing in ("invite", "shortener", "host"):
-                self._targets.add(links[0].target)
-            elif links and links[0].standing == "known" and any(page := page_of(links[0])):
-                self._pages.setdefault(links[0].host, []).append(page)
+            link = link_to(entry, sites)
+            if link and link.standing in ("invite", "shortener", "host"):
+                self._targets.add(link.target.lower())
+            elif link and link.standing == "known" and any(page := page_of(link)):
+                self._pages.setdefault(link.host, []).append(page)
             else:
                 self._hosts.add(host_of(entry))
 
@@ -82,7 +100,7 @@ class _Places:
         return bool(self._hosts or self._targets or self._pages)
 
     def __contains__(self, link: Link) -> bool:
-        if link.target in self._targets or self.has_site(link):
+        if link.target.lower() in self._targets or self.has_site(link):
             return True
         path, query = page_of(link)
         return any(
@@ -95,8 +113,22 @@ class _Places:
         return not self._hosts.isdisjoint(parents(link.host))
 
 
-def _phrases(written: tuple[str, ...], sites: Sites) -> list[str]:
-    return [_spaced(reading) for each in written if (reading := read(each, sites)).words]
+def _phrases(written: tuple[str, ...], sites: Sites) -> re.Pattern[str] | None:
+    """Finds whole words, also run together, spelled out with gaps, or with digits for letters."""
+    patterns = []
+    for words in filter(None, (read(phrase, sites).words for phrase in written)):
+        words = [latin(word).lower() for word in words]
+        spelled = [[_DIGIT_TWINS.get(each, re.escape(each)) for each in word] for word in words]
+        joined = r"\W*".join(f"(?:{''.join(word)}|{'[ .-]'.join(word)})" for word in spelled)
+        before, after = _edge(words[0][0], "?<!"), _edge(words[-1][-1], "?!")
+        patterns.append(before + joined + after)
+    return re.compile("|".join(patterns)) if patterns else None
+
+
+def _edge(character: str, look: str) -> str:
+    """Keeps a word or a number from matching part of a longer one."""
+    kinds = (kind for kind in (_LETTER, r"\d") if re.match(kind, character))
+    return "".join(f"({look}{kind})" for kind in kinds)
 
 
 def _spaced(reading: Reading) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, Indel, Postfix, Prefix
 
 from modbot.detectors.messages.context import Community, Context
 from modbot.detectors.messages.result import ENOUGH, SURE, Fact
@@ -17,6 +17,9 @@ LOOKALIKE = Rule("messages", "lookalike", "A domain imitates an official one, or
 # Shorter names are one letter away from too many honest ones.
 MIN_MISSPELLED = 7
 MIN_NAME = 4
+# A longer name is known at a glance even when badly garbled.
+LONG_NAME = 10
+MIN_LIKENESS, MIN_LIKENESS_OF_REST = 0.75, 0.55
 FAINT, HINT, NEARLY = 0.15, 0.5, 0.8
 
 
@@ -37,6 +40,7 @@ class Lookalikes:
             for brand, owner in (sites.brands | own).items()
             if owner != OWN or len(brand) >= MIN_NAME
         }
+        self._sections = frozenset(sites.brands)
         self._bait = re.compile("|".join(map(shape, sites.bait)) or "$^")
 
     def _judge(self, link: Link) -> Fact | None:
@@ -67,21 +71,26 @@ class Lookalikes:
             return (ENOUGH if written.replace("-", "") == name.replace("-", "") else SURE), what
         if len(name) < MIN_MISSPELLED:
             return None
-        allowed = 1 + (len(name) >= 10) + (len(name) >= 14)
-        labels = re.split(r"[.-]", link.host)[:-1]
-        parts = {whole, self._bait.sub("", whole), *(shape(x) for x in labels if x != name)}
-        edits = min(OSA.distance(part, ours, score_cutoff=allowed + 1) for part in parts)
+        labels = [x for x in re.split(r"[.-]", link.host)[:-1] if x != name]
+        parts = {whole, self._bait.sub("", whole), *map(shape, labels)}.difference(self._brands)
         baited = bool(self._bait.search(shape(link.host + link.path[:60])))
-        if edits <= allowed:
+        edits = min((OSA.distance(part, ours) for part in parts), default=len(ours))
+        is_long = len(name) >= LONG_NAME
+        if edits == 0 or (is_long and any(_garbles(part, ours) for part in parts)):
+            return (SURE if baited else ENOUGH), what
+        if edits == 1:
             # A short name one letter off can be a word of its own.
-            return (SURE if baited else ENOUGH if allowed > 1 or not edits else HINT), what
-        if edits == allowed + 1:
-            return (ENOUGH if baited and whole[:2] == ours[:2] else HINT), what
-        return (ENOUGH, what) if len(name) >= 10 and ours in whole else None
+            return (SURE if baited else HINT), what
+        if edits == 2 and whole[:2] == ours[:2]:
+            return (ENOUGH if baited else HINT), what
+        return (ENOUGH, what) if is_long and ours in whole else None
 
     def _branded(self, link: Link) -> tuple[float, str] | None:
         """Fan sites use a brand's name too, but not beside "gift" or "login"."""
-        host = shape(link.host)
+        first, _, rest = link.host.partition(".")
+        # Communities put their own server at discord.<their domain>.
+        is_own_section = first in self._sections and not self._bait.search(shape(rest))
+        host = shape(rest if is_own_section and link.host != link.site else link.host)
         for brand, owner in self._brands.items():
             if brand in host:
                 what = f"borrows a name from {owner} but is not theirs"
@@ -89,6 +98,19 @@ class Lookalikes:
                     return NEARLY, what
                 return (HINT if self._bait.search(shape(link.path[:60])) else FAINT), what
         return None
+
+
+def _garbles(written: str, name: str) -> bool:
+    """Whether it is the name misspelled, and not another that shares a word with it."""
+    edits = OSA.distance(written, name)
+    if edits <= 2 or written[:1] != name[:1]:
+        return edits <= 1 + (written[:1] == name[:1])
+    start, end = Prefix.similarity(written, name), Postfix.similarity(written, name)
+    if 2 * start >= len(name):
+        return Indel.normalized_similarity(written[start:], name[start:]) >= MIN_LIKENESS_OF_REST
+    if 2 * end >= len(name):
+        return Indel.normalized_similarity(written[:-end], name[:-end]) >= MIN_LIKENESS_OF_REST
+    return Indel.normalized_similarity(written, name) >= MIN_LIKENESS
 
 
 def _name_of(domain: str) -> str:
