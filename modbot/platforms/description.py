@@ -1,7 +1,7 @@
 """A platform's identity, which is all that the rest of modbot may assume of it.
 
 What else it can do is in `capabilities`. Every command loads every description, so a description
-imports its platform's other modules only inside the methods that need them.
+imports its platform's clients only inside the methods that need them.
 """
 
 from collections.abc import Mapping
@@ -39,11 +39,8 @@ class Platform:
     # The word for a dismissal. One that does not stick clears only the evidence so far.
     dismissal = "Human"
     dismissal_sticks = True
-
-    @property
-    def settings_type(self) -> "type[Section]":
-        """Its table in the config file."""
-        raise NotImplementedError
+    # Its table in the config file.
+    settings_type: "type[Section]"
 
     def is_on(self, config: "Config") -> bool:
         raise NotImplementedError

@@ -26,10 +26,6 @@ def register(platform: Platform) -> None:
     _by_name()[platform.name] = platform
 
 
-def unregister(platform: Platform) -> None:
-    del _by_name()[platform.name]
-
-
 def platforms() -> list[Platform]:
     return list(_by_name().values())
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from sqlite3 import Connection
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 # The score of evidence that counts under every setting.
 CERTAIN = -1e9
@@ -37,14 +38,8 @@ def detail(
 
 def add(db: Connection, item: Evidence) -> bool:
     """Whether it is new."""
-    inserted = db.execute(
-        f"INSERT OR IGNORE INTO evidence ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (
-            *(item.subject_id, item.ref, item.kind, item.at),
-            *(item.score, item.position, item.slot, item.detail, item.cleared_by),
-        ),
-    )
-    return inserted.rowcount > 0
+    query = f"INSERT OR IGNORE INTO evidence ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
+    return db.execute(query, astuple(item)).rowcount > 0
 
 
 def put_sighting(db: Connection, item: Evidence) -> None:

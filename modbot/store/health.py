@@ -24,8 +24,7 @@ def listed(db: Connection) -> list[Health]:
 
 
 def get(db: Connection, name: str) -> Health:
-    row = db.execute(f"SELECT {columns(Health)} FROM health WHERE name = ?", (name,)).fetchone()
-    return Health(*row) if row else Health(name)
+    return next((each for each in listed(db) if each.name == name), Health(name))
 
 
 def save(db: Connection, health: Health) -> None:

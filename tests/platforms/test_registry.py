@@ -35,7 +35,7 @@ ROOT = Path(__file__).parents[2]
 def forum():
     registry.register(platform := Forum())
     yield platform
-    registry.unregister(platform)
+    del registry._by_name()[platform.name]
 
 
 @pytest.fixture
@@ -114,17 +114,11 @@ def test_what_is_off_is_not_imported(home):
     assert not loaded & {"discord", "praw"}
 
 
-def test_few_shared_files_name_a_platform():
-    names = re.compile(r"(?i:dota|steam|twitter|(?<!sub)reddit|discord)|\bX\b|[\"']x[\"':]")
-    shared = [
-        path.relative_to(ROOT)
-        for top in ("modbot", "tui")
-        for pattern in ("*.py", "*.sql")
-        for path in (ROOT / top).rglob(pattern)
-        if not {"platforms", "files", "training", "simulation"} & set(path.relative_to(ROOT).parts)
-    ]
-    naming = [str(path) for path in shared if names.search((ROOT / path).read_text("utf-8"))]
-    assert len(naming) <= 5, naming
+def test_no_shared_file_picks_out_a_platform_by_name():
+    name = re.compile(rf"(?<!open\()[\"']({'|'.join(registry.sources())})[\"':]")
+    tops = ("modbot/desk", "modbot/store", "modbot/config", "modbot/bot", "modbot/cli", "tui")
+    shared = [path for top in tops for path in (ROOT / top).rglob("*.py")]
+    assert [path.name for path in shared if name.search(path.read_text("utf-8"))] == []
 
 
 def test_no_folder_is_crowded():

@@ -8,8 +8,8 @@ from textual.containers import Horizontal
 from textual.message import Message
 from textual.widgets import Input, Select
 
-from modbot.desk.cases.kinds import CASE_KINDS, kind_words
-from modbot.desk.cases.suspects import Order, Query, Status
+from modbot.desk.cases.kinds import kind_words
+from modbot.desk.cases.suspects import Order, Query, Status, kinds_on
 
 from ..views.lines import title_of
 
@@ -17,7 +17,7 @@ _ORDERS: tuple[Order, ...] = get_args(Order)
 _CHOICES: dict[str, list[tuple[str, str | bool | None]]] = {
     "status": [*((status.capitalize(), status) for status in get_args(Status)), ("All", None)],
     "source": [("Any source", None)],
-    "kind": [("Any kind", None), *((kind_words(kind), kind) for kind in CASE_KINDS)],
+    "kind": [("Any kind", None)],
     "watched": [("Anyone", False), ("Watched", True)],
     "order": [(order.capitalize(), order) for order in _ORDERS],
 }
@@ -33,8 +33,10 @@ class FilterBar(Horizontal):
 
     def __init__(self, sources: list[str]) -> None:
         super().__init__()
-        named = [(title_of(source), source) for source in sources]
-        self._choices = _CHOICES | {"source": [*_CHOICES["source"], *named]}
+        self._choices = _CHOICES | {
+            "source": [*_CHOICES["source"], *((title_of(each), each) for each in sources)],
+            "kind": [*_CHOICES["kind"], *((kind_words(each), each) for each in kinds_on(sources))],
+        }
 
     def compose(self) -> ComposeResult:
         yield Input(placeholder="/ Search", compact=True, max_length=200, select_on_focus=False)

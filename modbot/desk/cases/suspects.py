@@ -1,14 +1,17 @@
 """Browsing cases."""
 
+from collections.abc import Collection
+
 from msgspec import Struct
 from msgspec.structs import replace
 
+from modbot.desk.cases.kinds import CASE_KINDS, KINDS
 from modbot.desk.core import Transaction
 from modbot.desk.reports.building import accused_by, add_case, stored_report
 from modbot.desk.reports.report import Report, verdict_words
 from modbot.detectors.accounts.record import Account
 from modbot.platforms import registry
-from modbot.platforms.capabilities import Accounts
+from modbot.platforms.capabilities import Accounts, Games
 from modbot.store import case_list, cases, evidence, history, subjects, watches
 from modbot.store.case_list import Order as Order
 from modbot.store.case_list import Query as Query
@@ -79,6 +82,15 @@ class Dossier(Struct):
 
 def list_cases(tx: Transaction, query: Query, offset: int = 0, limit: int = -1) -> list[Suspect]:
     return [_suspect(tx, case) for case in case_list.Selection(tx.db, query).page(offset, limit)]
+
+
+def kinds_on(sources: Collection[str]) -> list[str]:
+    """The kinds of case that the sources can have."""
+    has = {can: not set(registry.sources(can)).isdisjoint(sources) for can in (Games, Accounts)}
+    rules = dict.fromkeys(("matches", "findings", "ticket"), has[Games])
+    rules |= dict.fromkeys(("sighting", "copying", "amplifying"), has[Accounts])
+    # A declared bot has no rule of its own.
+    return [name for name in CASE_KINDS if rules.get(KINDS[name].rule or "sighting", True)]
 
 
 def count_cases(tx: Transaction, query: Query) -> int:

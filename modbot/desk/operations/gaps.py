@@ -16,8 +16,7 @@ _STORED_AS = "gaps"
 def note(tx: Transaction, key: str, text: str, announce: bool = False) -> None:
     """Shown for a day from now, in place of any earlier text under `key`.
 
-    With `announce`, moderators also get a notice, unless the gap is already shown. The text must
-    name nobody, since `forget` does not reach it.
+    With `announce`, moderators also get a notice, unless the gap is already shown.
     """
     gaps, text = _current(tx), hide_secrets(tx.config, text)
     if key not in gaps:

@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 from modbot.platforms.capabilities import Chat, Enforcement, Setup
+from modbot.platforms.discord.settings import DiscordSettings
 from modbot.targets import HOST, STORED_NAME, Target, whole
 
 if TYPE_CHECKING:
@@ -12,7 +13,6 @@ if TYPE_CHECKING:
     from modbot.desk.reports.report import Report
     from modbot.detectors.messages.record import ChatMessage
     from modbot.platforms.dialogue import Dialogue
-    from modbot.platforms.discord.settings import DiscordSettings
     from modbot.platforms.service import Service
 
 _ID = r"(\d{1,18}|[1-8]\d{18})"
@@ -39,15 +39,10 @@ class Discord(Chat, Enforcement, Setup):
     training_terms = "Discord's developer policy restricts training models on message content."
     post_word, times_out = "message", True
     endpoints = {"discord": "https://discord.com/api/v10"}
-
-    @property
-    def settings_type(self) -> "type[DiscordSettings]":
-        from modbot.platforms.discord.settings import DiscordSettings
-
-        return DiscordSettings
+    settings_type = DiscordSettings
 
     def is_on(self, config: "Config") -> bool:
-        settings = config.of(self.settings_type)
+        settings = config.of(DiscordSettings)
         return bool(settings.webhook or settings.token)
 
     def ask_keys(self, dialogue: "Dialogue", wanted: bool) -> None:
@@ -57,13 +52,13 @@ class Discord(Chat, Enforcement, Setup):
 
     def setup_hints(self, config: "Config") -> dict[str, str]:
         hint = "reports go to the console only; set MODBOT_DISCORD_WEBHOOK or MODBOT_DISCORD_TOKEN"
-        settings = config.of(self.settings_type)
+        settings = config.of(DiscordSettings)
         if settings.protect and not settings.token:
             return {"Discord messages": "protect = true needs a bot token; a webhook cannot read"}
         return {} if self.is_on(config) else {"Discord": hint}
 
     def is_read(self, config: "Config") -> bool:
-        return config.of(self.settings_type).protect
+        return config.of(DiscordSettings).protect
 
     def can_look_up(self, config: "Config", target: Target) -> bool:
         return True
@@ -96,7 +91,7 @@ class Discord(Chat, Enforcement, Setup):
         return message
 
     def trap_channels(self, config: "Config") -> list[str]:
-        return [str(channel) for channel in config.of(self.settings_type).trap_channels]
+        return [str(channel) for channel in config.of(DiscordSettings).trap_channels]
 
     async def resolve(self, desk: "Desk", target: Target) -> Target:
         if target.is_account:
@@ -113,7 +108,7 @@ class Discord(Chat, Enforcement, Setup):
         return await desk.read(checks.message_report, await checks.fetch_message(desk, asked.name))
 
     def services(self, desk: "Desk") -> "list[Service]":
-        settings, found = desk.config.of(self.settings_type), []
+        settings, found = desk.config.of(DiscordSettings), []
         if settings.webhook:
             from modbot.platforms.discord.webhook import webhook_service
 

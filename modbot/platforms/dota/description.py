@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from modbot.platforms import registry
 from modbot.platforms.capabilities import Chat, Games, Setup
 from modbot.platforms.dota import ids
+from modbot.platforms.dota.settings import DotaSettings
 from modbot.targets import Target
 
 if TYPE_CHECKING:
@@ -13,7 +14,6 @@ if TYPE_CHECKING:
     from modbot.desk.league.look_ups import LookUps
     from modbot.desk.reports.report import Report
     from modbot.platforms.dialogue import Dialogue
-    from modbot.platforms.dota.settings import DotaSettings
     from modbot.platforms.service import Service
 
 _PROFILE_SITES = {
@@ -41,30 +41,33 @@ class Dota(Games, Setup):
     # Feeders are human, and can feed again.
     dismissal, dismissal_sticks = "Not abuse", False
     training_terms = "Steam's and OpenDota's terms govern what you may do with their data."
-
-    @property
-    def settings_type(self) -> "type[DotaSettings]":
-        from modbot.platforms.dota.settings import DotaSettings
-
-        return DotaSettings
+    settings_type = DotaSettings
 
     def is_on(self, config: "Config") -> bool:
-        return bool(config.of(self.settings_type).enabled)
+        return bool(config.of(DotaSettings).enabled)
 
     def is_read(self, config: "Config") -> bool:
         """A config that protects a server, and says nothing of Dota or a league, leaves it out."""
-        settings = config.of(self.settings_type)
-        is_unsaid = settings == self.settings_type() and config.league == type(config.league)()
+        settings = config.of(DotaSettings)
+        is_unsaid = settings == DotaSettings() and config.league == type(config.league)()
         is_for_chat = any(chat.is_read(config) for chat in registry.having(Chat))
         return self.is_on(config) and not (is_unsaid and is_for_chat)
 
     def ask_keys(self, dialogue: "Dialogue", wanted: bool) -> None:
-        from modbot.platforms.dota.setup import ask_keys
-
-        ask_keys(dialogue, wanted)
+        dialogue.put("dota.enabled", wanted)
+        if wanted:
+            dialogue.ask(
+                "dota.steam_key",
+                "Vetting needs no key. A Steam key, from steamcommunity.com/dev/apikey, adds "
+                "account age, bans and the feed of all matches.",
+                optional=True,
+            )
+            dialogue.suggest(
+                "Set your league's rules under [league], then: modbot vet sign-ups.csv"
+            )
 
     def setup_hints(self, config: "Config") -> dict[str, str]:
-        lacks_key = self.is_read(config) and not config.of(self.settings_type).steam_key
+        lacks_key = self.is_read(config) and not config.of(DotaSettings).steam_key
         return {"Steam": "set MODBOT_STEAM_KEY for the whole feed"} if lacks_key else {}
 
     def readings(self, text: str) -> list[Target]:
@@ -77,7 +80,7 @@ class Dota(Games, Setup):
         return ids.spellings(int(name))
 
     def can_look_up(self, config: "Config", target: Target) -> bool:
-        return target.prefix != "steam" or bool(config.of(self.settings_type).steam_key)
+        return target.prefix != "steam" or bool(config.of(DotaSettings).steam_key)
 
     async def resolve(self, desk: "Desk", target: Target) -> Target:
         if target.prefix != "steam":

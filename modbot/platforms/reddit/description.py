@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from modbot.errors import ModbotError
 from modbot.platforms.capabilities import Accounts, Enforcement, Setup
+from modbot.platforms.reddit.settings import RedditSettings
 from modbot.targets import HOST, NAME, REST, STORED_NAME, Target, whole
 
 if TYPE_CHECKING:
@@ -12,7 +13,6 @@ if TYPE_CHECKING:
     from modbot.desk.reports.report import Report
     from modbot.detectors.accounts.record import Post
     from modbot.platforms.dialogue import Dialogue
-    from modbot.platforms.reddit.settings import RedditSettings
     from modbot.platforms.service import Service
 
 
@@ -44,15 +44,10 @@ class Reddit(Accounts, Enforcement, Setup):
     training_terms = (
         "Reddit's developer terms forbid training models on its data without permission."
     )
-
-    @property
-    def settings_type(self) -> "type[RedditSettings]":
-        from modbot.platforms.reddit.settings import RedditSettings
-
-        return RedditSettings
+    settings_type = RedditSettings
 
     def is_on(self, config: "Config") -> bool:
-        return bool(config.of(self.settings_type).client_id)
+        return bool(config.of(RedditSettings).client_id)
 
     def ask_keys(self, dialogue: "Dialogue", wanted: bool) -> None:
         from modbot.platforms.reddit.setup import ask_keys
@@ -64,7 +59,7 @@ class Reddit(Accounts, Enforcement, Setup):
         return {} if self.is_on(config) else {"Reddit": hint}
 
     def alerts_on_verdicts(self, config: "Config") -> bool:
-        return config.of(self.settings_type).alert_on_verdicts
+        return config.of(RedditSettings).alert_on_verdicts
 
     def readings(self, text: str) -> list[Target]:
         if whole(text, _SHARED):
@@ -95,11 +90,11 @@ class Reddit(Accounts, Enforcement, Setup):
         return place is not None and (place[1].lower(), place[2].lower()) != own
 
     def own_names(self, config: "Config") -> list[str]:
-        subreddit, username = self._subreddit(config), config.of(self.settings_type).username
+        subreddit, username = self._subreddit(config), config.of(RedditSettings).username
         return [f"{subreddit}-ModTeam", username] if subreddit else []
 
     def _subreddit(self, config: "Config") -> str:
-        return config.of(self.settings_type).subreddit.strip("/ ").rpartition("/")[2]
+        return config.of(RedditSettings).subreddit.strip("/ ").rpartition("/")[2]
 
     async def resolve(self, desk: "Desk", target: Target) -> Target:
         if target.prefix != "post":

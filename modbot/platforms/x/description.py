@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from modbot.platforms.capabilities import Accounts, Metering, Setup
+from modbot.platforms.x.settings import XSettings
 from modbot.targets import HOST, REST, STORED_NAME, Target, whole
 
 if TYPE_CHECKING:
@@ -12,7 +13,6 @@ if TYPE_CHECKING:
     from modbot.detectors.accounts.record import Post
     from modbot.platforms.dialogue import Dialogue
     from modbot.platforms.service import Service
-    from modbot.platforms.x.settings import XSettings
 
 
 _HANDLE = r"(\w{1,20})"
@@ -40,30 +40,32 @@ class X(Accounts, Metering, Setup):
     model = "x"
     training_terms = "X's developer terms forbid training models on data from its API."
     shared_text, has_reposts = "ring", True
-
-    @property
-    def settings_type(self) -> "type[XSettings]":
-        from modbot.platforms.x.settings import XSettings
-
-        return XSettings
+    settings_type = XSettings
 
     def is_on(self, config: "Config") -> bool:
-        return bool(config.of(self.settings_type).token)
+        return bool(config.of(XSettings).token)
 
     def ask_keys(self, dialogue: "Dialogue", wanted: bool) -> None:
-        from modbot.platforms.x.setup import ask_keys
-
-        ask_keys(dialogue, wanted)
+        if wanted:
+            dialogue.ask(
+                "x.token",
+                "The bearer token of your app in X's developer console. X charges for every "
+                "account: the test costs about 4 cents, and modbot stops at x.daily_cap.",
+            )
+            dialogue.ask(
+                "x.own_account", "Your handle, to have those who mention it judged.", optional=True
+            )
+            dialogue.suggest("Check an account on X: modbot check x:HANDLE")
 
     def setup_hints(self, config: "Config") -> dict[str, str]:
         hint = "set MODBOT_X_TOKEN, a paid bearer token, to check and poll X accounts"
         return {} if self.is_on(config) else {"X": hint}
 
     def daily_cap(self, config: "Config") -> float:
-        return config.of(self.settings_type).daily_cap
+        return config.of(XSettings).daily_cap
 
     def own_names(self, config: "Config") -> list[str]:
-        return [name] if (name := config.of(self.settings_type).own_account) else []
+        return [name] if (name := config.of(XSettings).own_account) else []
 
     def readings(self, text: str) -> list[Target]:
         return [Target("x", found[1])] if (found := whole(text, *_FORMS)) else []

@@ -113,7 +113,7 @@ async def test_pause_holds_alerts_until_resume(guild, scene, desk):
     await guild.run("pause")
     await scene.feeder(7)
     assert await guild.deliver() is None
-    assert "paused: discord, dota, reddit, x" in await guild.ask("status")
+    assert "paused: dota\n" in await guild.ask("status")
     await guild.run("resume", source="dota")
     assert await desk.read(paused_sources) == {"discord", "reddit", "x"}
     await upkeep.keep_up(desk)
@@ -129,3 +129,10 @@ async def test_forget_asks_first_and_deletes_the_alert(guild, scene):
     assert "Forgotten" in read(question.response)
     assert await scene.subjects() == [] and await guild.deliver() is None
     assert "not an account" in await guild.ask("forget", account="ring:1")
+
+
+async def test_no_list_of_choices_is_longer_than_discord_allows(guild):
+    tree = guild.env.bot.tree
+    options = [o for each in tree.get_commands() for o in each.to_dict(tree).get("options", ())]
+    assert max(len(option.get("choices", ())) for option in options) <= 25
+    assert "no kind of case" in await guild.ask("suspects", kind="nonsense")

@@ -9,10 +9,11 @@ import msgspec
 from discord import app_commands
 
 from modbot.desk.cases import suspects
-from modbot.desk.cases.kinds import CASE_KINDS, kind_words
+from modbot.desk.cases.kinds import CASE_KINDS
 from modbot.desk.cases.suspects import Order, Query, Suspect
 from modbot.desk.core import Desk
 from modbot.desk.reports.building import case_report
+from modbot.errors import ModbotError
 from modbot.platforms.choices import Source
 from modbot.platforms.discord import rendering
 from modbot.platforms.discord.case_buttons import case_buttons
@@ -42,7 +43,7 @@ _SEARCH = 40
 
 
 @app_commands.command(name="suspects", extras={"right": "check"})
-@app_commands.choices(kind=[app_commands.Choice(name=kind_words(k), value=k) for k in CASE_KINDS])
+@app_commands.autocomplete(kind=completion.kinds)
 async def list_suspects(
     interaction: Interaction,
     source: Source | None = None,
@@ -63,6 +64,8 @@ async def list_suspects(
         order: Newest first, unless you choose otherwise
     """
     desk = await begin(interaction)
+    if kind and kind not in CASE_KINDS:
+        raise ModbotError(f'"{plain(kind, 40)}" is no kind of case. Pick one of the suggestions.')
     text = plain(search).encode("utf-16-le")[: 2 * _SEARCH].decode("utf-16-le", "ignore")
     query = Query(None if status == "all" else status, source, kind, watched, text, order)
     await answer(interaction, *await _page(desk, query, 0))

@@ -36,6 +36,13 @@ async def watched(interaction: Interaction, typed: str) -> list[Choice[str]]:
     return _choices(pair for pair in pairs if typed.strip().lower() in " ".join(pair).lower())
 
 
+async def kinds(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    """There are more than a list of choices can hold."""
+    found = suspects.kinds_on(await interaction.client.desk.read(lambda tx: tx.sources))
+    fitting = [kind for kind in found if typed.lower() in f"{kind} {kind_words(kind)}".lower()]
+    return [Choice(name=kind_words(kind), value=kind) for kind in fitting[:_CHOICES]]
+
+
 def _choices(subjects: Iterable[tuple[str, str]]) -> list[Choice[str]]:
     usable = [(subject, hint) for subject, hint in subjects if len(subject) <= _LENGTH]
     return [
