@@ -80,12 +80,21 @@ EXAMPLES = {
     ),
     "burst": Example(last(pasted(CLIP, 3, 1)), last(pasted(CLIP, 3, 4))),
     "flood": Example(last(pasted(CALL, 4, 1)), last(pasted(CALL, 3, 1))),
-    "repeated": Example(last(pasted(DOUBTFUL, 3, 20)), last(pasted(DOUBTFUL, 2, 20))),
+    "repeated": Example(last(pasted(DOUBTFUL, 5, 20)), last(pasted(DOUBTFUL, 3, 20))),
     "cross_post": Example(last(pasted(CALL, 3, 10)), last(pasted("good morning", 3, 10))),
     "repost": Example(
         last(one("wow https://gift-drop.example/y"), decided(SCAM, True)),
         last(one(SCAM.rpartition(" ")[0]), decided(SCAM, True)),
     ),
+    "dismissed": Example(
+        last(one(SCAM.replace("everyone", "everybody")), decided(SCAM, False)),
+        last(one(SCAM.replace("gift-drop", "other")), decided(SCAM, False)),
+    ),
+    "report": Example(
+        last(chat.crowd([f"free skins {LOOKALIKE}", f"joku lähetti tuon {LOOKALIKE}"], NOW)),
+        last(chat.crowd([f"free skins {LOOKALIKE}", f"get your arcana {LOOKALIKE}"], NOW)),
+    ),
+    "forward": Example(last(one(LOOKALIKE, forwarded=True)), last(one(LOOKALIKE))),
     "flagged_together": Example(
         last(chat.crowd([LOOKALIKE] * 2, NOW)),
         last(chat.crowd([LOOKALIKE, "https://dlscord.example/b"], NOW)),

@@ -1,10 +1,11 @@
 """What a post can have in common with another."""
 
-from collections.abc import Sequence
 from typing import Literal, NamedTuple
 from zlib import crc32
 
 from modbot.detectors.copying.fingerprint import fingerprint_words
+from modbot.detectors.messages.record import ChatMessage
+from modbot.detectors.pictures.likeness import same_picture
 from modbot.detectors.text.links import Link, defanged
 from modbot.detectors.text.reading import Reading
 
@@ -15,7 +16,7 @@ MIN_WORDS = 3
 
 # A "page" is on a host where anyone can have one. An "address" is a short link, or one page of an
 # unfamiliar site. Texts with one mark may be the same, and still have to be compared.
-Kind = Literal["site", "address", "invite", "page", "file", "text"]
+Kind = Literal["site", "address", "invite", "page", "file", "picture", "text", "server"]
 _KINDS: dict[str, Kind] = {
     "unknown": "site",
     "shortener": "address",
@@ -31,23 +32,35 @@ class Mark(NamedTuple):
     # Tells one site's addresses apart.
     page: str = ""
 
+    @property
+    def is_link(self) -> bool:
+        return self.kind in ("site", "address", "invite", "page")
+
+    def matches(self, other: "Mark") -> bool:
+        if self.kind == other.kind == "picture":
+            return same_picture(bytes.fromhex(self.value), bytes.fromhex(other.value))
+        return self == other
+
     def described(self, word_for_word: bool) -> str:
         if self.kind == "text":
             return "the same text" if word_for_word else "nearly the same text"
         place = defanged(self.value)
         plain = {
             "file": "the same attachment",
+            "picture": "the same picture",
             "invite": "the same invite",
             "site": f"a link to the same site, {place},",
         }
         return plain.get(self.kind, f"the same link, {place},")
 
 
-def marks_in(reading: Reading, file_sizes: Sequence[int] = ()) -> tuple[Mark, ...]:
+def marks_in(reading: Reading, message: ChatMessage) -> tuple[Mark, ...]:
     """The more particular first."""
     links = dict.fromkeys(mark for link in reading.links for mark in _link_marks(link))
     marks = list(links)[:LINK_MARKS]
-    if any(file_sizes):
+    hashes = [picture.hash for picture in message.pictures if picture.hash]
+    marks += [Mark("picture", each.hex()) for each in hashes[:FILES]]
+    if any(file_sizes := message.attachment_sizes):
         marks.append(Mark("file", "+".join(map(str, sorted(file_sizes)[:FILES]))))
     if text := fingerprint_words(reading.words, MIN_WORDS, even_stock=True):
         marks += [Mark("text", str(key)) for key in text.keys[:TEXT_MARKS]]

@@ -13,7 +13,7 @@ from modbot.detectors.rules import Rule
 from modbot.units import DAY, HOUR
 
 LINKS: frozenset[Kind] = frozenset({"site", "address", "invite"})
-CONTENT: frozenset[Kind] = LINKS | {"page", "file", "text"}
+CONTENT: frozenset[Kind] = LINKS | {"page", "file", "picture", "text"}
 
 
 class Pattern(NamedTuple):

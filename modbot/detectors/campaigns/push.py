@@ -32,5 +32,8 @@ class Push(Struct, Generic[Origin], eq=False):
     facts: Sequence[Fact] = ()
     excuses: Sequence[Excuse] = ()
 
+    def has(self, mark: Mark) -> bool:
+        return any(map(mark.matches, self.marks))
+
     def says(self, words: bytes) -> bool:
         return bool(words) and same_text(self.words, words)

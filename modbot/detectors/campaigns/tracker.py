@@ -63,6 +63,11 @@ class CampaignTracker(Generic[Origin]):
         self.expire(push.at, len(push.marks) + 1)
         return joins
 
+    def posted(self, mark: Mark, at: float) -> list[Push[Origin]]:
+        """The posts of about that time that have the mark."""
+        held = self._held.get(mark, ())
+        return [push for push in held if abs(at - push.at) <= self._held_seconds]
+
     def expire(self, now: float, most: int = MAX_MARKS) -> None:
         held = self._held
         for _ in range(min(most, len(held))):
@@ -74,9 +79,8 @@ class CampaignTracker(Generic[Origin]):
             self.waves.popitem(last=False)
 
     def _hold(self, mark: Mark, push: Push[Origin]) -> list[Push[Origin]]:
-        earlier = self._held.pop(mark, [])[1 - HELD_PER_MARK :]
-        held = [other for other in earlier if abs(push.at - other.at) <= self._held_seconds]
-        self._held[mark] = held = [*held, push]
+        self._held[mark] = held = [*self.posted(mark, push.at)[1 - HELD_PER_MARK :], push]
+        self._held.move_to_end(mark)
         return held
 
     def _running(self, mark: Mark, push: Push[Origin]) -> Wave | None:

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from modbot.detectors.campaigns.marks import Mark, marks_in
 from modbot.detectors.campaigns.memory import Memory
+from modbot.detectors.campaigns.push import Push
 from modbot.detectors.messages.model import WordingModel
 from modbot.detectors.messages.recent import Sent
 from modbot.detectors.messages.record import ChatMessage
@@ -50,6 +51,8 @@ class Context:
     memory: Memory = field(default_factory=Memory)
     # The author's other messages of the last two minutes, oldest first.
     recent: Sequence[Sent] = ()
+    # The chat's posts of about this time that have a mark.
+    posted: Callable[[Mark], Sequence[Push[Any]]] = lambda _: ()
     # What the signals before this one have found.
     facts: list[Fact] = field(default_factory=list)
     excuses: list[Excuse] = field(default_factory=list)
@@ -63,6 +66,14 @@ class Context:
     def warns(self) -> bool:
         return any(excuse.warns for excuse in self.excuses)
 
+    @property
+    def is_cleared(self) -> bool:
+        return any(excuse.most == 0 for excuse in self.excuses)
+
+    @property
+    def has_files(self) -> bool:
+        return bool(self.message.attachments or self.message.pictures)
+
     @cached_property
     def words(self) -> bytes:
         """As `same_text` compares them."""
@@ -70,4 +81,4 @@ class Context:
 
     @cached_property
     def marks(self) -> tuple[Mark, ...]:
-        return marks_in(self.reading, self.message.attachment_sizes)
+        return marks_in(self.reading, self.message)

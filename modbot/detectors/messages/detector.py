@@ -1,5 +1,6 @@
 """Judging a chat's messages one at a time, with a few minutes' memory."""
 
+from functools import partial
 from typing import Any
 
 from msgspec import Struct, structs
@@ -68,6 +69,7 @@ class MessageDetector:
     def _context(self, message: ChatMessage) -> Context:
         post = context_of(message, self.community, self.campaigns.memory)
         post.recent = self._recent.beside(message, post.at)
+        post.posted = partial(self.campaigns.posted, at=post.at)
         return post
 
     def _earlier(self, post: Context, result: MessageResult) -> list[Finding]:

@@ -17,9 +17,14 @@ VERDICTS = (
     " LEFT JOIN cases AS own ON own.subject_id = subjects.id"
     " LEFT JOIN cases AS ring ON ring.subject_id = ring_id"
 )
-CLEARED = (
-    "EXISTS (SELECT 1 FROM evidence WHERE evidence.subject_id = pushes.subject_id AND cleared_by"
-    " IS NOT NULL AND ref IN ('message:' || channel || '/' || post, 'campaign:' || campaign))"
+# Null for a post that no verdict rests on. A dismissal outlasts the reopening of its case, and an
+# account that was recovered had sent a scam all the same.
+IS_SCAM = (
+    "coalesce((SELECT max(history.verdict = 'recovered') FROM evidence JOIN history ON history.id ="
+    " cleared_by WHERE evidence.subject_id = pushes.subject_id"
+    " AND ref IN ('message:' || channel || '/' || post, 'campaign:' || campaign)),"
+    " iif(pushes.at <= coalesce(own.decided_at, ring.decided_at),"
+    " coalesce(own.verdict, ring.verdict) = 'confirmed', NULL))"
 )
 
 
@@ -63,8 +68,8 @@ def latest_links(db: Connection, subject_ids: Sequence[int], most: int) -> list[
 def taught(db: Connection) -> list[tuple[bytes, bool]]:
     """The model's input for each message under a verdict, and whether it was a scam."""
     rows = db.execute(
-        f"SELECT DISTINCT grams, NOT {CLEARED} FROM pushes {VERDICTS} WHERE grams IS NOT NULL"
-        f" AND ({CLEARED} OR coalesce(own.verdict, ring.verdict) = 'confirmed')"
+        f"SELECT DISTINCT grams, {IS_SCAM} AS is_scam FROM pushes {VERDICTS}"
+        " WHERE grams IS NOT NULL AND is_scam IS NOT NULL"
     )
     return [(grams, bool(is_scam)) for grams, is_scam in rows]
 

@@ -10,7 +10,7 @@ from msgspec import Struct, msgpack
 from modbot.detectors.campaigns.marks import Kind, Mark
 from modbot.detectors.campaigns.push import Push
 from modbot.detectors.campaigns.tracker import Wave
-from modbot.store.scams.cited import CLEARED, LISTED, VERDICTS, Cite
+from modbot.store.scams.cited import IS_SCAM, LISTED, VERDICTS, Cite
 
 # The most that are read of posts under a verdict, newest first.
 MAX_DECIDED = 5000
@@ -98,12 +98,12 @@ def with_mark(
 
 
 def decided(db: Connection, source: str, marks: Collection[Mark] | None = None) -> list[Decided]:
-    """Cited posts whose author, or whose author's ring, has a verdict."""
+    """The cited posts that a verdict rests on."""
     if marks is None:
         chosen = (
             "SELECT pushes.id FROM cases CROSS JOIN subjects ON subjects.id = cases.subject_id"
             " OR ring_id = cases.subject_id CROSS JOIN pushes ON pushes.subject_id = subjects.id"
-            " WHERE verdict IS NOT NULL AND cases.source = ?1"
+            " WHERE (verdict IS NOT NULL OR dismissals) AND cases.source = ?1"
         )
     else:
         # A campaign's verdict shows on any of its posts, so each mark's first and last few will do.
@@ -113,10 +113,9 @@ def decided(db: Connection, source: str, marks: Collection[Mark] | None = None) 
             for order in ("ASC", "DESC")
         )
     rows = db.execute(
-        f"SELECT {_COLUMNS}, NOT {CLEARED} AND coalesce(own.verdict, ring.verdict) = 'confirmed',"
-        f" own.verdict IS NULL FROM pushes {VERDICTS} WHERE pushes.id IN ({chosen}) AND cited"
-        " AND subjects.source = ?1 AND coalesce(own.verdict, ring.verdict) IS NOT NULL"
-        " ORDER BY pushes.id DESC LIMIT ?2",
+        f"SELECT {_COLUMNS}, {IS_SCAM} AS is_scam, own.verdict IS NULL AND ring.id IS NOT NULL"
+        f" FROM pushes {VERDICTS} WHERE pushes.id IN ({chosen}) AND subjects.source = ?1"
+        " AND cited AND is_scam IS NOT NULL ORDER BY pushes.id DESC LIMIT ?2",
         (source, MAX_DECIDED, *([] if marks is None else [_listed(marks)])),
     )
     return [Decided(_push(row[:-2]), bool(row[-2]), bool(row[-1])) for row in rows]

@@ -7,6 +7,7 @@ from modbot.detectors.messages.result import Excuse, Fact
 from modbot.detectors.messages.signals import (
     announcement,
     burst,
+    forward,
     impostor,
     listed,
     lookalike,
@@ -15,6 +16,7 @@ from modbot.detectors.messages.signals import (
     mass_ping,
     newcomer,
     remembered,
+    report,
     risky_link,
     trap,
     warning,
@@ -34,6 +36,8 @@ SIGNALS: tuple[Signal, ...] = (
     remembered.signal,
     # Innocent readings of what was said.
     warning.signal,
+    report.signal,
+    forward.signal,
     announcement.signal,
     # What the author did, and who they are.
     burst.signal,

@@ -10,14 +10,16 @@ from modbot.units import count
 
 BURST = Rule("messages", "burst", "A link or a file goes to several channels at a script's pace.")
 FLOOD = Rule("messages", "flood", "Any message goes to four channels at a script's pace.")
-REPEATED = Rule("messages", "repeated", "Posting it in several channels adds to other signs.")
+REPEATED = Rule(
+    "messages", "repeated", "Two channels at once, or five at any pace, add to other signs."
+)
 CROSS_POST = Rule("messages", "cross_post", "It is in three channels within two minutes.")
 
 # Channels, and the most seconds for each. A hand needs four seconds, and soon tires.
 SCRIPT_PACE = ((3, 2.0), (4, 3.0), (6, 5.0))
 SURE_PACE = ((3, 2.0), (6, 3.0))
 FLOOD_PACE = ((4, 2.0), (6, 3.0))
-PAIR_PACE = ((2, 2.0),)
+SUSPECT_PACE = ((2, 2.0), (5, 30.0))
 CHANNELS = 3
 # Fewer are a greeting.
 MIN_WORDS = 5
@@ -28,7 +30,7 @@ Pace = tuple[tuple[int, float], ...]
 
 
 def signal(post: Context) -> Iterator[Fact]:
-    if not post.recent:
+    if not post.recent or post.is_cleared:
         return
     this = Sent(post.message, post.at, post.reading)
     elsewhere = [sent for sent in post.recent if sent.message.channel != post.message.channel]
@@ -40,18 +42,18 @@ def signal(post: Context) -> Iterator[Fact]:
     by_hand = post.message.forwarded and len(ages) <= FORWARDED_AT_ONCE
     also = tuple(copies)
 
-    def fact_at(pace: Pace) -> str | None:
+    def reason_at(pace: Pace) -> str | None:
         channels = 0 if by_hand else _channels(ages, pace)
         return _reason(this, copies, channels, ages[channels - 1]) if channels else None
 
     plainly = _reason(this, copies, len(ages), ages[-1])
-    if BURST and _is_bait(post, len(ages)) and (reason := fact_at(SCRIPT_PACE)):
-        sure = _is_payload(post) and not post.warns and bool(fact_at(SURE_PACE))
+    if BURST and _is_bait(post, len(ages)) and (reason := reason_at(SCRIPT_PACE)):
+        sure = _is_payload(post) and not post.warns and bool(reason_at(SURE_PACE))
         yield Fact(BURST, SURE if sure else ENOUGH, reason, None, sure, "conduct", also)
-    elif reason := fact_at(FLOOD_PACE):
+    elif reason := reason_at(FLOOD_PACE):
         yield Fact(FLOOD, ENOUGH, reason, "raid", basis="conduct", also=also)
-    elif len(ages) >= CHANNELS or fact_at(PAIR_PACE):
-        yield Fact(REPEATED, ENOUGH / 2, plainly, "scam", also=also)
+    elif reason := reason_at(SUSPECT_PACE):
+        yield Fact(REPEATED, ENOUGH / 2, reason, "scam", also=also)
     is_slight = len(post.words) < MIN_WORDS and not (post.reading.links or post.message.attachments)
     if len(ages) >= CHANNELS and not (is_slight or post.warns):
         yield Fact(CROSS_POST, ENOUGH, plainly, "cross_post", basis="conduct", also=also)
