@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from modbot.detectors.campaigns.memory import Memory
 from modbot.simulation.waves import WaveSimulator
+from modbot.units import DAY
 from tests.detectors.messages.support import NOW, SCAM, detector
 from tests.rules.example import Example, Outcome
 
@@ -59,6 +60,17 @@ def own_words(accounts, age_days):
     return chat.crowd([f"{each} https://kqzv.example/" for each in words], NOW, age_days=age_days)
 
 
+def regular_says(text):
+    """At a setting that the text only just reaches."""
+
+    def outcome():
+        points = detector().weigh(*one(text)).points
+        return last([*TALK, *one(text, author="7")], points_needed=points - 0.1)()
+
+    return outcome
+
+
+TALK = [chat.message("gg", NOW - DAY + n, "7") for n in range(10)]
 TRAP, NAMES = {"trap_channels": {"1"}}, {"own_names": ("AncientLeague",)}
 LOOKALIKE = "https://stearncommunity.example/a"
 
@@ -73,6 +85,14 @@ EXAMPLES = {
         last(one("@everyone https://www.dota2.com/patches")),
     ),
     "newcomer": Example(last(by_newcomer(DOUBTFUL)), last(by_newcomer("hi, new here"))),
+    "first_message": Example(
+        last([chat.message("hi", NOW - 8 * DAY), *one(DOUBTFUL)]),
+        last([chat.message("hi", NOW - 8 * DAY, "7"), *one(DOUBTFUL, author="7")]),
+    ),
+    "regular": Example(regular_says(SCAM), last([*TALK, *one(LOOKALIKE, author="7")])),
+    "program": Example(
+        last(one("", file_names=["replay.png.exe"])), last(one("", file_names=["mod.jar"]))
+    ),
     "many_mentions": Example(last(by_newcomer(CROWD)), last(one(CROWD))),
     "announcement": Example(
         last(one("@everyone check in now or lose your place https://bit.ly/a"), points_needed=0.5),

@@ -6,7 +6,7 @@ from functools import lru_cache
 from msgspec import Struct, structs
 
 from modbot.desk.cases.reconciling import reconcile_cases
-from modbot.desk.core import Transaction
+from modbot.desk.core import Actor, Transaction
 from modbot.desk.intake import citing
 from modbot.desk.moderation import scam_lists
 from modbot.detectors.campaigns.marks import Mark
@@ -16,11 +16,15 @@ from modbot.detectors.campaigns.tracker import Wave
 from modbot.detectors.messages.context import Community
 from modbot.detectors.messages.detector import LULL_SECONDS, Finding, MessageDetector, context_of
 from modbot.detectors.messages.record import ChatMessage
+from modbot.detectors.messages.result import MessageResult
+from modbot.detectors.messages.speakers import MAX_SPEAKERS, Speaker, Speakers, speaker_key
+from modbot.errors import ModbotError
 from modbot.platforms import registry
 from modbot.platforms.capabilities import Chat
 from modbot.platforms.naming import key_of
-from modbot.store import forgotten, history, subjects
-from modbot.store.scams import cited, noted, pushes
+from modbot.store import cases, forgotten, history, subjects
+from modbot.store.evidence import CERTAIN
+from modbot.store.scams import cited, noted, pushes, speakers
 from modbot.store.scams.cited import Cite
 from modbot.targets import Target, typeable
 from modbot.text import plain
@@ -68,7 +72,14 @@ def new_detector(tx: Transaction, source: str) -> MessageDetector:
     detector = MessageDetector(found.community)
     found.apply(detector)
     detector.campaigns.waves.update(pushes.waves(tx.db, source, tx.now - LULL_SECONDS))
+    known = speakers.latest(tx.db, MAX_SPEAKERS)
+    detector.speakers = Speakers({row[0]: Speaker(*row[1:]) for row in known})
     return detector
+
+
+def save_speakers(tx: Transaction, source: str, changed: Mapping[str, Speaker]) -> None:
+    kept = (author for author in changed if not forgotten.holds(tx.db, source, author))
+    speakers.put(tx.db, ((speaker_key(source, author), *changed[author]) for author in kept))
 
 
 def waves_of(detector: MessageDetector, findings: Sequence[Finding]) -> dict[Mark, Wave]:
@@ -94,6 +105,26 @@ def take_findings(
     pushes.save_waves(tx.db, source, waves)
     reconcile_cases(tx, [subject_id for subject_id, _ in taken], news)
     return taken
+
+
+def report_missed(tx: Transaction, actor: Actor, message: ChatMessage) -> int:
+    """Open a case for a scam that was not flagged. Returns the case's id."""
+    if message.by_app or not (post := _cite(tx, message, is_flagged=True)):
+        raise ModbotError("That message has no member behind it, so no case can be opened.")
+    own = new_detector(tx, message.platform).weigh(message)
+    reasons = ("A moderator said that this is a scam.", *(own.reasons if own.flagged else ()))
+    result = MessageResult(message.platform, message.id, "scam", "alert", None, reasons)
+    result.points = -CERTAIN
+    # It dates from now, so that an old message does not expire at once.
+    found, community = Finding(message, tx.now, result), community_of(tx, message.platform)
+    if _record(tx, community, post, found, tx.now):
+        history.add(tx.db, tx.now, actor, "report", post.subject_id, "a scam that was missed")
+        reconcile_cases(tx, [post.subject_id], [post.subject_id])
+    subject = subjects.get(tx.db, post.subject_id)
+    for case in (cases.of_subject(tx.db, id_) for id_ in (subject.id, subject.ring_id)):
+        if case and case.status in ("open", "confirmed"):
+            return case.id
+    raise ModbotError("Moderators have already decided about that message. Undo that first.")
 
 
 def _cite(tx: Transaction, message: ChatMessage, is_flagged: bool) -> Cite | None:

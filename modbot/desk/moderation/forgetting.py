@@ -9,6 +9,7 @@ from typing import NamedTuple
 from modbot.desk.cases.reconciling import reconcile_cases
 from modbot.desk.core import Actor, Desk, Transaction, open_desk
 from modbot.desk.intake.copying import forget_posts
+from modbot.detectors.messages.speakers import speaker_key
 from modbot.errors import ModbotError, StoreError
 from modbot.home import Home
 from modbot.platforms import registry
@@ -27,6 +28,7 @@ from modbot.store import (
     watches,
 )
 from modbot.store.mentions import Names
+from modbot.store.scams import speakers
 from modbot.store.subjects import Subject
 from modbot.targets import Target, target_of
 
@@ -96,6 +98,7 @@ def erase(tx: Transaction, subject: Subject) -> None:
         forgotten.add(tx.db, subject.source, key)
     names = _names(tx, subject)
     history.blank(tx.db, subject.id)
+    speakers.remove(tx.db, speaker_key(subject.source, subject.key))
     shared_with = forget_posts(tx, subject)
     if member_id := registry.platform(subject.source).member_id(subject.key):
         for watch in watches.of_member(tx.db, member_id):

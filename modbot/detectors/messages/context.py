@@ -1,7 +1,9 @@
 """All that a signal may look at."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -13,6 +15,7 @@ from modbot.detectors.messages.recent import Sent
 from modbot.detectors.messages.record import ChatMessage
 from modbot.detectors.messages.result import Excuse, Fact
 from modbot.detectors.messages.settings import Settings
+from modbot.detectors.messages.speakers import Speaker
 from modbot.detectors.text.likeness import marks_of
 from modbot.detectors.text.links import host_of
 from modbot.detectors.text.reading import Reading, read
@@ -49,6 +52,9 @@ class Context:
     community: Community
     # What the moderators' verdicts have taught.
     memory: Memory = field(default_factory=Memory)
+    # The author's earlier messages, and for how many seconds those have been counted.
+    speaker: Speaker = field(default_factory=Speaker)
+    counted_for: float = -math.inf
     # The author's other messages of the last two minutes, oldest first.
     recent: Sequence[Sent] = ()
     # The chat's posts of about this time that have a mark.
@@ -73,6 +79,19 @@ class Context:
     @property
     def has_files(self) -> bool:
         return bool(self.message.attachments or self.message.pictures)
+
+    @property
+    def account_age(self) -> float:
+        return self._since(self.message.author_created_at)
+
+    @property
+    def member_for(self) -> float:
+        return self._since(self.message.author_joined_at)
+
+    def _since(self, moment: datetime | None) -> float:
+        """In seconds. Infinite where it is unknown, or where they left and came back later."""
+        seconds = self.at - moment.timestamp() if moment else -1
+        return seconds if seconds >= 0 else math.inf
 
     @cached_property
     def words(self) -> bytes:

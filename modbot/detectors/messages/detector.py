@@ -1,5 +1,6 @@
 """Judging a chat's messages one at a time, with a few minutes' memory."""
 
+import re
 from functools import partial
 from typing import Any
 
@@ -16,11 +17,13 @@ from modbot.detectors.messages.record import ChatMessage
 from modbot.detectors.messages.result import SURE, Fact, MessageResult
 from modbot.detectors.messages.signals import gather
 from modbot.detectors.messages.signals.listed import without_allowed
+from modbot.detectors.messages.speakers import Speakers
 from modbot.units import MINUTE
 
 HELD_SECONDS = 15 * MINUTE
 # The same scam after a longer pause is a new campaign, which the moderators must hear of.
 LULL_SECONDS = 30 * MINUTE
+_WORD = re.compile(r"\b[^\W\d]{3,}\b")
 
 
 class Finding(Struct):
@@ -37,6 +40,7 @@ class MessageDetector:
     def __init__(self, community: Community) -> None:
         self.community = community
         self.campaigns: CampaignTracker[ChatMessage] = CampaignTracker(HELD_SECONDS, LULL_SECONDS)
+        self.speakers = Speakers()
         self._recent = Recent()
 
     def weigh(self, message: ChatMessage) -> MessageResult:
@@ -51,6 +55,7 @@ class MessageDetector:
         result = weigh(post)
         sent = Sent(message, post.at, post.reading, result.response if result.category else None)
         self._recent.add(sent, list(post.recent))
+        self.speakers.count(message, post.speaker)
         push = push_of(message, message.author, post, result) if message.author else None
         findings = []
         if result.category:
@@ -68,6 +73,7 @@ class MessageDetector:
 
     def _context(self, message: ChatMessage) -> Context:
         post = context_of(message, self.community, self.campaigns.memory)
+        post.speaker, post.counted_for = self.speakers.of(message), post.at - self.speakers.since
         post.recent = self._recent.beside(message, post.at)
         post.posted = partial(self.campaigns.posted, at=post.at)
         return post
@@ -83,8 +89,15 @@ class MessageDetector:
 
 
 def context_of(message: ChatMessage, community: Community, memory: Memory) -> Context:
-    reading = without_allowed(community.read(message.text), community)
+    text = "\n".join([message.text, *filter(None, map(_words_in, message.file_names))])
+    reading = without_allowed(community.read(text), community)
     return Context(message, reading, moment_of(message), community, memory)
+
+
+def _words_in(file_name: str) -> str:
+    """Nothing for a name that a device or a script made up, such as IMG_2031.png."""
+    name = (file_name.rpartition(".")[0] or file_name).replace("_", " ")
+    return name if len(_WORD.findall(name)) > 1 else ""
 
 
 def weigh(post: Context) -> MessageResult:

@@ -17,17 +17,16 @@ def push_of(
     origin: Origin, author: str, post: Context, result: MessageResult
 ) -> Push[Origin] | None:
     """None for a post that could be part of no campaign."""
-    reading, created = post.reading, post.message.author_created_at
-    is_shown = reading.leads_away and not post.warns
+    reading = post.reading
+    is_shown = (reading.leads_away or post.has_files) and not post.warns
     if not (result.flagged or is_shown):
         return None
     pitches = is_shown and (_is_suspect(result) or _links_to_a_shop(post))
-    is_new = created is not None and post.at - created.timestamp() < NEW_ACCOUNT
     return Push(
         *(origin, author, post.at, post.marks, post.words),
         linked=reading.has_unfamiliar_link,
         pitches=pitches,
-        is_new=is_new,
+        is_new=post.account_age < NEW_ACCOUNT,
         flagged=result.flagged,
         facts=post.facts,
         excuses=post.excuses,

@@ -11,6 +11,7 @@ from modbot.units import DAY
 
 # A week for previews, and a day to spare.
 NOTED_LIFE = 8 * DAY
+SPEAKER_LIFE = 90 * DAY
 LISTED = "IN (SELECT value FROM json_each(?))"
 VERDICTS = (
     "CROSS JOIN subjects ON subjects.id = pushes.subject_id"
@@ -108,6 +109,7 @@ def author_names(db: Connection, subject_ids: Sequence[int]) -> dict[int, str]:
 def expire(db: Connection, now: float, horizon: float, limit: int) -> list[int]:
     """Drop up to `limit` posts, but none that a verdict rests on. Returns the author of each."""
     db.execute("DELETE FROM waves WHERE last_at <= ?", (horizon,))
+    db.execute("DELETE FROM speakers WHERE last_at <= ?", (now - SPEAKER_LIFE,))
     rows = db.execute(
         "DELETE FROM pushes WHERE id IN (SELECT id FROM pushes WHERE expires_at <= ? AND NOT (cited"
         " AND EXISTS (SELECT 1 FROM evidence WHERE subject_id = pushes.subject_id AND kept))"

@@ -15,6 +15,7 @@ from modbot.store.scams.cited import IS_SCAM, LISTED, VERDICTS, Cite
 # The most that are read of posts under a verdict, newest first.
 MAX_DECIDED = 5000
 _FEW = 16
+_MOST_MARKS = 40
 _COLUMNS = (
     "pushes.subject_id, post, channel, url, author_name, pushes.at, marks, words, linked, scam,"
     " fresh, flagged, campaign"
@@ -59,8 +60,11 @@ def put(db: Connection, cite: Cite, push: Push[Any], expires_at: float) -> bool:
         "SELECT id, marks, fresh, cited FROM pushes WHERE (subject_id, channel, post) = (?, ?, ?)",
         key,
     ).fetchone()
+    if stored and stored[3]:
+        _add_marks(db, stored[0], [*json.loads(stored[1]), *map(_written, push.marks)])
+        return False
     if stored:
-        if stored[3] or (stored[1] == marks and (stored[2] or not push.is_new)):
+        if stored[1] == marks and (stored[2] or not push.is_new):
             return False
         db.execute("DELETE FROM pushes WHERE id = ?", stored[:1])
     db.execute(
@@ -72,6 +76,17 @@ def put(db: Connection, cite: Cite, push: Push[Any], expires_at: float) -> bool:
         ),
     )
     return True
+
+
+def _add_marks(db: Connection, push_id: int, marks: list[str]) -> None:
+    """A cited post gains those of its pictures, which are read later. An edit takes none away."""
+    listed = json.dumps(list(dict.fromkeys(marks))[:_MOST_MARKS])
+    db.execute("UPDATE pushes SET marks = ? WHERE id = ?", (listed, push_id))
+    db.execute(
+        "INSERT OR IGNORE INTO push_marks (mark, at, push_id)"
+        " SELECT value, at, pushes.id FROM pushes, json_each(marks) WHERE pushes.id = ?",
+        (push_id,),
+    )
 
 
 def cite(

@@ -127,7 +127,14 @@ def test_a_hand_is_no_burst():
     assert not findings(sent("happy new year", [3, 3]))
     assert not findings([chat.message("one two three four five", NOW + n, "7") for n in range(5)])
     pictures = enumerate(sent("", [1, 1], attachments=1))
+    assert findings([replace(message, attachment_sizes=[n + 1]) for n, message in pictures])
+    pictures = enumerate(sent("", [5, 5], attachments=1))
     assert not findings([replace(message, attachment_sizes=[n + 1]) for n, message in pictures])
+
+
+def test_a_files_name_is_read():
+    message = replace(chat.message("", NOW), file_names=["IMG_1.png", "cheap_mmr_boost.png"])
+    assert findings([message], blocked_phrases=("mmr boost",))
 
 
 def test_traps_and_lists():

@@ -14,10 +14,11 @@ from modbot.detectors.messages.signals import (
     many_mentions,
     masked_link,
     mass_ping,
-    newcomer,
+    program,
     remembered,
     report,
     risky_link,
+    speaker,
     trap,
     warning,
     wording,
@@ -31,6 +32,7 @@ SIGNALS: tuple[Signal, ...] = (
     lookalike.signal,
     risky_link.signal,
     masked_link.signal,
+    program.signal,
     mass_ping.signal,
     listed.signal,
     remembered.signal,
@@ -44,7 +46,7 @@ SIGNALS: tuple[Signal, ...] = (
     many_mentions.signal,
     trap.signal,
     impostor.signal,
-    newcomer.signal,
+    speaker.signal,
 )
 
 

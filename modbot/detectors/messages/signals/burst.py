@@ -35,45 +35,41 @@ def signal(post: Context) -> Iterator[Fact]:
     this = Sent(post.message, post.at, post.reading)
     elsewhere = [sent for sent in post.recent if sent.message.channel != post.message.channel]
     copies = [sent for sent in elsewhere if this.is_copy_of(sent)]
-    if not copies:
+    # A script may change its pictures' bytes, and its words, for every channel.
+    files = [sent for sent in elsewhere if sent.has_files] if this.has_files else copies
+    if not (copies or files):
         return
-    # How long ago each channel got its copy, the latest first.
-    ages = sorted({s.message.channel: abs(post.at - s.at) for s in (*copies, this)}.values())
-    by_hand = post.message.forwarded and len(ages) <= FORWARDED_AT_ONCE
-    also = tuple(copies)
-
-    def reason_at(pace: Pace) -> str | None:
-        channels = 0 if by_hand else _channels(ages, pace)
-        return _reason(this, copies, channels, ages[channels - 1]) if channels else None
-
-    plainly = _reason(this, copies, len(ages), ages[-1])
-    if BURST and _is_bait(post, len(ages)) and (reason := reason_at(SCRIPT_PACE)):
-        sure = _is_payload(post) and not post.warns and bool(reason_at(SURE_PACE))
-        yield Fact(BURST, SURE if sure else ENOUGH, reason, None, sure, "conduct", also)
-    elif reason := reason_at(FLOOD_PACE):
-        yield Fact(FLOOD, ENOUGH, reason, "raid", basis="conduct", also=also)
-    elif reason := reason_at(SUSPECT_PACE):
-        yield Fact(REPEATED, ENOUGH / 2, reason, "scam", also=also)
-    is_slight = len(post.words) < MIN_WORDS and not (post.reading.links or post.message.attachments)
-    if len(ages) >= CHANNELS and not (is_slight or post.warns):
-        yield Fact(CROSS_POST, ENOUGH, plainly, "cross_post", basis="conduct", also=also)
+    channels = len({sent.message.channel for sent in (this, *copies)})
+    if BURST and _is_bait(post, channels) and (found := _at_pace(this, files, SCRIPT_PACE)):
+        sure = _is_payload(post) and not post.warns and bool(_at_pace(this, files, SURE_PACE))
+        yield Fact(BURST, SURE if sure else ENOUGH, found[0], None, sure, "conduct", found[1])
+    elif found := _at_pace(this, copies, FLOOD_PACE):
+        yield Fact(FLOOD, ENOUGH, found[0], "raid", basis="conduct", also=found[1])
+    elif found := _at_pace(this, copies, SUSPECT_PACE):
+        yield Fact(REPEATED, ENOUGH / 2, found[0], "scam", also=found[1])
+    is_slight = len(post.words) < MIN_WORDS and not (post.reading.links or this.has_files)
+    if channels >= CHANNELS and not (is_slight or post.warns):
+        reason = _reason(this, copies)
+        yield Fact(CROSS_POST, ENOUGH, reason, "cross_post", basis="conduct", also=tuple(copies))
 
 
-def _channels(ages: Sequence[float], pace: Pace) -> int:
-    """The most channels that were reached at this pace, or 0."""
-    for channels in range(len(ages), 1, -1):
-        each = ages[channels - 1] / (channels - 1)
-        if any(channels >= least and each <= seconds for least, seconds in pace):
-            return channels
-    return 0
+def _at_pace(this: Sent, others: list[Sent], pace: Pace) -> tuple[str, tuple[Sent, ...]] | None:
+    """A reason and the messages that it is about, for the most channels reached at this pace."""
+    others = sorted(others, key=lambda sent: -abs(this.at - sent.at))
+    nearest = {sent.message.channel: abs(this.at - sent.at) for sent in others}
+    for gaps, age in reversed(list(enumerate(sorted(nearest.values()), 1))):
+        if this.message.forwarded and gaps < FORWARDED_AT_ONCE:
+            return None
+        if any(gaps + 1 >= least and age / gaps <= seconds for least, seconds in pace):
+            within = [sent for sent in others if abs(this.at - sent.at) <= age]
+            return _reason(this, within), tuple(within)
+    return None
 
 
 def _is_payload(post: Context) -> bool:
     """Whether it holds a file, or an unfamiliar link to click that is no invite."""
     links = (link for link in post.reading.links if link.clickable)
-    return bool(post.message.attachments) or any(
-        link.standing not in ("known", "invite") for link in links
-    )
+    return post.has_files or any(link.standing not in ("known", "invite") for link in links)
 
 
 def _is_bait(post: Context, channels: int) -> bool:
@@ -83,11 +79,14 @@ def _is_bait(post: Context, channels: int) -> bool:
     return _is_payload(post) or (reading.leads_away and lures and not post.warns)
 
 
-def _reason(this: Sent, copies: Sequence[Sent], channels: int, seconds: float) -> str:
-    if this.reading.words and all(map(this.says_the_same, copies)):
+def _reason(this: Sent, others: Sequence[Sent]) -> str:
+    if not all(map(this.is_copy_of, others)):
+        thing = "attachments"
+    elif this.reading.words and all(map(this.says_the_same, others)):
         thing = "the same message"
     else:
         thing = "the same attachment" if this.message.attachments else "the same link"
-    return (
-        f"Posted {thing} in {channels} channels within {count(max(1, round(seconds)), 'second')}."
-    )
+    times = [sent.at for sent in (this, *others)]
+    channels = len({sent.message.channel for sent in (this, *others)})
+    took = count(max(1, round(max(times) - min(times))), "second")
+    return f"Posted {thing} in {channels} channels within {took}."

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from modbot.detectors.messages.context import Context
 from modbot.detectors.messages.result import ENOUGH, Fact
-from modbot.detectors.messages.signals.newcomer import how_new
+from modbot.detectors.messages.signals.speaker import how_new
 from modbot.detectors.rules import Rule
 
 MANY_MENTIONS = Rule("messages", "many_mentions", "A newcomer pings 13 or more members.")
