@@ -106,7 +106,7 @@ def test_train_roll_back_and_promote(cli, tmp_path):
 def test_a_damaged_model_is_named_and_can_be_rolled_back(cli, home, tmp_path):
     make = AccountSimulator(1)
     labelled = [
-        kind("x", f"a{kind.__name__}{n}") for n in range(60) for kind in (make.bot, make.human)
+        kind("x", f"a{kind.__name__}{n}") for n in range(15) for kind in (make.bot, make.human)
     ]
     file = write_records(tmp_path / "accounts.jsonl", labelled)
     cli("train", "accounts", file)
@@ -114,7 +114,7 @@ def test_a_damaged_model_is_named_and_can_be_rolled_back(cli, home, tmp_path):
     damaged.write_bytes(damaged.read_bytes()[:500])
     assert re.search("models/x/1 is damaged.*--roll-back", cli("scan", file, status=1))
     cli("models", "x", "--roll-back")
-    assert len(cli.rows("scan", file)) == 120
+    assert len(cli.rows("scan", file)) == 30
 
 
 def test_a_backup_restores_cases_and_trained_models(cli, stocked, home, tmp_path):
@@ -138,7 +138,7 @@ def test_a_backup_restores_cases_and_trained_models(cli, stocked, home, tmp_path
 def test_doctor_and_check(cli, home, monkeypatch):
     match = MatchSimulator(1).abuse("feeder", 5_000_000_000, [7])
     with SteamServer([match]) as steam, OpenDotaServer([match]) as opendota:
-        write_config(home, steam=steam.url, opendota=opendota.url)
+        write_config(home, "[dota]\nsteam_seconds = 0", steam=steam.url, opendota=opendota.url)
         monkeypatch.setenv("MODBOT_STEAM_KEY", "a-wrong-key")
         report = cli("doctor", status=1)
         assert "FAIL  Steam: Steam refused the key" in report

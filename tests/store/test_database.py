@@ -22,6 +22,7 @@ from modbot.errors import StoreError
 from modbot.home import Home
 from modbot.store import matches, schema, settings
 from modbot.store.database import Database
+from modbot.store.schema import connect
 from modbot.targets import Target
 from tests.desk_support import DANA
 
@@ -159,3 +160,13 @@ async def test_cancelling_while_it_opens_leaves_no_thread_behind(tmp_path):
     with pytest.raises(asyncio.CancelledError):
         await task
     assert started and not any(thread.is_alive() for thread in started)
+
+
+def test_a_table_without_a_rowid_starts_with_its_key():
+    """Otherwise SQLite 3.40's check finds nulls in it, and `doctor` and `restore` cry damage."""
+    with closing(connect(None)) as db:
+        misplaced = db.execute(
+            "SELECT tables.name FROM pragma_table_list AS tables, pragma_table_info(tables.name)"
+            " WHERE wr AND pk AND pk != cid + 1"
+        )
+        assert misplaced.fetchall() == []
