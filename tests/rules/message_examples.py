@@ -1,5 +1,7 @@
 """The rules about pace, authors and campaigns. Those about links and wording stand apart."""
 
+from datetime import timedelta
+
 from msgspec.structs import replace
 
 from modbot.detectors.campaigns.memory import Memory
@@ -58,6 +60,12 @@ def decided(text, is_confirmed):
 def own_words(accounts, age_days):
     words = ["neat", "try it out", "so handy", "hm", "saved"][:accounts]
     return chat.crowd([f"{each} https://kqzv.example/" for each in words], NOW, age_days=age_days)
+
+
+def arrivals(accounts, seconds, text="", age_days=900):
+    """Each has joined a minute before."""
+    sent = chat.crowd([text or f"hi{n}" for n in range(accounts)], NOW, seconds, age_days)
+    return [replace(m, author_joined_at=m.created_at - timedelta(minutes=1)) for m in sent]
 
 
 def regular_says(text):
@@ -124,4 +132,13 @@ EXAMPLES = {
         last(chat.crowd([CLIP] * 3, NOW, age_days=2)), last(own_words(3, 2))
     ),
     "new_accounts_link": Example(last(own_words(5, 2)), last(own_words(5, 900))),
+    "raid_of_new_accounts": Example(last(arrivals(10, 8, age_days=1)), last(arrivals(10, 8))),
+    "slow_raid": Example(last(arrivals(20, 40, age_days=1)), last(arrivals(20, 90, age_days=1))),
+    "raid_of_joiners": Example(last(arrivals(20, 5)), last(arrivals(40, 60))),
+    "raid_of_one_text": Example(
+        last(arrivals(10, 50, CALL)), last(arrivals(10, 50, "!role eu west"))
+    ),
+    "raid_of_mentions": Example(
+        last(arrivals(5, 50, CROWD[:44])), last(arrivals(5, 50, CROWD[:24]))
+    ),
 }

@@ -155,5 +155,7 @@ def _record(tx: Transaction, community: Community, post: Cite, found: Finding, a
     push = found.push or Push(found.message, "", at, read.marks, read.words, flagged=True)
     citing.keep(tx, post, structs.replace(push, at=at), read.reading)
     if found.campaign:
-        return bool(citing.cite_member(tx, post, at, result, found.campaign))
-    return is_impostor or bool(citing.cite_post(tx, post, at, result, -result.points))
+        return bool(citing.cite_member(tx, post, at, result, found.campaign, found.message))
+    return is_impostor or bool(
+        citing.cite_post(tx, post, at, result, -result.points, found.message)
+    )

@@ -16,6 +16,7 @@ MIN_WORDS = 3
 
 # A "page" is on a host where anyone can have one. An "address" is a short link, or one page of an
 # unfamiliar site. Texts with one mark may be the same, and still have to be compared.
+# All who have just turned up in a chat share its "server" mark.
 Kind = Literal["site", "address", "invite", "page", "file", "picture", "text", "server"]
 _KINDS: dict[str, Kind] = {
     "unknown": "site",

@@ -4,16 +4,20 @@ Members share links all day, so every row asks for a second sign.
 """
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any, Literal, NamedTuple
 
 from modbot.detectors.campaigns.marks import Kind, Mark
 from modbot.detectors.campaigns.push import Push
 from modbot.detectors.messages.result import Category
 from modbot.detectors.rules import Rule
-from modbot.units import DAY, HOUR
+from modbot.units import DAY, HOUR, MINUTE
 
 LINKS: frozenset[Kind] = frozenset({"site", "address", "invite"})
 CONTENT: frozenset[Kind] = LINKS | {"page", "file", "picture", "text"}
+SERVER: frozenset[Kind] = frozenset({"server"})
+# Newcomers greet and type commands in the same few words, and captains call their team.
+SLOGAN_WORDS, CROWD = 5, 7
 
 
 class Pattern(NamedTuple):
@@ -29,12 +33,18 @@ class Pattern(NamedTuple):
     share: float = 0.0
     category: Category | None = None
     sure: bool = False
+    # The kind of its case. A raid takes members only for as long as it keeps its pace.
+    kind: Literal["campaign", "raid"] = "campaign"
 
     def fits(self, mark: Mark, push: Push[Any], words: bytes) -> bool:
         """`words` are those of the post that opens the campaign."""
+        if not (self.rule and mark.kind in self.kinds and self.who(push)):
+            return False
         needs_words = self.same_words or mark.kind == "text"
-        return self.who(push) and (not needs_words or push.says(words))
+        return not needs_words or push.says(words)
 
+
+_raid = partial(Pattern, category="raid", kind="raid")
 
 PATTERNS = (
     Pattern(
@@ -76,5 +86,48 @@ PATTERNS = (
         share=0.6,
         category="raid",
     ),
+    _raid(
+        Rule("messages", "raid_of_new_accounts", "Ten new accounts start posting in ten seconds."),
+        SERVER,
+        lambda push: push.is_new,
+        accounts=10,
+        seconds=10,
+        reason="Many new accounts began to post within seconds.",
+        share=0.8,
+        sure=True,
+    ),
+    _raid(
+        Rule("messages", "slow_raid", "Twenty new accounts start posting in 45 seconds."),
+        SERVER,
+        lambda push: push.is_new,
+        accounts=20,
+        seconds=45,
+        reason="Many new accounts began to post within a minute.",
+        share=0.9,
+    ),
+    _raid(
+        Rule("messages", "raid_of_mentions", "Five newcomers each ping a crowd within a minute."),
+        SERVER,
+        lambda push: push.mentions >= CROWD,
+        accounts=5,
+        seconds=MINUTE,
+        reason="Several newcomers each pinged a crowd of members.",
+        sure=True,
+    ),
+    _raid(
+        Rule("messages", "raid_of_joiners", "Twenty newcomers start posting in ten seconds."),
+        SERVER,
+        lambda push: push.is_stranger,
+        accounts=20,
+        seconds=10,
+        reason="Many accounts that are new here began to post within seconds.",
+    ),
+    _raid(
+        Rule("messages", "raid_of_one_text", "Ten newcomers post one sentence within a minute."),
+        frozenset({"text"}),
+        lambda push: push.is_stranger and len(push.words) >= SLOGAN_WORDS,
+        accounts=10,
+        seconds=MINUTE,
+        reason="Many accounts that are new here posted {} within a minute.",
+    ),
 )
-BY_NAME = {pattern.rule.name: pattern for pattern in PATTERNS}

@@ -28,7 +28,10 @@ class Push(Struct, Generic[Origin], eq=False):
     # Whether it is a case by itself.
     flagged: bool = False
     campaigns: tuple[str, ...] = ()
-    # Its own signs, which add to its campaign's. They are not stored.
+    # The rest is not stored. A stranger is new to the chat, and has not spoken in it before.
+    is_stranger: bool = False
+    mentions: int = 0
+    # Its own signs, which add to its campaign's.
     facts: Sequence[Fact] = ()
     excuses: Sequence[Excuse] = ()
 

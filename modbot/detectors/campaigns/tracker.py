@@ -8,11 +8,12 @@ from msgspec import Struct
 
 from modbot.detectors.campaigns.marks import Mark
 from modbot.detectors.campaigns.memory import Memory
-from modbot.detectors.campaigns.patterns import BY_NAME, PATTERNS, Pattern
+from modbot.detectors.campaigns.patterns import PATTERNS, Pattern
 from modbot.detectors.campaigns.push import Origin, Push
 from modbot.units import DAY
 
-HELD_PER_MARK = 32
+# Each raider may post several times.
+HELD_PER_MARK, HELD_PER_SERVER = 32, 200
 MAX_MARKS = 30_000
 HELD = DAY
 LULL = 7 * DAY
@@ -24,7 +25,8 @@ class Wave(Struct, gc=False):
     campaign: str
     last_at: float
     words: bytes = b""
-    pattern: str = PATTERNS[0].rule.name
+    # The rows that it has met. A flagged post with one of its marks always joins.
+    patterns: tuple[str, ...] = ()
 
 
 class Joined(Struct, Generic[Origin]):
@@ -79,7 +81,8 @@ class CampaignTracker(Generic[Origin]):
             self.waves.popitem(last=False)
 
     def _hold(self, mark: Mark, push: Push[Origin]) -> list[Push[Origin]]:
-        self._held[mark] = held = [*self.posted(mark, push.at)[1 - HELD_PER_MARK :], push]
+        most = HELD_PER_SERVER if mark.kind == "server" else HELD_PER_MARK
+        self._held[mark] = held = [*self.posted(mark, push.at)[1 - most :], push]
         self._held.move_to_end(mark)
         return held
 
@@ -93,7 +96,7 @@ class CampaignTracker(Generic[Origin]):
         self, mark: Mark, newest: Push[Origin], held: list[Push[Origin]], running: Wave | None
     ) -> list[Joined[Origin]]:
         for pattern in PATTERNS:
-            if not (pattern.rule and mark.kind in pattern.kinds and pattern.who(newest)):
+            if not pattern.fits(mark, newest, newest.words):
                 continue
             near = [
                 push
@@ -107,17 +110,26 @@ class CampaignTracker(Generic[Origin]):
             # A wave that changes its domain or its words is followed through what it keeps.
             names = [name for push in members for name in push.campaigns]
             name = running.campaign if running else next(iter(names), _name(mark, newest.at))
-            wave = self.waves[mark] = Wave(name, newest.at, newest.words, pattern.rule.name)
+            met = (pattern.rule.name, *(row.rule.name for row in _rows(running, newest)))
+            wave = self.waves[mark] = Wave(name, newest.at, newest.words, met)
             self.waves.move_to_end(mark)
             return _join(near, mark, wave)
         return []
 
 
+def _rows(wave: Wave | None, push: Push[Origin]) -> list[Pattern]:
+    """Those by which the campaign still takes members."""
+    return [
+        row
+        for row in PATTERNS
+        if wave
+        and (row is PATTERNS[0] or row.rule.name in wave.patterns)
+        and (row.kind != "raid" or abs(push.at - wave.last_at) <= row.seconds)
+    ]
+
+
 def _admitted(mark: Mark, wave: Wave, push: Push[Origin]) -> Pattern | None:
-    """By the row that opened the campaign, or as a flagged post that has its mark."""
-    rows = (BY_NAME.get(wave.pattern), PATTERNS[0])
-    fitting = (row for row in rows if row and row.rule and mark.kind in row.kinds)
-    return next((row for row in fitting if row.fits(mark, push, wave.words)), None)
+    return next((row for row in _rows(wave, push) if row.fits(mark, push, wave.words)), None)
 
 
 def _join(pushes: list[Push[Origin]], mark: Mark, wave: Wave) -> list[Joined[Origin]]:

@@ -110,7 +110,7 @@ def as_member(join: Joined[Any], message: ChatMessage, own: Community) -> Messag
     row = join.pattern
     fact = Fact(row.rule, SURE, join.reason, row.category, row.sure, "conduct")
     result = decide(message, [fact, *join.push.facts], join.push.excuses, own.settings)
-    result.kind = "campaign"
+    result.kind = row.kind
     result.reasons = tuple(dict.fromkeys((fact.reason, *result.reasons)))
     return result
 

@@ -18,12 +18,15 @@ VERDICTS = (
     " LEFT JOIN cases AS own ON own.subject_id = subjects.id"
     " LEFT JOIN cases AS ring ON ring.subject_id = ring_id"
 )
+_ITS_EVIDENCE = (
+    "evidence.subject_id = pushes.subject_id"
+    " AND ref IN ('message:' || channel || '/' || post, 'campaign:' || campaign)"
+)
 # Null for a post that no verdict rests on. A dismissal outlasts the reopening of its case, and an
 # account that was recovered had sent a scam all the same.
 IS_SCAM = (
     "coalesce((SELECT max(history.verdict = 'recovered') FROM evidence JOIN history ON history.id ="
-    " cleared_by WHERE evidence.subject_id = pushes.subject_id"
-    " AND ref IN ('message:' || channel || '/' || post, 'campaign:' || campaign)),"
+    f" cleared_by WHERE {_ITS_EVIDENCE}),"
     " iif(pushes.at <= coalesce(own.decided_at, ring.decided_at),"
     " coalesce(own.verdict, ring.verdict) = 'confirmed', NULL))"
 )
@@ -60,6 +63,16 @@ def strengthen(db: Connection, item: Evidence) -> bool:
     return changed.rowcount > 0
 
 
+def add_words(db: Connection, item: Evidence, said: str, picture_words: str) -> None:
+    """An edit does not replace what was first said. Pictures are read later."""
+    for key, words in (("$.said", said), ("$.picture_words", picture_words)):
+        db.execute(
+            "UPDATE evidence SET detail = json_insert(detail, ?, ?)"
+            " WHERE subject_id = ? AND ref = ? AND ?2 != ''",
+            (key, words, item.subject_id, item.ref),
+        )
+
+
 def latest_links(db: Connection, subject_ids: Sequence[int], most: int) -> list[str]:
     query = f"SELECT url FROM pushes WHERE subject_id {LISTED} AND cited AND url IS NOT NULL"
     rows = db.execute(f"{query} ORDER BY at DESC LIMIT ?", (json.dumps(subject_ids), most))
@@ -76,10 +89,11 @@ def taught(db: Connection) -> list[tuple[bytes, bool]]:
 
 
 def removable(db: Connection, subject_ids: Sequence[int]) -> list[Cite]:
-    """The cited posts that are still up, as far as is known."""
+    """The cited posts that still count and, as far as is known, are still up."""
     rows = db.execute(
-        f"SELECT subject_id, post, channel FROM pushes WHERE subject_id {LISTED}"
-        " AND cited AND NOT removed AND url IS NOT NULL ORDER BY channel, at",
+        f"SELECT subject_id, post, channel FROM pushes WHERE subject_id {LISTED} AND cited AND NOT"
+        f" removed AND url IS NOT NULL AND NOT EXISTS (SELECT 1 FROM evidence WHERE {_ITS_EVIDENCE}"
+        " AND cleared_by IS NOT NULL) ORDER BY channel, at",
         (json.dumps(subject_ids),),
     )
     return [Cite(*row) for row in rows]

@@ -168,7 +168,9 @@ def test_names_that_pass_for_the_communitys(name, imitates):
     assert bool(findings([message], own_names=("AncientLeague",))) == imitates
 
 
-@pytest.mark.parametrize(("each", "age", "raiders"), [(15, 2, 6), (15, 900, 0), (10, 2, 0)])
+@pytest.mark.parametrize(
+    ("each", "age", "raiders"), [(15, 2, 6), (15, 900, 0), (10, 2, 6), (4, 2, 0)]
+)
 def test_new_accounts_that_each_ping_a_crowd_are_a_raid(each, age, raiders):
     texts = [" ".join(f"<@{n * 100 + m}>" for m in range(each)) for n in range(6)]
     found = findings(chat.crowd(texts, NOW, 12, age))
