@@ -67,6 +67,7 @@ def models(data: str = "") -> None:
     run("python", "-m", "modbot.training.players.bundle", folder, "models/players")
     run("python", "-m", "modbot.training.accounts.bundle", folder, "models")
     run("python", "-m", "modbot.training.messages.bundle", folder, "models/messages")
+    run("python", "-m", "modbot.training.pictures.bundle", folder, "models/pictures")
 
 
 def docs() -> None:

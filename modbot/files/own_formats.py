@@ -82,6 +82,8 @@ def account(value: dict[str, Any]) -> list[Account]:
 def message(value: dict[str, Any]) -> list[ChatMessage]:
     _as_meant(value, ["id", "author", "channel", "server"], _TYPED_FIELDS | {"label": str.lower})
     value = {name: given for name, given in value.items() if given is not None}
+    if isinstance(shown := value.get("pictures"), list):
+        value["pictures"] = [{"source": each} if isinstance(each, str) else each for each in shown]
     if isinstance(value.get("attachments"), list):
         value["attachments"] = len(value["attachments"])
     return [_message_in_utc(msgspec.convert({"text": ""} | value, ChatMessage, strict=False))]

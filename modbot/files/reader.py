@@ -1,5 +1,6 @@
 """Matches, accounts and chat messages from any supported file, streamed in input order."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any, TypeVar
 from modbot.detectors.accounts.record import Account
 from modbot.detectors.matches.record import Match
 from modbot.detectors.messages.record import ChatMessage
+from modbot.detectors.pictures.record import Picture
 from modbot.errors import ModbotError
 from modbot.files.chat_export import exported_messages
 from modbot.files.documents import has_json_suffix, is_json
@@ -24,6 +26,7 @@ BATCH_POSTS = 20_000
 MAX_BAD_IN_A_ROW = 1_000
 
 _NOTHING = "holds no records"
+_PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|....ftypavi", re.DOTALL)
 _OTHER_HALF = {"matches": "players", "players": "matches"}
 
 # Matches, accounts or chat messages, all of one kind.
@@ -105,6 +108,30 @@ def _joined(paths: Sequence[Path], progress: Progress | None) -> Iterator[tuple[
 def _items(
     path: Path, progress: Progress | None, decoder: Decoder, kinds: set[str]
 ) -> Iterator[Item | BadRecord]:
+    if _is_picture(path):
+        yield [ChatMessage("discord", str(path), "", attachments=1, pictures=[Picture(str(path))])]
+        return
+    for item in _records(path, progress, decoder, kinds):
+        if isinstance(item, list) and item and isinstance(item[0], ChatMessage):
+            for picture in item[0].pictures:
+                # A saved picture's path starts from its export. Two slashes start a host's name.
+                saved = picture.source.replace("\\", "/")
+                saved = f"file:{saved}" if saved.startswith("//") else saved
+                picture.source = saved if "://" in saved else str(path.parent / saved)
+        yield item
+
+
+def _is_picture(path: Path) -> bool:
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return bool(_PICTURE.match(file.read(12)))
+    return False
+
+
+def _records(
+    path: Path, progress: Progress | None, decoder: Decoder, kinds: set[str]
+) -> Iterator[Item | BadRecord]:
     head, blocks = peek(read_blocks(path, progress))
     if (exported := exported_messages(path, head, blocks)) or is_json(path, head):
         yield from exported or decoder.items(path, blocks)
@@ -122,7 +149,7 @@ def _kinds_of_sheet(paths: Sequence[Path]) -> set[str]:
     for path in paths:
         if not path.is_file():
             kinds.add("unseen")
-        elif not has_json_suffix(path):
+        elif not (has_json_suffix(path) or _is_picture(path)):
             with suppress(FileError):
                 head, blocks = peek(read_blocks(path))
                 if not is_json(path, head):

@@ -8,8 +8,8 @@ import typer
 
 def scan(
     files: Annotated[
-        list[Path],
-        typer.Argument(metavar="FILE...", help="JSON, CSV or .xlsx; plain, .gz or .zst."),
+        list[str],
+        typer.Argument(metavar="FILE...", help="JSON, CSV, .xlsx or pictures; plain, .gz or .zst."),
     ],
     save: Annotated[
         bool,
@@ -31,7 +31,7 @@ def scan(
         typer.Option(min=1e-6, max=1e6, help="An account is a bot when p * bots_cost > 1 - p."),
     ] = None,
 ) -> None:
-    """Score match, account or message files. Changes nothing without --save."""
+    """Score match, account, message or picture files. Changes nothing without --save."""
     import asyncio
 
     from modbot.cli.scan.output import Output
@@ -40,7 +40,7 @@ def scan(
 
     options = Options(save, None if cutoff is None else parse_cutoff(cutoff), bots_cost, model)
     with Output(files, as_json=as_json, only_flagged=flagged) as output:
-        saved = asyncio.run(scan_files(files, options, output))
+        saved = asyncio.run(scan_files([*map(Path, files)], options, output))
     output.summarise(saved)
     if output.failed:
         raise typer.Exit(1)

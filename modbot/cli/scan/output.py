@@ -19,10 +19,12 @@ if TYPE_CHECKING:
 
 
 class Output:
-    def __init__(self, paths: Sequence[Path], *, as_json: bool, only_flagged: bool) -> None:
+    def __init__(self, paths: Sequence[str], *, as_json: bool, only_flagged: bool) -> None:
+        # A picture's id is its path as it was typed, which `Path` tidies.
+        self.as_given = {str(Path(path)): path for path in paths}
         self._as_json = as_json
         self._only_flagged = only_flagged
-        self._bar = _progress_bar(paths) if sys.stderr.isatty() else None
+        self._bar = _progress_bar([*map(Path, paths)]) if sys.stderr.isatty() else None
         self._header = ""
         self._tallies: dict[Kind, Counter[str]] = {}
         self._bad_records = self._bad_files = 0
@@ -46,9 +48,9 @@ class Output:
         if self._bar:
             self._bar.advance(self._bar.task_ids[0], size)
 
-    def restart_progress(self, total: int | None = None) -> None:
+    def set_progress(self, done: int, total: int | None = None) -> None:
         if self._bar:
-            self._bar.reset(self._bar.task_ids[0], total=total)
+            self._bar.update(self._bar.task_ids[0], completed=done, total=total)
 
     def bad(self, record: BadRecord) -> None:
         self._bad_files += record.line is None

@@ -1,9 +1,11 @@
 """The loop behind `modbot scan`: read a batch, score it at the desk, print it."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
+from contextlib import closing
+from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from modbot.cli.scan.output import Output
 from modbot.cli.scan.rows import ACCOUNTS, MATCHES, MESSAGES
@@ -13,9 +15,12 @@ from modbot.desk.intake.scanning import Saved, override, save_accounts, save_mat
 from modbot.detectors.matches.record import Match
 from modbot.detectors.messages.record import ChatMessage
 from modbot.files.pieces import cut
-from modbot.files.reader import read_records
+from modbot.files.reader import Batch, read_records
 from modbot.files.stream import BadRecord
 from modbot.units import count
+
+if TYPE_CHECKING:
+    from modbot.desk.intake.chat_files import Replay
 
 Record = TypeVar("Record")
 Result = TypeVar("Result")
@@ -55,40 +60,29 @@ async def scan_files(paths: Sequence[Path], options: Options, output: Output) ->
         # One-off settings change what is printed, and never a case.
         return await desk.read(judge_as_asked)
 
-    async def score_chat() -> None:
-        nonlocal too_old
-        if chat:
-            from modbot.desk.intake.chat_files import scan_messages
-
-            scanned = await scan_messages(desk, chat, options.save)
-            too_old += scanned.too_old
-            output.show(MESSAGES, chat, scanned.results)
-            chat.clear()
-
     async with open_desk(create=options.save) as desk:
         finished, printed = await _scan_in_parallel(desk, paths, options, output)
         if finished:
             return ""
-        # Judged together, since an export has a file for each channel and a burst spans them.
-        chat: list[ChatMessage] = []
         has_accounts = has_posts = False
-        for batch in read_records(paths, output.advance, output.note):
-            if isinstance(batch, BadRecord):
-                output.bad(batch)
+        unread = 0
+        batches = _sound(read_records(paths, output.advance, output.note), output)
+        for kind, run in groupby(batches, lambda batch: type(batch[0])):
+            if kind is ChatMessage:
+                replay = await _scan_chat(desk, run, options.save, output)
+                too_old, unread = too_old + replay.too_old, unread + replay.unread
                 continue
-            if isinstance(batch[0], ChatMessage):
-                chat += batch
-                continue
-            await score_chat()
-            if isinstance(batch[0], Match):
-                batch, printed = batch[printed:], max(0, printed - len(batch))
-                if batch:
-                    output.show(MATCHES, batch, await score(judge_matches, save_matches, batch))
-            else:
-                output.show(ACCOUNTS, batch, await score(scan_accounts, save_accounts, batch))
-                has_accounts = True
-                has_posts = has_posts or any(account.posts for account in batch)
-        await score_chat()
+            for batch in run:
+                if kind is Match:
+                    batch, printed = batch[printed:], max(0, printed - len(batch))
+                    if batch:
+                        output.show(MATCHES, batch, await score(judge_matches, save_matches, batch))
+                else:
+                    output.show(ACCOUNTS, batch, await score(scan_accounts, save_accounts, batch))
+                    has_accounts = True
+                    has_posts = has_posts or any(account.posts for account in batch)
+        if unread:
+            output.note(f"Not covered: {count(unread, 'picture')}. The rows say why.")
         if options.save and has_accounts:
             from modbot.desk.intake.amplification import search_large_groups
 
@@ -96,6 +90,31 @@ async def scan_files(paths: Sequence[Path], options: Options, output: Output) ->
         if options.save:
             return await desk.read(_after_saving, options, too_old)
         return _JUDGED_ALONE if has_posts else ""
+
+
+def _sound(batches: Iterable[Batch | BadRecord], output: Output) -> Iterator[Batch]:
+    for batch in batches:
+        if isinstance(batch, BadRecord):
+            output.bad(batch)
+        else:
+            yield batch
+
+
+async def _scan_chat(desk: Desk, batches: Iterable[Batch], save: bool, output: Output) -> "Replay":
+    from modbot.desk.intake.chat_files import Replay
+
+    with closing(Replay(desk, save)) as replay:
+        for batch in batches:
+            replay.add(batch)
+        await replay.judge(lambda done: output.set_progress(done, replay.sources.total()))
+        for messages, results in replay.results():
+            for message in messages:
+                if message.pictures and message.pictures[0].source == message.id:
+                    message.id = output.as_given.get(message.id, message.id)
+                    if cause := message.pictures[0].unread:
+                        output.bad(BadRecord(Path(message.id), None, cause))
+            output.show(MESSAGES, messages, results)
+    return replay
 
 
 def _after_saving(tx: Transaction, options: Options, too_old: int) -> str:
@@ -133,5 +152,5 @@ async def _scan_in_parallel(
         await asyncio.sleep(0)
     if done < len(pieces):
         # Something is amiss in the next piece. Reading in order names it, with its line.
-        output.restart_progress()
+        output.set_progress(0)
     return done == len(pieces), printed

@@ -1,12 +1,18 @@
 """Scanning a chat's history: its messages are replayed in the order of their times."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+import asyncio
+import sqlite3
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+
+from msgspec import msgpack
 
 from modbot.desk.core import EVIDENCE_LIFE, Desk
 from modbot.desk.intake import messages as intake
+from modbot.desk.intake.pictures import PictureReader, not_covered
 from modbot.desk.intake.scanning import Saved
-from modbot.detectors.messages.detector import Finding, moment_of
+from modbot.detectors.messages.detector import Finding, MessageDetector, moment_of
 from modbot.detectors.messages.record import ChatMessage
 from modbot.detectors.messages.result import MessageResult
 from modbot.errors import ModbotError
@@ -14,33 +20,109 @@ from modbot.platforms import registry
 from modbot.platforms.capabilities import Chat
 
 
+class _Numbered(ChatMessage):
+    # Its place in the input.
+    number: int = 0
+
+
+_MESSAGE, _RESULT = msgpack.Decoder(_Numbered), msgpack.Decoder(MessageResult)
+
+
+class Replay:
+    """An export has a file for each channel and a burst spans them, so all are sorted first."""
+
+    def __init__(self, desk: Desk, save: bool) -> None:
+        self.sources: Counter[str] = Counter()
+        self.too_old = self.unread = 0
+        self._desk, self._save = desk, save
+        # Without a name, SQLite makes a private file that goes when the process does.
+        self._db = sqlite3.connect("")
+        self._db.executescript(
+            "PRAGMA journal_mode = OFF; CREATE TABLE chat (source TEXT, at REAL, message BLOB);"
+            "CREATE TABLE found (number INTEGER PRIMARY KEY, result BLOB, is_old INTEGER)"
+        )
+
+    def close(self) -> None:
+        self._db.close()
+
+    def add(self, messages: Sequence[ChatMessage]) -> None:
+        self.sources.update([message.platform for message in messages])
+        rows = ((each.platform, moment_of(each), msgpack.encode(each)) for each in messages)
+        self._db.executemany("INSERT INTO chat VALUES (?, ?, ?)", rows)
+
+    async def judge(self, progress: Callable[[int], None] = lambda done: None) -> None:
+        chats = {platform.name: platform for platform in registry.having(Chat)}
+        if self._save and (others := self.sources.keys() - chats):
+            raise ModbotError(f"Messages from {min(others)[:40]!r} can be scanned, but not saved.")
+        for source in self.sources:
+            detector, found = await self._desk.read(intake.new_detector, source), []
+            query = "SELECT rowid, message FROM chat WHERE source = ? ORDER BY at, rowid"
+            for done, (number, stored) in enumerate(self._db.execute(query, (source,)), 1):
+                message = _MESSAGE.decode(stored)
+                message.number = number
+                if message.pictures:
+                    self._read_pictures(message, detector)
+                found += detector.judge(
+                    chats[source].completed(message) if source in chats else message
+                )
+                if len(found) >= intake.BATCH or done == self.sources[source]:
+                    await self._take(source, detector, found)
+                    found = []
+                if message.pictures or done % intake.BATCH == 0:
+                    progress(done)
+                    # An interrupt takes effect only at an await.
+                    await asyncio.sleep(0)
+        (self.too_old,) = self._db.execute("SELECT count(*) FROM found WHERE is_old").fetchone()
+
+    def results(self) -> Iterator[tuple[list[ChatMessage], list[MessageResult]]]:
+        """In batches, in input order."""
+        rows = self._db.execute(
+            "SELECT message, result FROM chat LEFT JOIN found ON number = chat.rowid"
+            " ORDER BY chat.rowid"
+        )
+        while batch := rows.fetchmany(intake.BATCH):
+            messages: list[ChatMessage] = [_MESSAGE.decode(message) for message, _ in batch]
+            results = [
+                _RESULT.decode(result) if result else MessageResult(message.platform, message.id)
+                for message, (_, result) in zip(messages, batch, strict=True)
+            ]
+            for message, result in zip(messages, results, strict=True):
+                if message.pictures:
+                    result.reasons += not_covered(message)
+            yield messages, results
+
+    def _read_pictures(self, message: _Numbered, detector: MessageDetector) -> None:
+        reader = self._desk.shared(PictureReader)
+        message.pictures = [reader.read_file(each, detector.community) for each in message.pictures]
+        if unread := sum(bool(picture.unread) for picture in message.pictures):
+            self.unread += unread
+            values = msgpack.encode(message), message.number
+            self._db.execute("UPDATE chat SET message = ? WHERE rowid = ?", values)
+
+    async def _take(self, source: str, detector: MessageDetector, found: list[Finding]) -> None:
+        horizon = self._desk.clock() - EVIDENCE_LIFE
+        for finding in found:
+            assert isinstance(finding.message, _Numbered)
+            number = finding.message.number
+            row = self._db.execute(
+                "SELECT result FROM found WHERE number = ?", (number,)
+            ).fetchone()
+            result = _merged(row and _RESULT.decode(row[0]), finding)
+            values = number, msgpack.encode(result), result.flagged and 0 < finding.at <= horizon
+            self._db.execute("REPLACE INTO found VALUES (?, ?, ?)", values)
+        if self._save and found:
+            waves = intake.waves_of(detector, found)
+            await self._desk.write(intake.take_findings, source, found, waves)
+
+
 async def scan_messages(
     desk: Desk, messages: Sequence[ChatMessage], save: bool
 ) -> Saved[MessageResult]:
     """A result for each message, in input order."""
-    by_source = defaultdict(list)
-    for message in messages:
-        by_source[message.platform].append(message)
-    chats = {platform.name: platform for platform in registry.having(Chat)}
-    if save and (others := by_source.keys() - chats):
-        raise ModbotError(f"Messages from {min(others)[:40]!r} can be scanned, but not saved.")
-    flagged: dict[int, MessageResult] = {}
-    too_old, horizon = set(), desk.clock() - EVIDENCE_LIFE
-    for source, own in by_source.items():
-        detector, found = await desk.read(intake.new_detector, source), []
-        for message in sorted(own, key=moment_of):
-            found += detector.judge(
-                chats[source].completed(message) if source in chats else message
-            )
-        for finding in found:
-            flagged[id(finding.message)] = _merged(flagged.get(id(finding.message)), finding)
-            if finding.result.flagged and 0 < finding.at <= horizon:
-                too_old.add(id(finding.message))
-        for first in range(0, len(found) if save else 0, intake.BATCH):
-            batch = found[first : first + intake.BATCH]
-            await desk.write(intake.take_findings, source, batch, intake.waves_of(detector, batch))
-    results = [flagged.get(id(m)) or MessageResult(m.platform, m.id) for m in messages]
-    return Saved(results, len(too_old))
+    with closing(Replay(desk, save)) as replay:
+        replay.add(messages)
+        await replay.judge()
+        return Saved([each for _, results in replay.results() for each in results], replay.too_old)
 
 
 def _merged(earlier: MessageResult | None, finding: Finding) -> MessageResult:

@@ -48,7 +48,8 @@ class Guidance(Struct):
 
 
 def community_of(tx: Transaction, source: str) -> Community:
-    return _community(tx.models.wording_model(), scam_lists.rules(tx, source))
+    settings = scam_lists.rules(tx, source)
+    return _community(tx.models.wording_model(), settings, tx.models.in_use("pictures"))
 
 
 def memory_of(tx: Transaction, source: str, marks: Collection[Mark] | None = None) -> Memory:

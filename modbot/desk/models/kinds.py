@@ -27,6 +27,10 @@ _BY_NAME = {
     "matches": ModelKind(
         _lazy("model_files.matches:load_match_model"), _lazy("model_files.matches:save_match_model")
     ),
+    "pictures": ModelKind(
+        _lazy("model_files.pictures:load_picture_model"),
+        _lazy("model_files.pictures:save_picture_model"),
+    ),
     WORDING: ModelKind(
         _lazy("model_files.messages:load_wording_model"),
         _lazy("model_files.messages:save_wording_model"),

@@ -16,6 +16,7 @@ from modbot.detectors.messages.record import ChatMessage
 from modbot.detectors.messages.result import Excuse, Fact
 from modbot.detectors.messages.settings import Settings
 from modbot.detectors.messages.speakers import Speaker
+from modbot.detectors.pictures.model import PictureModel
 from modbot.detectors.text.likeness import marks_of
 from modbot.detectors.text.links import host_of
 from modbot.detectors.text.reading import Reading, read
@@ -27,8 +28,10 @@ Tool = TypeVar("Tool")
 class Community:
     """What stays the same from one message to the next."""
 
-    def __init__(self, model: WordingModel, settings: Settings) -> None:
-        self.model, self.settings = model, settings
+    def __init__(
+        self, model: WordingModel, settings: Settings, picture_model: PictureModel | None = None
+    ) -> None:
+        self.model, self.settings, self.picture_model = model, settings, picture_model
         self.sites = known_sites().with_own(map(host_of, settings.own_domains))
         self._prepared: dict[object, Any] = {}
 

@@ -19,6 +19,8 @@ class Settings(Struct, frozen=True):
     own_names: tuple[str, ...] = ()
     blocked_domains: tuple[str, ...] = ()
     blocked_phrases: tuple[str, ...] = ()
+    # Their hashes.
+    blocked_pictures: tuple[bytes, ...] = ()
     allowed_domains: tuple[str, ...] = ()
     allowed_phrases: tuple[str, ...] = ()
     trap_channels: frozenset[str] = frozenset()

@@ -1,7 +1,7 @@
 """The picture model: a weight for each hashed run of letters in a picture. It holds no text."""
 
 import re
-from typing import NamedTuple
+from dataclasses import dataclass
 from zlib import crc32
 
 import numpy as np
@@ -17,7 +17,8 @@ _UNREAD = re.compile(r"[^\w$%@]+")
 _DIGITS = str.maketrans("123456789", "000000000")
 
 
-class PictureModel(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class PictureModel:
     weights: NDArray[np.float32]
     bias: float
 

@@ -24,6 +24,10 @@ class Picture(Struct, gc=False, omit_defaults=True):
     # Why it could not be read, in words that follow "it".
     unread: str | None = None
 
+    @property
+    def is_read(self) -> bool:
+        return bool(self.hash or self.words or self.codes)
+
 
 def pictures_among(sources: Iterable[str]) -> list[Picture]:
     """The links or paths that are named as pictures, each once."""

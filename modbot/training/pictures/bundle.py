@@ -43,8 +43,8 @@ def fit(rows: Sequence[Row], data: Path) -> PictureModel:
     texts, labels, weights = zip(*_examples(rows, data), strict=True)
     runs, worths = zip(*map(runs_of, texts), strict=True)
     sizes = [len(each) for each in runs]
-    places = np.repeat(range(len(runs)), sizes), np.concatenate(runs)
-    table = csr_matrix((np.repeat(worths, sizes), places), (len(runs), BUCKETS))
+    places = np.array([np.repeat(range(len(runs)), sizes), np.concatenate(runs)], np.int32)
+    table = csr_matrix((np.repeat(worths, sizes), tuple(places)), (len(runs), BUCKETS))
     fitted = LogisticRegression(C=30, solver="liblinear").fit(table, labels, weights)
     return PictureModel(fitted.coef_[0].astype(np.float32), float(fitted.intercept_[0]))
 

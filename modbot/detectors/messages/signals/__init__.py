@@ -14,6 +14,7 @@ from modbot.detectors.messages.signals import (
     many_mentions,
     masked_link,
     mass_ping,
+    picture,
     program,
     remembered,
     report,
@@ -35,6 +36,7 @@ SIGNALS: tuple[Signal, ...] = (
     program.signal,
     mass_ping.signal,
     listed.signal,
+    picture.signal,
     remembered.signal,
     # Innocent readings of what was said.
     warning.signal,
