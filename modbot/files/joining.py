@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from typing import Any
 
 from msgspec import Struct, msgpack
@@ -40,16 +40,28 @@ def as_item(record: Part | ChatMessage | None) -> Item:
     return Excerpt(record) if record else Authorless()
 
 
+@contextmanager
+def scratch_database() -> Iterator[sqlite3.Connection]:
+    """Without a name, SQLite makes a private file once it needs one, and deletes it afterwards."""
+    with closing(sqlite3.connect("", check_same_thread=False)) as db:
+        try:
+            yield db
+        except sqlite3.OperationalError as error:
+            raise ModbotError(
+                f"So large a file needs temporary disk space ({error}). Free some, or set TMPDIR."
+            ) from error
+
+
 class Joiner:
     """Takes parts in any order. Each record keeps the `origin` of its first part."""
 
-    def __init__(self) -> None:
+    def __init__(self, scratch: sqlite3.Connection) -> None:
         self._held: dict[str, tuple[int, Part]] = {}
-        self._weight = 0
-        self._spilled: sqlite3.Connection | None = None
+        self._weight, self._has_spilled, self._db = 0, False, scratch
+        scratch.execute("CREATE TABLE parts (key TEXT, origin INTEGER, part BLOB)")
 
     def __bool__(self) -> bool:
-        return bool(self._held or self._spilled)
+        return bool(self._held) or self._has_spilled
 
     def add(self, origin: int, part: Part) -> None:
         key = (
@@ -64,27 +76,30 @@ class Joiner:
         if self._weight > HELD_WEIGHT:
             self._spill()
 
-    def drain(self) -> Iterator[tuple[int, Part]]:
+    def drain(self) -> Iterator[tuple[int, list[Part]]]:
         """The joined records, in order of first appearance."""
-        if self._spilled:
-            self._spill()
-        held, spilled = self._held, self._spilled
-        self._held, self._weight, self._spilled = {}, 0, None
-        for origin, record in _read_back(spilled) if spilled else held.values():
-            yield origin, _tidied(record)
+        for origin, record in self._read_back() if self._has_spilled else self._held.values():
+            yield origin, [_tidied(record)]
+        self._held, self._weight, self._has_spilled = {}, 0, False
 
     def _spill(self) -> None:
         rows = ((key, origin, msgpack.encode(part)) for key, (origin, part) in self._held.items())
-        try:
-            if not self._spilled:
-                # Without a name, SQLite makes a private file that goes when the process does.
-                self._spilled = sqlite3.connect("")
-                self._spilled.execute("CREATE TABLE parts (key TEXT, origin INTEGER, part BLOB)")
-            with self._spilled:
-                self._spilled.executemany("INSERT INTO parts VALUES (?, ?, ?)", rows)
-        except sqlite3.OperationalError as error:
-            raise _no_room(error) from error
-        self._held, self._weight = {}, 0
+        self._db.executemany("INSERT INTO parts VALUES (?, ?, ?)", rows)
+        self._held, self._weight, self._has_spilled = {}, 0, True
+
+    def _read_back(self) -> Iterator[tuple[int, Part]]:
+        accounts, matches = msgpack.Decoder(Account), msgpack.Decoder(Match)
+        self._spill()
+        self._db.execute("CREATE INDEX IF NOT EXISTS by_key ON parts (key, origin)")
+        keys = "SELECT key, min(origin) FROM parts GROUP BY key ORDER BY min(rowid)"
+        for key, origin in self._db.execute(keys):
+            decoder = accounts if ":" in key else matches
+            rows = self._db.execute("SELECT part FROM parts WHERE key = ?", (key,))
+            record = decoder.decode(next(rows)[0])
+            for (part,) in rows:
+                _merge(record, decoder.decode(part))
+            yield origin, record
+        self._db.execute("DELETE FROM parts")
 
 
 def weight(record: Part) -> int:
@@ -94,29 +109,6 @@ def weight(record: Part) -> int:
     text = sum([len(post.text) for post in record.posts if post.text]) if record.posts else 0
     text += len(record.profile.description or "") if record.profile else 0
     return 1 + len(record.posts) + text // 1000
-
-
-def _read_back(spilled: sqlite3.Connection) -> Iterator[tuple[int, Part]]:
-    accounts, matches = msgpack.Decoder(Account), msgpack.Decoder(Match)
-    keys = "SELECT key, min(origin) FROM parts GROUP BY key ORDER BY min(rowid)"
-    with closing(spilled):
-        try:
-            spilled.execute("CREATE INDEX by_key ON parts (key, origin)")
-            for key, origin in spilled.execute(keys):
-                decoder = accounts if ":" in key else matches
-                rows = spilled.execute("SELECT part FROM parts WHERE key = ?", (key,))
-                record = decoder.decode(next(rows)[0])
-                for (part,) in rows:
-                    _merge(record, decoder.decode(part))
-                yield origin, record
-        except sqlite3.OperationalError as error:
-            raise _no_room(error) from error
-
-
-def _no_room(error: sqlite3.OperationalError) -> ModbotError:
-    return ModbotError(
-        f"Joining so large a file needs temporary disk space ({error}). Free some, or set TMPDIR."
-    )
 
 
 def _merge(record: Part, part: Part) -> None:

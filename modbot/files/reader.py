@@ -14,7 +14,7 @@ from modbot.errors import ModbotError
 from modbot.files.chat_export import exported_messages
 from modbot.files.documents import has_json_suffix, is_json
 from modbot.files.flat import sought
-from modbot.files.joining import Authorless, Excerpt, Item, Joiner, weight
+from modbot.files.joining import Authorless, Excerpt, Item, Joiner, scratch_database, weight
 from modbot.files.lacking import Lacking, field_names
 from modbot.files.shapes import Decoder
 from modbot.files.sheets import Sheet
@@ -92,17 +92,18 @@ def _only(kind: type[T], plural: str, paths: Sequence[Path]) -> Iterator[T]:
 
 def _joined(paths: Sequence[Path], progress: Progress | None) -> Iterator[tuple[int, Any]]:
     """Lists of records, and bad records, each with the number of the file that it began in."""
-    decoder, joiner = Decoder(), Joiner()
-    kinds = _kinds_of_sheet(paths) if len(paths) > 1 else set()
-    for origin, path in enumerate(paths):
-        for item in _guarded(path, _items(path, progress, decoder, kinds)):
-            if isinstance(item, Excerpt):
-                joiner.add(origin, item.part)
-                continue
-            if joiner and not isinstance(item, BadRecord):
-                yield from ((first, [record]) for first, record in joiner.drain())
-            yield origin, item
-    yield from ((first, [record]) for first, record in joiner.drain())
+    decoder, kinds = Decoder(), _kinds_of_sheet(paths) if len(paths) > 1 else set()
+    with scratch_database() as scratch:
+        joiner = Joiner(scratch)
+        for origin, path in enumerate(paths):
+            for item in _guarded(path, _items(path, progress, decoder, kinds)):
+                if isinstance(item, Excerpt):
+                    joiner.add(origin, item.part)
+                    continue
+                if joiner and not isinstance(item, BadRecord):
+                    yield from joiner.drain()
+                yield origin, item
+        yield from joiner.drain()
 
 
 def _items(

@@ -22,7 +22,7 @@ def test_a_picture_file_is_one_message(cli, tmp_path, monkeypatch):
         "scam",
         "normal",
     )
-    assert any("crypto casino" in reason or "promo code" in reason for reason in scam["reasons"])
+    assert any("withdraw the bonus" in reason for reason in scam["reasons"])
 
 
 def test_a_damaged_picture_is_an_error(cli, tmp_path):

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
-from contextlib import closing
 from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
@@ -14,6 +13,7 @@ from modbot.desk.intake.matches import Judge, judge_matches, match_judge
 from modbot.desk.intake.scanning import Saved, override, save_accounts, save_matches, scan_accounts
 from modbot.detectors.matches.record import Match
 from modbot.detectors.messages.record import ChatMessage
+from modbot.files.joining import scratch_database
 from modbot.files.pieces import cut
 from modbot.files.reader import Batch, read_records
 from modbot.files.stream import BadRecord
@@ -103,7 +103,8 @@ def _sound(batches: Iterable[Batch | BadRecord], output: Output) -> Iterator[Bat
 async def _scan_chat(desk: Desk, batches: Iterable[Batch], save: bool, output: Output) -> "Replay":
     from modbot.desk.intake.chat_files import Replay
 
-    with closing(Replay(desk, save)) as replay:
+    with scratch_database() as scratch:
+        replay = Replay(desk, save, scratch)
         for batch in batches:
             replay.add(batch)
         await replay.judge(lambda done: output.set_progress(done, replay.sources.total()))

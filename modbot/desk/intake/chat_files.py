@@ -4,9 +4,8 @@ import asyncio
 import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
 
-from msgspec import msgpack
+from msgspec import msgpack, structs
 
 from modbot.desk.core import EVIDENCE_LIFE, Desk
 from modbot.desk.intake import messages as intake
@@ -16,8 +15,10 @@ from modbot.detectors.messages.detector import Finding, MessageDetector, moment_
 from modbot.detectors.messages.record import ChatMessage
 from modbot.detectors.messages.result import MessageResult
 from modbot.errors import ModbotError
+from modbot.files.joining import scratch_database
 from modbot.platforms import registry
 from modbot.platforms.capabilities import Chat
+from modbot.platforms.mending import storable
 
 
 class _Numbered(ChatMessage):
@@ -31,19 +32,14 @@ _MESSAGE, _RESULT = msgpack.Decoder(_Numbered), msgpack.Decoder(MessageResult)
 class Replay:
     """An export has a file for each channel and a burst spans them, so all are sorted first."""
 
-    def __init__(self, desk: Desk, save: bool) -> None:
+    def __init__(self, desk: Desk, save: bool, scratch: sqlite3.Connection) -> None:
         self.sources: Counter[str] = Counter()
         self.too_old = self.unread = 0
-        self._desk, self._save = desk, save
-        # Without a name, SQLite makes a private file that goes when the process does.
-        self._db = sqlite3.connect("")
+        self._desk, self._save, self._db = desk, save, scratch
         self._db.executescript(
-            "PRAGMA journal_mode = OFF; CREATE TABLE chat (source TEXT, at REAL, message BLOB);"
+            "CREATE TABLE chat (source TEXT, at REAL, message BLOB);"
             "CREATE TABLE found (number INTEGER PRIMARY KEY, result BLOB, is_old INTEGER)"
         )
-
-    def close(self) -> None:
-        self._db.close()
 
     def add(self, messages: Sequence[ChatMessage]) -> None:
         self.sources.update([message.platform for message in messages])
@@ -119,8 +115,9 @@ async def scan_messages(
     desk: Desk, messages: Sequence[ChatMessage], save: bool
 ) -> Saved[MessageResult]:
     """A result for each message, in input order."""
-    with closing(Replay(desk, save)) as replay:
-        replay.add(messages)
+    with scratch_database() as scratch:
+        replay = Replay(desk, save, scratch)
+        replay.add([structs.replace(each, text=storable(each.text)) for each in messages])
         await replay.judge()
         return Saved([each for _, results in replay.results() for each in results], replay.too_old)
 
