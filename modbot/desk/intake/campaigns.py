@@ -58,28 +58,30 @@ def take_pushes(
 def _posts(
     tx: Transaction, community: Community, subject: Subject, account: Account, profiles: bool
 ) -> Iterator[tuple[Cite, Context]]:
-    """Those that lead a reader away, as a scam among strangers has to."""
     platform = registry.of(subject.source, Accounts)
-    timed = ((post, written_at(post) or 0) for post in account.posts if _is_own(post))
     # Posts from the future would all seem to come at once.
-    recent = [(post, min(at, tx.now)) for post, at in timed if tx.horizon < at < tx.now + DAY]
+    recent = [post for post in account.posts if tx.horizon < (written_at(post) or 0) < tx.now + DAY]
     known = (tx.fetched_account(subject.id) if recent and not profiles else None) or account
-    made = (known.profile or Profile()).created_at
-    for post, at in recent:
-        text = unquoted(own_words(post.text or ""))
-        reading = community.read(text)
-        if post.urls:
-            # These are where the text's wrapped links lead.
-            own = [link for link in reading.links if link.shown or link.standing != "host"]
-            reading.links = own + community.read(" ".join(post.urls)).links
-        if without_allowed(reading, community).leads_away:
-            cite = Cite(subject.id, post.id or f"{at:.0f}", url=platform.post_url(post))
-            message = ChatMessage(subject.source, cite.post, text, author_created_at=made)
-            yield cite, Context(message, reading, at, community)
+    for post in recent:
+        if found := context_of(post, community):
+            found.at = min(written_at(post) or 0, tx.now)
+            found.message.author_created_at = (known.profile or Profile()).created_at
+            yield Cite(subject.id, post.id or f"{found.at:.0f}", url=platform.post_url(post)), found
 
 
-def _is_own(post: Post) -> bool:
-    return not (post.is_repost or (post.text or "").startswith("RT @"))
+def context_of(post: Post, community: Community) -> Context | None:
+    """None unless the author's own words lead a reader away, as a scam among strangers has to."""
+    if post.is_repost or (post.text or "").startswith("RT @"):
+        return None
+    text = unquoted(own_words(post.text or ""))
+    reading = community.read(text)
+    if post.urls:
+        # These are where the text's wrapped links lead.
+        own = [link for link in reading.links if link.shown or link.standing != "host"]
+        reading.links = own + community.read(" ".join(post.urls)).links
+    if not without_allowed(reading, community).leads_away:
+        return None
+    return Context(ChatMessage("", "", text), reading, 0, community)
 
 
 def _judge(tx: Transaction, source: str, posts: list[tuple[Cite, Context]]) -> list[Evidence]:

@@ -23,6 +23,7 @@ def push_of(
     """None for a post that could be part of no campaign."""
     reading = post.reading
     is_shown = (reading.leads_away or post.has_files) and not post.warns
+    is_suspect = post.points >= PITCH_POINTS and not post.excuses
     is_stranger = _is_stranger(post) and not post.is_cleared
     if not (result.flagged or is_shown or is_stranger):
         return None
@@ -32,7 +33,7 @@ def push_of(
     return Push(
         *(origin, author, post.at, marks, post.words),
         linked=reading.has_unfamiliar_link,
-        pitches=is_shown and (_is_suspect(result) or _links_to_a_shop(post)),
+        pitches=is_shown and (result.flagged or is_suspect or _links_to_a_shop(post)),
         is_new=post.account_age < NEW_ACCOUNT,
         flagged=result.flagged,
         is_stranger=is_stranger,
@@ -50,10 +51,6 @@ def _is_stranger(post: Context) -> bool:
     return post.member_for < JUST_JOINED or post.account_age < (
         WEEK if has_settled else NEW_ACCOUNT
     )
-
-
-def _is_suspect(result: MessageResult) -> bool:
-    return result.flagged or (result.category is None and result.points >= PITCH_POINTS)
 
 
 def _links_to_a_shop(post: Context) -> bool:

@@ -45,9 +45,8 @@ class Cite(Struct, frozen=True, gc=False):
 def is_decided(db: Connection, post: Cite) -> bool:
     """Whether a verdict rests on it, so that seeing it again must change nothing."""
     row = db.execute(
-        "SELECT 1 FROM pushes JOIN evidence USING (subject_id) WHERE kept AND ref IN"
-        " ('message:' || channel || '/' || post, 'campaign:' || campaign)"
-        " AND (subject_id, channel, post) = (?, ?, ?)",
+        f"SELECT 1 FROM pushes, evidence WHERE kept AND {_ITS_EVIDENCE}"
+        " AND (pushes.subject_id, channel, post) = (?, ?, ?)",
         (post.subject_id, post.channel, post.post),
     ).fetchone()
     return row is not None
