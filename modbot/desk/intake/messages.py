@@ -97,7 +97,8 @@ def take_findings(
     community, taken, news = community_of(tx, source), [], set()
     for found in findings:
         at = min(found.at or tx.now, tx.now)
-        if at <= tx.horizon or not (post := _cite(tx, found.message, found.result.flagged)):
+        is_urgent = found.result.flagged and tx.is_news(at)
+        if at <= tx.horizon or not (post := _cite(tx, found.message, is_urgent)):
             continue
         noted.put(tx.db, post, at, found.result)
         if found.result.flagged and _record(tx, community, post, found, at):
@@ -110,7 +111,7 @@ def take_findings(
 
 def report_missed(tx: Transaction, actor: Actor, message: ChatMessage) -> int:
     """Open a case for a scam that was not flagged. Returns the case's id."""
-    if message.by_app or not (post := _cite(tx, message, is_flagged=True)):
+    if message.by_app or not (post := _cite(tx, message, is_urgent=True)):
         raise ModbotError("That message has no member behind it, so no case can be opened.")
     own = new_detector(tx, message.platform).weigh(message)
     reasons = ("A moderator said that this is a scam.", *(own.reasons if own.flagged else ()))
@@ -128,12 +129,12 @@ def report_missed(tx: Transaction, actor: Actor, message: ChatMessage) -> int:
     raise ModbotError("Moderators have already decided about that message. Undo that first.")
 
 
-def _cite(tx: Transaction, message: ChatMessage, is_flagged: bool) -> Cite | None:
+def _cite(tx: Transaction, message: ChatMessage, is_urgent: bool) -> Cite | None:
     if message.author is None:
         return None
     target = Target(message.platform, typeable(message.author, message.author))
     # A forgotten member is not collected again, but a new scam of theirs is still stopped.
-    if not is_flagged and forgotten.holds(tx.db, target.prefix, key_of(target)):
+    if not is_urgent and forgotten.holds(tx.db, target.prefix, key_of(target)):
         return None
     return Cite(
         subjects.ensure(tx.db, target).id,
