@@ -61,7 +61,7 @@ async def main():
         async with open_desk(Home(Path(folder)), config, clock=clock) as desk:
             started = clock()
             sheet = [SignUp(n, f"player {n}", [f"dota:{n}"]) for n in range(1, PLAYERS + 1)]
-            rows, _ = await vetting.vet(desk, sheet)
+            rows, *_ = await vetting.vet(desk, sheet)
             print(results.tally(rows))
             print(
                 f"{(clock() - started) / MINUTE:.1f} minutes, "

@@ -18,6 +18,7 @@ from modbot.desk.core import Actor, Desk, Transaction, open_desk
 from modbot.desk.intake.accounts import take_accounts
 from modbot.desk.intake.matches import take_matches
 from modbot.desk.league import members, results, vetting
+from modbot.desk.league.assessment import Assessment
 from modbot.desk.moderation import watching
 from modbot.desk.reports import delivery, digest
 from modbot.files.sign_ups.sheet import read_sign_ups
@@ -82,9 +83,9 @@ async def simulated_desk() -> AsyncIterator[Desk]:
             yield desk
 
 
-async def _vet_a_sheet(desk: Desk) -> list[vetting.Vetted]:
+async def _vet_a_sheet(desk: Desk) -> list[Assessment]:
     sheet = read_sign_ups(await simulated_sheet(desk))
-    rows, _ = await vetting.vet(desk, sheet.entries)
+    rows, *_ = await vetting.vet(desk, sheet.entries)
     await desk.write(members.start_season, Actor("demo", "cli"), "Demo season", rows)
     return rows
 

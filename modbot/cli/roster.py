@@ -1,3 +1,5 @@
+from functools import partial
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -12,17 +14,32 @@ from modbot.cli.common import (
     print_table,
     say,
 )
+from modbot.text import plain
 
 Player = Annotated[str, typer.Argument(help="A player's id or link.")]
 
 
-def roster(as_json: Json = False) -> None:
+def roster(
+    season: Annotated[str | None, typer.Option(help="Only the players of this season.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(help="Write them here for captains, as .xlsx or CSV.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
     """List the league's players: watched, barred or lately vetted."""
-    from modbot.desk.league import roster
+    from modbot.desk.league import results, roster
+    from modbot.files.sign_ups.vetted_copy import require_writable
 
-    rows = listing(lambda desk: desk.read(roster.roster))
+    rows = listing(lambda desk: desk.read(roster.roster, season))
+    if out:
+        require_writable(out)
+        write = partial(results.write_roster, rows)
+        kept = at_desk(lambda desk: results.save(desk, f"roster {season}", out, write))
+        typer.echo(plain(f"{kept} Wrote {out}.".strip()), err=True)
     if as_json:
         print_json(rows)
+    elif out:
+        say(results.tally(rows))
     elif rows:
         print_table(roster.HEADINGS, (row.cells() for row in rows))
     else:

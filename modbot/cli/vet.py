@@ -1,4 +1,5 @@
 import sys
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,7 +10,6 @@ from modbot.errors import ModbotError
 from modbot.text import plain
 
 if TYPE_CHECKING:
-    from modbot.desk.core import Desk
     from modbot.files.sign_ups.sheet import SignUpSheet
 
 _SHEETS = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
@@ -20,15 +20,23 @@ def vet(
     players: Annotated[
         list[str],
         typer.Argument(
-            metavar="PLAYER... | SHEET", help="Ids or links, or a CSV or .xlsx sign-up sheet."
+            metavar="PLAYER... | SHEET",
+            help="Ids or links; or a sheet, as CSV, .xlsx or a Google Sheets address.",
         ),
     ],
     out: Annotated[
-        Path | None, typer.Option(help="Write the sheet here, with result, reasons and links.")
+        Path | None,
+        typer.Option(help="Write the sheet here, with results and figures for a draft."),
     ] = None,
     season: Annotated[
         str | None, typer.Option(help="Also watch them all, as the season of this name.")
     ] = None,
+    stand_in: Annotated[
+        str | None, typer.Option(help='Also approve them to stand in for this team, or "any".')
+    ] = None,
+    night: Annotated[
+        str, typer.Option(help="The stand-in's night, such as 2027-06-30. Default: tonight.")
+    ] = "",
     column: Annotated[
         list[str] | None,
         typer.Option(help='Overrule a guessed column, as in mmr=E or "name=Discord ID".'),
@@ -45,7 +53,7 @@ def vet(
     """
     from rich.console import Console
 
-    from modbot.desk.league import members, results, vetting
+    from modbot.desk.league import results, vetting
     from modbot.files.sign_ups import vetted_copy
 
     sheet = _sheet(players, column or [])
@@ -55,19 +63,16 @@ def vet(
     if sheet.columns:
         _tell(results.columns_read(sheet))
 
-    async def work(desk: "Desk") -> tuple[vetting.Vetting, list[str]]:
-        done = await vetting.vet(desk, sheet.entries, _progress, fresh=fresh)
-        if season is None:
-            return done, []
-        return done, await desk.write(members.start_season, operator(), season, done.rows)
-
-    interrupted = False
+    vet_ = partial(vetting.vet, sign_ups=sheet.entries, origin=sheet.origin)
+    orders, interrupted = vetting.Orders(operator(), season, stand_in, night), False
     try:
-        (rows, unfinished), watched = at_desk(work)
+        rows, unfinished, done = at_desk(
+            partial(vet_, progress=_progress, orders=orders, fresh=fresh)
+        )
     except KeyboardInterrupt:
         interrupted = True
-        rows, unfinished = at_desk(lambda desk: vetting.known_so_far(desk, sheet.entries))
-        watched = ["Stopped before the season was started."] if season else []
+        rows, unfinished, _ = at_desk(partial(vet_, stopped="Vetting was stopped."))
+        done = ["Nobody was entered or approved."] if season or stand_in else []
     _tell()
     if as_json:
         print_json(rows)
@@ -76,20 +81,28 @@ def vet(
         for row in rows:
             console.print(results.row_text(row))
     if out:
-        _tell(at_desk(lambda desk: results.save_copy(desk, sheet, rows, out)))
-    _tell(results.tally(rows), unfinished, *watched, f"Wrote {out}." if out else "")
+        write = partial(results.write_sheet, sheet, rows)
+        _tell(at_desk(lambda desk: results.save(desk, sheet.origin.key, out, write)))
+    _tell(results.tally(rows), unfinished, *done, f"Wrote {out}." if out else "")
     if interrupted:
         raise typer.Exit(130)
 
 
 def _sheet(written: list[str], columns: list[str]) -> "SignUpSheet":
+    from modbot.desk.league.sheets import is_shared, shared_sheet
     from modbot.files.sign_ups.sheet import read_sign_ups, sheet_of
 
-    files = [each for each in written if each.lower().endswith(_SHEETS) or _is_file(each)]
+    files = [
+        each
+        for each in written
+        if each.lower().endswith(_SHEETS) or is_shared(each) or _is_file(each)
+    ]
     if not files:
         return sheet_of(written)
     if len(written) > 1:
         raise ModbotError("Give one sheet, or players, but not both.")
+    if is_shared(files[0]):
+        return at_desk(lambda desk: shared_sheet(desk, files[0], columns))
     if not _is_file(files[0]):
         raise ModbotError(f"There is no file {files[0]}.")
     return read_sign_ups(Path(files[0]), columns)

@@ -54,7 +54,11 @@ class Layout:
 @cache
 def _fields(section: type[Section]) -> list[tuple[str, Any, str, dict[str, Any]]]:
     metas = ((field, get_args(field.type)[1]) for field in fields(section))
-    return [(each.name, each.default, meta.description, meta.extra or {}) for each, meta in metas]
+    defaults = section()
+    return [
+        (each.name, getattr(defaults, each.name), meta.description, meta.extra or {})
+        for each, meta in metas
+    ]
 
 
 def hide_secrets(config: Config, text: str) -> str:

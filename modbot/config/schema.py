@@ -1,5 +1,6 @@
 """The config: the tables that all platforms share, and each platform's own."""
 
+import re
 from typing import Annotated, Any, Literal, TypeVar, cast
 
 from msgspec import Meta, Struct, field
@@ -9,6 +10,7 @@ from modbot.config.section import MatchSettings, Section, for_each_source, key
 from modbot.detectors.players.medals import parse_cap
 
 S = TypeVar("S", bound=Section)
+_Ticket = Annotated[int, Meta(ge=0)]
 
 
 class Accounts(Section, frozen=True):
@@ -81,16 +83,49 @@ class League(Section, frozen=True):
         str,
         key('The highest medal allowed, such as "Divine 2" or "Ancient". Empty for no cap.'),
     ] = ""
+    mmr_cap: Annotated[int, key("The highest MMR allowed. 0 for no cap.", ge=0)] = 0
+    division_caps: Annotated[
+        dict[str, int | str],
+        key('Caps that replace those two in a division, such as { A = 6000, B = "Ancient" }.'),
+    ] = field(default_factory=dict)
+    min_recent_games: Annotated[
+        int, key("A player with fewer games in the last recent_days fails as inactive.", ge=0)
+    ] = 0
+    recent_days: Annotated[int, key("How far back min_recent_games counts.", ge=1, le=365)] = 90
     require_public_data: Annotated[
         bool, key("Whether a private match history fails vetting. Otherwise it is unknown.")
     ] = False
     id: Annotated[
-        int, key("The id of the league's own ticket, whose flagged games always alert.", ge=0)
+        _Ticket | tuple[_Ticket, ...],
+        key("The league's ticket, or a list of them. Every game under one is checked."),
     ] = 0
 
     def __post_init__(self) -> None:
         if self.medal_cap and parse_cap(self.medal_cap) is None:
             raise ValueError('medal_cap is no medal. Write one such as "Divine 2" or "Ancient"')
+        for name, cap in self.division_caps.items():
+            if isinstance(cap, str) and parse_cap(cap) is None:
+                raise ValueError(
+                    f'the cap of "{name}" is neither a medal nor an MMR without quotes'
+                )
+
+    @property
+    def tickets(self) -> tuple[int, ...]:
+        return tuple(
+            filter(None, [self.id] if isinstance(self.id, int) else dict.fromkeys(self.id))
+        )
+
+    def caps(self, division: str) -> list[tuple[int | str, str]]:
+        """Each is an MMR or a medal, with words for whose cap it is."""
+        for name, cap in self.division_caps.items():
+            if _division(name) == _division(division):
+                return [(cap, f'the cap of the division "{name}"')] if cap else []
+        return [(cap, "the league's cap") for cap in (self.medal_cap, self.mmr_cap) if cap]
+
+
+def _division(name: str) -> str:
+    """ "Div. 1", "division 1" and "1" are one."""
+    return re.sub(r"\bdiv(ision)?(?![a-z])|\W", "", name.casefold())
 
 
 # The tables that no platform owns.

@@ -83,14 +83,16 @@ class Endpoint:
         self._headers = headers
         self._secret = secret
 
-    async def get(self, path: str, query: Mapping[str, str | int] | None = None) -> Response:
+    async def get(
+        self, path: str, query: Mapping[str, str | int] | None = None, method: str = "GET"
+    ) -> Response:
         if not (self._secret.isascii() and self._secret.isprintable()):
             raise CredentialError(f"The {self.name} secret holds stray characters; paste it again.")
         url = self._base_url + path
         return await exchange(
             self._session,
             self.name,
-            "GET",
+            method,
             url,
             self.timeout,
             self.largest_reply,

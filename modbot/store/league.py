@@ -9,6 +9,7 @@ from modbot.detectors.matches.result import MatchResult
 from modbot.detectors.players.finding import Finding
 from modbot.detectors.players.summary import Career
 from modbot.store.rows import columns, insert
+from modbot.targets import Target
 
 
 class Profile(Struct):
@@ -50,14 +51,6 @@ class Player(Struct):
     told: list[Finding] | None = None
     # A name that the service had to be asked about, and when it was.
     alias: tuple[str, float] | None = None
-    # Subject ids from sheets: the alternates that it declared, and the accounts that declared it.
-    alternates: list[int] = []
-    mains: list[int] = []
-    # Whether the latest sheet that named it, and whether any, entered it as a main account.
-    is_main: bool = False
-    was_main: bool = False
-    # When a sheet last gave it alternates.
-    declared_at: float = 0
 
 
 class Bar(Struct):
@@ -75,6 +68,9 @@ class Entrant(Struct):
     is_alternate: bool
     # Whether it is watched only because of a season.
     is_guest: bool
+    team: str = ""
+    division: str = ""
+    entered_at: float = 0
 
 
 _PLAYER = json.Decoder(Player)
@@ -115,6 +111,17 @@ def bars(db: Connection, now: float, subject_id: int | None = None) -> list[Bar]
     return [Bar(*row) for row in rows]
 
 
+def barred_of_member(db: Connection, name: str | None, member_id: int | None) -> list[Target]:
+    """Accounts with a bar, in force or not, that are watched under the name or the id."""
+    rows = db.execute(
+        "SELECT prefix, name FROM bars CROSS JOIN watches USING (subject_id)"
+        " JOIN subjects ON id = subject_id"
+        " WHERE coalesce(member_id = ?, member_name = ? COLLATE NOCASE)",
+        (member_id, name),
+    )
+    return [Target(*row) for row in rows]
+
+
 def put_bar(db: Connection, bar: Bar) -> None:
     insert(db, "bars", "INSERT OR REPLACE", **asdict(bar))
 
@@ -138,6 +145,42 @@ def put_entrant(db: Connection, entrant: Entrant) -> None:
 
 def remove_season(db: Connection, season: str) -> None:
     db.execute("DELETE FROM entrants WHERE season = ?", (season,))
+
+
+def season_began(db: Connection) -> float | None:
+    """The earliest of those under way."""
+    began: float | None = db.execute("SELECT min(entered_at) FROM entrants").fetchone()[0]
+    return began
+
+
+def teams(db: Connection) -> dict[str, str]:
+    """Each with its division."""
+    return dict(db.execute("SELECT team, max(division) FROM entrants WHERE team != '' GROUP BY 1"))
+
+
+def put_stand_in(db: Connection, subject_id: int, team: str, since: float, until: float) -> None:
+    insert(db, "stand_ins", subject_id=subject_id, team=team, since=since, until=until)
+
+
+def stand_in_teams(db: Connection, subject_id: int, at: float) -> set[str]:
+    query = "SELECT team FROM stand_ins WHERE subject_id = ? AND ? BETWEEN since AND until"
+    return {team for (team,) in db.execute(query, (subject_id, at))}
+
+
+def refresh_due(db: Connection, soon: float, overdue: float) -> tuple[int, str] | None:
+    """A watched player, by id and key, not asked about since `overdue` or soon to be looked up."""
+    due: tuple[int, str] | None = db.execute(
+        "SELECT subject_id, key FROM watches JOIN players USING (subject_id)"
+        " JOIN subjects ON id = subject_id"
+        " WHERE max(refresh_asked_at, record_at) <= ? OR max(refresh_asked_at, added_at) <= ?"
+        " ORDER BY refresh_asked_at, record_at LIMIT 1",
+        (soon, overdue),
+    ).fetchone()
+    return due
+
+
+def mark_refresh_asked(db: Connection, subject_id: int, now: float) -> None:
+    db.execute("UPDATE watches SET refresh_asked_at = ? WHERE subject_id = ?", (now, subject_id))
 
 
 def withdraw_evidence(db: Connection, subject_id: int, kind: str) -> bool:

@@ -14,13 +14,13 @@ from typing import Any, NamedTuple
 from msgspec import msgpack
 
 # Columns that name the subject of their row.
-_NAMES = ("member_name", "author_name")
+_NAMES = ("member_name", "author_name", "handle")
 # Columns and JSON fields that hold a code or another subject's own name, whatever they look like.
 _CODES = {
     *("action", "accused_of", "alert", "campaign", "category", "cause", "channel", "day"),
     *("fingerprint", "former_names", "key", "keys", "kind", "mark", "marks", "message_id", "meter"),
     *("mode", "model", "name", "period", "post", "prefix", "ref", "rules", "source", "state"),
-    *("status", "strength", "url", "verdict", "via", *_NAMES),
+    *("status", "sheet", "strength", "url", "verdict", "via", *_NAMES),
 }
 _JSON = ("{", "[", '"')
 
@@ -112,7 +112,9 @@ def member_ids(db: Connection) -> set[int]:
 def untie_member(db: Connection, member_id: int) -> None:
     """A row that cannot stand without its member is deleted."""
     for table, columns in _member_tables(db).items():
-        unnamed = "member_id = NULL" + ", member_name = NULL" * ("member_name" in columns)
+        unnamed = "member_id = NULL" + "".join(
+            f", {name} = NULL" for name in _NAMES if name in columns
+        )
         with suppress(IntegrityError):
             db.execute(f"UPDATE {table} SET {unnamed} WHERE member_id = ?", (member_id,))
         db.execute(f"DELETE FROM {table} WHERE member_id = ?", (member_id,))

@@ -9,17 +9,19 @@ import pytest
 from modbot.desk.core import Actor, open_desk
 from modbot.desk.intake.accounts import take_accounts
 from modbot.desk.intake.chat_files import scan_messages
-from modbot.desk.league import bars, members, records
+from modbot.desk.league import bars, members, people, records
 from modbot.desk.moderation import acting, forgetting, labels, watching
 from modbot.desk.operations import backups, gaps, upkeep
 from modbot.desk.reports import delivery
 from modbot.detectors.accounts.record import Post
 from modbot.errors import ModbotError
+from modbot.files.sign_ups.sheet import Origin
 from modbot.home import Home
 from modbot.platforms.dota.ids import STEAM_ID_BASE
 from modbot.simulation.waves import WaveSimulator
 from modbot.store import subjects
 from modbot.store.league import PlayerRecord, Profile
+from modbot.store.sign_ups import SignedUp
 from modbot.targets import Target
 from modbot.units import DAY
 from tests.desk_support import DANA, RING
@@ -64,6 +66,11 @@ def look_up(tx):
     bars.bar(tx, DANA, OTHER, f"Let {STEAM_NAME.upper()} play, {GOSSIP}")
 
 
+def sign_up(tx):
+    own = SignedUp([PLAYER, OTHER], row=2, member_name=NICK, handle=USER, member_id=MEMBER_ID)
+    people.remember(tx, Origin(), [own, SignedUp([OTHER, PLAYER], remarks=[GOSSIP], row=3)])
+
+
 def time_out(tx):
     if subject := subjects.find(tx.db, MEMBER):
         acting.time_out(tx, DANA, subject, DAY)
@@ -101,7 +108,7 @@ STEPS = [
     lambda scene: scene.ring([PLAYER_ID, *RING[1:]]),
     lambda scene: scene.sight(HANDLE.name),
     *(be_mentioned, next_day),
-    *map(writing, (link, dispute, look_up, time_out, deliver)),
+    *map(writing, (link, dispute, look_up, sign_up, time_out, deliver)),
     writing(members.unlink, Actor(USER, "discord"), MEMBER_ID, PLAYER),
     writing(labels.add_note, DANA, OTHER, GOSSIP),
     writing(labels.label, DANA, [PLAYER, MEMBER, HANDLE], "confirmed", GOSSIP),

@@ -4,8 +4,9 @@ from dataclasses import replace
 import pytest
 
 from modbot.desk.league import vetting
-from modbot.files.sign_ups.sheet import SignUp
+from modbot.files.sign_ups.sheet import Origin, SignUp
 from modbot.simulation.histories import HistorySimulator
+from tests.desk_support import DANA
 
 
 class League:
@@ -24,6 +25,14 @@ class League:
 
     def person(self, **habits):
         return replace(self.sim.person(), **habits)
+
+    def row(self, *accounts, number=2, name="", **said):
+        return SignUp(number, name, list(map(str, accounts)), handle=name.lower(), **said)
+
+    async def enter(self, *rows, season="S1", sheet="sheet"):
+        """Vets the rows as a season's sheet, numbering them."""
+        rows = [row._replace(row=at) for at, row in enumerate(rows, 2)]
+        return await self.vet(*rows, origin=Origin(sheet), orders=vetting.Orders(DANA, season))
 
     async def vet(self, *rows, **options):
         """Each row is an account, or a list of them with the main one first."""

@@ -26,7 +26,7 @@ async def test_two_calls_a_player_and_none_the_second_time(league):
     assert (row.games, row.wins) == (30, sum(game.radiant_win for game in games))
     assert len(league.server.requests) == 2
     await league.vet(7, fresh=True)
-    assert len(league.server.requests) == 4
+    assert [each.method for each in league.server.requests[2:]] == ["GET", "GET", "POST", "GET"]
 
 
 async def test_the_leagues_rules(league):
@@ -93,7 +93,7 @@ async def test_a_spent_allowance_resumes_without_buying_twice(league, clock):
     clock.now += 2 * DAY
     assert (await league.vet(*range(1, 11)))[1:] == [("pass",)] * 9
     paths = [request.path for request in league.server.requests]
-    assert len(paths) == len(set(paths)) == 19 and not league.last.unfinished
+    assert len(paths) == len(set(paths)) == 20 and not league.last.unfinished
 
 
 async def test_an_interruption_keeps_what_was_bought(league):
@@ -231,10 +231,12 @@ async def test_being_called_an_alternate_excuses_a_smurf_openly_and_only_so_long
         await league.vet(row)
         if row != 7:
             await league.desk.write(members.start_season, DANA, "S1", league.last.rows)
-        return (await rostered(league))["dota:7"], await checking.check(league.desk, SEVEN)
+        return (await league.desk.read(roster))[0], await checking.check(league.desk, SEVEN)
 
     row, report = await after([1, 7])
-    assert row.result == "pass" and "alternate of dota:1, so it is not called a smurf" in row.gist
+    assert row.result == "pass" and row.gist == "alternate dota:7"
+    assert "Alternate dota:7: Declared, so it is not called a smurf" in row.remark
+    assert "Declared as an alternate of dota:1." in report.reasons
     assert "not called a smurf: Won 20" in " ".join(report.reasons)
     for entered in (7, [1, 7]):
         row, report = await after(entered)

@@ -1,5 +1,7 @@
 """OpenDota's API."""
 
+import time
+
 import msgspec
 from aiohttp import web
 
@@ -29,6 +31,8 @@ class OpenDotaServer(Server):
         self.matches = {}
         self.players = {}
         self.leagues = {}
+        # What players have set in Dota. OpenDota learns of it some seconds after a refresh.
+        self._settings, self._refreshes, self.refresh_seconds = {}, {}, 0
         self.add(matches)
 
     def add(self, matches):
@@ -46,10 +50,14 @@ class OpenDotaServer(Server):
         player["leaderboard_rank"] = place
         self.players[account] = (player, msgspec.json.decode(msgspec.json.encode(games)))
 
+    def set_private(self, account, private=True):
+        self._settings[account] = private
+
     def routes(self):
         return [
             web.get(r"/api/players/{id:\d+}", self._metered(self._player)),
             web.get(r"/api/players/{id:\d+}/matches", self._metered(self._history)),
+            web.post(r"/api/players/{id:\d+}/refresh", self._metered(self._refresh)),
             web.get(r"/api/leagues/{id:\d+}/matchIds", self._metered(self._league)),
             web.get(r"/api/matches/{id:\d+}", self._metered(self._match)),
             web.get(r"/api/players/{id:\d+}/recentMatches", self._metered(self._recent)),
@@ -75,6 +83,7 @@ class OpenDotaServer(Server):
                 if len(self._call_times) > 60 and self._clock() - self._call_times[-61] < 60:
                     self.refused += 1
                     return await self.rate_limit(request, None)
+            self._finish_refreshes()
             left = self.daily_limit - len(self.requests)
             over = json_reply({"error": "daily api limit exceeded"}, 429)
             response = over if left < 0 else answer(request)
@@ -82,6 +91,19 @@ class OpenDotaServer(Server):
             return response
 
         return handle
+
+    def _refresh(self, request):
+        account = int(request.match_info["id"])
+        if account in self._settings:
+            due = (self._clock or time.time)() + self.refresh_seconds
+            self._refreshes.setdefault(account, (due, self._settings.pop(account)))
+        return json_reply({})
+
+    def _finish_refreshes(self):
+        for account, (due, private) in list(self._refreshes.items()):
+            if due <= (self._clock or time.time)():
+                self.players[account][0]["profile"]["fh_unavailable"] = private
+                del self._refreshes[account]
 
     def _newest(self):
         return [self.matches[match_id] for match_id in sorted(self.matches, reverse=True)]

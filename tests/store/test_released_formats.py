@@ -18,7 +18,7 @@ from modbot.desk.intake.chat_files import scan_messages
 from modbot.desk.intake.matches import judge_matches
 from modbot.desk.intake.scanning import scan_accounts
 from modbot.desk.league import members
-from modbot.desk.league.roster import roster
+from modbot.desk.league.roster import HEADINGS, roster
 from modbot.desk.models import learning
 from modbot.desk.moderation import labels, scam_lists
 from modbot.desk.operations.status import status
@@ -126,7 +126,14 @@ def test_an_account_declared_by_its_name_is_so_no_longer(tmp_path):
 
 @since_leagues
 async def test_the_league(desk, expected):
-    assert [row.cells() for row in await desk.read(roster)] == expected["roster"]
+    assert [
+        [
+            cell
+            for title, cell in zip(HEADINGS, row.cells(), strict=True)
+            if title not in ("MMR", "Team")
+        ]
+        for row in await desk.read(roster)
+    ] == expected["roster"]
     assert await desk.read(members.seasons) == {"Season 1": 10}
 
 

@@ -114,7 +114,8 @@ class RosterScreen(CaseScreen):
         def lift(_: bool) -> None:
             self.act(lambda: self.desk.write(bars.unbar, self.actor, target))
 
-        if standing := [each.reason for each in row.findings if each.kind == "barred"]:
+        if row.barred:
+            standing = [each.reason for each in row.findings if each.kind == "barred"]
             await self.ask(Confirm(f"Lift the bar on {target}?", *standing, verb="Lift"), lift)
         else:
             await self.ask(Prompt(f"Bar {target}", "Why? Vetting shows it.", _reason), ask_for_end)

@@ -195,7 +195,7 @@ def _accuse(
 
 def _concerns_the_league(tx: Transaction, match: Match, result: MatchResult) -> bool:
     """A long game does not, nor a lobby that was opened and left."""
-    is_own = bool(match.leagueid) and match.leagueid == tx.config.league.id
+    is_own = match.leagueid in tx.config.league.tickets
     return is_own and result.status == "flagged" and result.kind not in ("marathon", "idle")
 
 

@@ -1,20 +1,15 @@
 """A player's card, and the findings beside it, on a report."""
 
 from modbot.desk.core import Transaction
-from modbot.desk.league.rules import (
-    alternate_remark,
-    bar_sentence,
-    bars_elsewhere,
-    findings_of,
-    role_of,
-)
+from modbot.desk.league.assessment import assess
+from modbot.desk.league.decisions import bar_sentence, decided_findings
 from modbot.desk.reports.report import Basis, Card, Link, Mark, Note, Report
 from modbot.detectors.heroes import hero_name
-from modbot.detectors.players.finding import BEHAVIOUR, Finding, day
+from modbot.detectors.players.finding import Finding, day
 from modbot.detectors.players.medals import medal_name
 from modbot.detectors.players.summary import Career
 from modbot.platforms import registry
-from modbot.store import league
+from modbot.store import league, subjects
 from modbot.store.league import PlayerRecord
 from modbot.store.subjects import Subject
 from modbot.targets import Target
@@ -22,31 +17,38 @@ from modbot.units import count
 
 
 def add_stored_card(tx: Transaction, report: Report, subject: Subject) -> None:
-    if record := league.player(tx.db, subject.id).record:
-        role = role_of(tx, subject)
-        add_card(report, subject.target, record, findings_of(tx, subject, record, role))
-        report.reasons += filter(None, [alternate_remark(tx, subject, record)])
-    add_bar(tx, report, subject)
+    add_player(tx, report, subject.target, league.player(tx.db, subject.id).record)
 
 
-def add_bar(tx: Transaction, report: Report, subject: Subject) -> None:
-    for bar in league.bars(tx.db, tx.now, subject.id):
-        sentence = bar_sentence(bar, with_reason=False)
+def add_player(
+    tx: Transaction, report: Report, target: Target, record: PlayerRecord | None
+) -> None:
+    """A report may be public, so a bar's reason goes only into its notes."""
+    subject, assessed = subjects.find(tx.db, target), assess(tx, target, record)
+    if record:
+        decided = decided_findings(tx, subject)
+        found = [it for it in assessed.findings if it.kind != "barred" and it not in decided]
+        _add_card(report, target, record, found)
+        report.reasons += assessed.remarks
+    if bars := league.bars(tx.db, tx.now, subject.id) if subject else []:
+        sentence = bar_sentence(bars[0], with_reason=False)
         report.reasons.insert(0, sentence)
-        report.notes.insert(0, Note(bar.barred_at, bar.barred_by, f"Barred: {bar.reason}"))
+        report.notes.insert(
+            0, Note(bars[0].barred_at, bars[0].barred_by, f"Barred: {bars[0].reason}")
+        )
         report.offer(Basis.BARRED, "barred", sentence.rstrip("."))
-    if any(each.kind == "barred" for each in bars_elsewhere(tx, subject)):
+    elif any(each.kind == "barred" for each in assessed.findings):
         sentence = "Another account of the same player is barred."
         report.reasons.insert(0, sentence)
         report.offer(Basis.BARRED_ELSEWHERE, "barred", sentence.rstrip("."))
 
 
-def add_card(report: Report, target: Target, record: PlayerRecord, found: list[Finding]) -> None:
+def _add_card(report: Report, target: Target, record: PlayerRecord, found: list[Finding]) -> None:
     career = record.career
     marks = [
         Mark(each.kind, each.since, each.until)
         for each in found
-        if each.since and each.kind in BEHAVIOUR
+        if each.since and each in (record.findings or ())
     ]
     name = record.profile.name if record.profile else ""
     report.card = Card(name, _facts(record), career.timeline if career else None, marks, record.at)

@@ -1,7 +1,6 @@
 """From what each sign-up says to the accounts that it names."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 from modbot.desk.core import Desk, Transaction
 from modbot.desk.league import records
@@ -14,19 +13,12 @@ from modbot.platforms import registry
 from modbot.platforms.naming import parse_target
 from modbot.platforms.setbacks import may_be_the_item
 from modbot.store import league, subjects
+from modbot.store.sign_ups import SignedUp
 from modbot.targets import Target
 from modbot.text import plain
 from modbot.units import DAY
 
 MOST_ACCOUNTS = 10
-
-
-class Entry(NamedTuple):
-    sign_up: SignUp
-    targets: list[Target]
-    problems: list[Finding]
-    # False where the main account could not be read, so that all its targets are alternates.
-    has_main: bool
 
 
 async def read_entries(
@@ -35,7 +27,7 @@ async def read_entries(
     since: float,
     waiting: Callable[[str], None],
     stopped: str = "",
-) -> list[Entry]:
+) -> list[SignedUp]:
     """With `stopped`, no service is asked, for that reason."""
     outage = ServiceError(stopped) if stopped else None
     reader = _Reader(desk, await desk.read(_aliases, since), waiting, outage)
@@ -58,7 +50,7 @@ class _Reader:
         self._desk, self._aliases, self._waiting = desk, aliases, waiting
         self._outage = outage
 
-    async def entry(self, sign_up: SignUp) -> Entry:
+    async def entry(self, sign_up: SignUp) -> SignedUp:
         problems = [Finding("unreadable", problem) for problem in sign_up.problems]
         if len(sign_up.accounts) > MOST_ACCOUNTS:
             problems.append(Finding("unreadable", f"Only {MOST_ACCOUNTS} accounts a row are read."))
@@ -77,7 +69,24 @@ class _Reader:
             first = len(sign_up.problems) if sign_up.has_main else 0
             del problems[first : first + 1]
             targets, has_main = repeats[:1] + targets, True
-        return Entry(sign_up, list(dict.fromkeys(targets + repeats)), problems, has_main)
+        targets, remarks = list(dict.fromkeys(targets + repeats)), [*sign_up.remarks]
+        for written, is_own in sign_up.mentioned[:MOST_ACCOUNTS]:
+            named = _plainly_named(written)
+            if named in targets:
+                continue
+            if named and is_own:
+                targets.append(named)
+                remarks.append(f"The row's text names {named}, which is vetted as an alternate.")
+            elif is_own:
+                why = f'The row\'s text names the account "{plain(written, 70)}". Ask for its id.'
+                problems.append(Finding("unreadable", why))
+            else:
+                remarks.append(f"The row's text names {named or plain(written, 70)}: not vetted.")
+        signed = SignedUp(targets, problems, remarks, has_main, row=sign_up.row, mmr=sign_up.mmr)
+        signed.member_name, signed.handle = sign_up.name or None, sign_up.handle or None
+        signed.member_id, signed.tier = sign_up.discord_id, sign_up.tier
+        signed.team, signed.division = sign_up.team, sign_up.division
+        return signed
 
     async def _player(self, target: Target) -> Target:
         if target.prefix in registry.games().other_prefixes:

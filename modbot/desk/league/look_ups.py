@@ -15,6 +15,8 @@ class LookUps:
     drafts_since: float
     # Given the number done, and what is being waited for.
     progress: Callable[[int, str], None]
+    # Whether the service should be asked to look at them again too.
+    fresh: bool = False
     failures: dict[Target, str] = field(default_factory=dict)
     # Why the rest were not tried, if it had to stop.
     stopped: str = ""

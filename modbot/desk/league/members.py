@@ -4,15 +4,19 @@ from collections import Counter
 from collections.abc import Sequence
 
 from modbot.desk.core import Actor, Transaction
+from modbot.desk.league import people
+from modbot.desk.league.assessment import Assessment
 from modbot.desk.league.bars import require_player
 from modbot.desk.league.noticing import add_findings
-from modbot.desk.league.vetting import Vetted
 from modbot.desk.moderation import watching
 from modbot.desk.moderation.labels import known_subject
 from modbot.detectors.players.finding import Finding
 from modbot.errors import ModbotError, NotFoundError
-from modbot.store import cases, forgotten, history, league, subjects, watches
+from modbot.files.sign_ups.cells import handle_of
+from modbot.store import cases, forgotten, history, league, sign_ups, subjects, watches
 from modbot.store.league import Entrant
+from modbot.store.sign_ups import SignedUp
+from modbot.store.subjects import Subject
 from modbot.targets import Target, target_of
 from modbot.text import plain
 from modbot.units import count
@@ -38,18 +42,31 @@ def _link(tx: Transaction, actor: Actor, member_id: int, nickname: str, target: 
     subject = known_subject(tx, target)
     earlier = watches.get(tx.db, subject.id)
     # A sheet gives the user name. Nicknames prove nothing, since anybody can take any.
-    is_own = earlier is not None and earlier.has_member(actor.name, member_id)
+    on_a_sheet = target in signed_up_accounts(tx, actor, member_id)
+    is_own = earlier is not None and (
+        earlier.has_member(actor.name, member_id) or (on_a_sheet and not earlier.member_id)
+    )
     if earlier and not is_own and (earlier.member_name or earlier.member_id):
         claim = f"claimed by {actor.name}, but already linked to {earlier.member_name}"
         if claim not in (each.detail for each in history.of_action(tx.db, "conflict", subject.id)):
             if history.count_by(tx.db, actor, "conflict", tx.horizon) >= _MOST_DISPUTES:
                 raise ModbotError("You have claimed too many linked accounts. Ask a moderator.")
             history.add(tx.db, tx.now, actor, "conflict", subject.id, claim)
+            watches.remember_name(tx.db, subject.id, member_id, actor.name)
             add_findings(tx, subject, [Finding("duplicate", f"The account was {claim}.")])
         return f"{target}: somebody else has claimed it, so the moderators will decide"
+    for signed in sign_ups.of_person(tx.db, handle_of(actor.name), member_id):
+        if target in signed.accounts:
+            sign_ups.tie(tx.db, signed, member_id)
     name = earlier.member_name if earlier and is_own else nickname
     watching.watch(tx, actor._replace(name=_MEMBER), [watching.Request(target, name, member_id)])
     return f"{target}: linked to you"
+
+
+def signed_up_accounts(tx: Transaction, actor: Actor, member_id: int) -> list[Target]:
+    """Those that the latest sheet gave under the member's id or user name."""
+    found = sign_ups.of_person(tx.db, handle_of(actor.name), member_id)
+    return [target for each in found if each.batch == found[0].batch for target in each.accounts]
 
 
 def unlink(tx: Transaction, actor: Actor, member_id: int, target: Target) -> str:
@@ -65,37 +82,69 @@ def unlink(tx: Transaction, actor: Actor, member_id: int, target: Target) -> str
     return f"{target}: unlinked"
 
 
-def start_season(tx: Transaction, actor: Actor, season: str, rows: Sequence[Vetted]) -> list[str]:
+def season_name(written: str) -> str:
+    if name := plain(written, 60).strip():
+        return name
+    raise ModbotError("The season needs a name.")
+
+
+def start_season(
+    tx: Transaction, actor: Actor, season: str, rows: Sequence[Assessment]
+) -> list[str]:
     """Watch every account on the sheet. Returns a summary, then a line on each conflict."""
-    season = plain(season, 60).strip()
-    if not season:
-        raise ModbotError("The season needs a name.")
-    entered, conflicts = set(), []
-    for row in rows:
-        for target in map(target_of, row.accounts):
-            if forgotten.holds(tx.db, *target):
-                continue
-            subject = known_subject(tx, target)
-            earlier = league.entrants(tx.db, subject.id)
-            is_guest = earlier[0].is_guest if earlier else watches.get(tx.db, subject.id) is None
-            (line,) = watching.watch(tx, actor, [watching.Request(target, row.name or None)])
-            conflicts += [line] if "CONFLICT" in line else []
-            if subject.id not in entered:
-                entered.add(subject.id)
-                is_alternate = str(target) in row.alternates
-                league.put_entrant(
-                    tx.db, Entrant(subject.id, season, row.mmr, is_alternate, is_guest)
-                )
+    season, entered, conflicts = season_name(season), set(), []
+    # One team, however its players spell it.
+    teams = {name.casefold(): name for name in league.teams(tx.db)}
+    # An account that is one row's own and another's alternate is entered as the first.
+    listed = [(each in row.alternates, each, row) for row in rows for each in row.accounts]
+    for is_alternate, account, row in sorted(listed, key=lambda each: each[0]):
+        target = target_of(account)
+        if target in entered or forgotten.holds(tx.db, *target):
+            continue
+        entered.add(target)
+        subject = known_subject(tx, target)
+        earlier = league.entrants(tx.db, subject.id)
+        is_guest = earlier[0].is_guest if earlier else watches.get(tx.db, subject.id) is None
+        conflicts += _watch_entrant(tx, actor, subject, row.name)
+        blank = Entrant(subject.id, season, None, False, is_guest, entered_at=tx.now)
+        # A sheet of teams need not repeat what the sign-up sheet said.
+        entrant = next((e for e in earlier if e.season.casefold() == season.casefold()), blank)
+        entrant.mmr, entrant.is_alternate = row.mmr or entrant.mmr, is_alternate
+        entrant.team = teams.setdefault(row.team.casefold(), row.team) or entrant.team
+        entrant.division = row.division or entrant.division
+        league.put_entrant(tx.db, entrant)
+        if not is_alternate:
+            _take_alternates_along(tx, target, entrant)
     return [f'Watching {count(len(entered), "account")} for the season "{season}".', *conflicts]
+
+
+def _watch_entrant(tx: Transaction, actor: Actor, subject: Subject, name: str) -> list[str]:
+    """Names change, so only another Discord id disputes whose the account is."""
+    watch = watches.get(tx.db, subject.id)
+    if not (watch and (watch.member_name or watch.member_id)):
+        watching.watch(tx, actor, [watching.Request(subject.target, name or None)])
+        return []
+    claimant = (people.sign_up_of(tx, subject.target) or SignedUp([])).member_id
+    if claimant and watch.member_id and claimant != watch.member_id:
+        return watching.watch(tx, actor, [watching.Request(subject.target, name, claimant)])
+    if watch.member_id or not name or watch.has_member(name, None):
+        return []
+    return [f"{subject.target}: entered as {name}, but stays watched as {watch.member_name}."]
+
+
+def _take_alternates_along(tx: Transaction, main: Target, entrant: Entrant) -> None:
+    """A sheet of teams seldom lists them again."""
+    declared = (each for each in sign_ups.naming(tx.db, main) if each.main == main)
+    for target in {other for each in declared for other in each.alternates}:
+        for other in league.entrants(tx.db, subjects.ensure(tx.db, target).id):
+            if other.is_alternate and other.season == entrant.season:
+                other.team, other.division = entrant.team, entrant.division
+                league.put_entrant(tx.db, other)
 
 
 def end_season(tx: Transaction, actor: Actor, season: str) -> str:
     """Those who were watched before it, are in another season or linked themselves stay."""
-    entrants = league.entrants(tx.db)
-    leaving = [each for each in entrants if each.season.casefold() == season.strip().casefold()]
-    if not leaving:
-        known = ", ".join(f'"{name}"' for name in seasons(tx)) or "none"
-        raise NotFoundError(f'No season is called "{plain(season, 60)}". Seasons: {known}.')
+    leaving = entrants_of(tx, season)
     for name in {each.season for each in leaving}:
         league.remove_season(tx.db, name)
     dropped = 0
@@ -107,6 +156,14 @@ def end_season(tx: Transaction, actor: Actor, season: str) -> str:
             dropped += 1
     kept = f"; {len(leaving) - dropped:,} stay for other reasons" * (dropped < len(leaving))
     return f'"{leaving[0].season}" has ended: {count(dropped, "account")} no longer watched{kept}.'
+
+
+def entrants_of(tx: Transaction, season: str) -> list[Entrant]:
+    wanted = season.strip().casefold()
+    if found := [each for each in league.entrants(tx.db) if each.season.casefold() == wanted]:
+        return found
+    known = ", ".join(f'"{name}"' for name in seasons(tx)) or "none"
+    raise NotFoundError(f'No season is called "{plain(season, 60)}". Seasons: {known}.')
 
 
 def seasons(tx: Transaction) -> dict[str, int]:

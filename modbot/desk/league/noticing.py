@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from modbot.desk.cases.reconciling import reconcile_cases
 from modbot.desk.core import Transaction
-from modbot.desk.league.rules import decided_findings, findings_of, role_of
+from modbot.desk.league.decisions import decided_findings
+from modbot.desk.league.rules import findings_of, role_of
 from modbot.desk.reports.matches import link_to
 from modbot.detectors.players.confirmation import NEEDS_MATCHES
 from modbot.detectors.players.finding import BEHAVIOUR, Finding

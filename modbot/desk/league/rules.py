@@ -1,65 +1,57 @@
-"""A player's record against the league's rules and the moderators' decisions."""
+"""One account's record against the league's rules."""
 
-from collections.abc import Container
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from modbot.desk.core import Transaction
-from modbot.desk.league.alternates import alternates_of, mains_of
-from modbot.detectors.players.finding import BEHAVIOUR, Finding, Kind, day, listing
-from modbot.detectors.players.medals import medal_name, parse_cap
-from modbot.detectors.players.rank_mismatch import above_the_cap, rank_mismatch
-from modbot.store import cases, history, league, subjects, watches
-from modbot.store.league import Bar, PlayerRecord
+from modbot.desk.league.decisions import dismissal_of
+from modbot.desk.league.people import sign_up_of
+from modbot.detectors.players.estimate import estimate, from_medal
+from modbot.detectors.players.finding import Finding, day
+from modbot.detectors.players.medals import IMMORTAL, medal_name, parse_cap
+from modbot.detectors.players.rank_mismatch import above_the_cap, against_declared
+from modbot.store import league, sign_ups
+from modbot.store.league import PlayerRecord, Profile
+from modbot.store.sign_ups import SignedUp
 from modbot.store.subjects import Subject
-from modbot.targets import Target
+from modbot.units import DAY, count
 
-# The finding that says the same as each kind of case.
-_AS_FINDING: dict[str, Kind] = {
-    "feeder": "feeding",
-    **dict.fromkeys(("stomp", "funnel", "idle"), "bot_levelled"),
-    **{kind: kind for kind in BEHAVIOUR},
-}
+_PRIVATE = (
+    'Its match history is private. The player can turn on "Expose Public Match Data" in Dota\'s '
+    "settings, and be vetted again some minutes later."
+)
 
 
 class Role(NamedTuple):
     """What a sign-up says of an account."""
 
     mmr: int | None = None
+    # Whether that is only the middle of a declared medal.
+    is_rough: bool = False
+    division: str = ""
     is_alternate: bool = False
     # Anybody can call any account their alternate. That excuses none that has entered by itself.
-    was_main: bool = False
+    is_excused: bool = False
 
 
-class Dismissal(NamedTuple):
-    at: float = 0
-    # The kinds of finding that it was about.
-    kinds: frozenset[str] = frozenset()
-
-    def clears(self, finding: Finding) -> bool:
-        return finding.kind in self.kinds and (finding.until or finding.since or 0) < self.at
-
-
-def role_of(tx: Transaction, subject: Subject | None) -> Role:
-    """From the latest season that it signed up for."""
-    entrants = league.entrants(tx.db, subject.id) if subject else []
-    if not entrants:
+def role_of(tx: Transaction, subject: Subject | None, signed: SignedUp | None = None) -> Role:
+    """By default, in the sign-up that stands."""
+    signed = signed or (sign_up_of(tx, subject.target) if subject else None)
+    if subject is None or signed is None:
         return Role()
-    latest = entrants[-1]
-    player = league.player(tx.db, latest.subject_id)
-    if latest.is_alternate and player.is_main:
-        return Role()
-    return Role(latest.mmr, bool(latest.is_alternate), player.was_main)
+    entrants = league.entrants(tx.db, subject.id)
+    division = signed.division or (entrants[-1].division if entrants else "")
+    # "Immortal" has no top, so it says nothing of how high.
+    mmr = None if signed.tier == IMMORTAL and _is_immortal(tx, subject) else signed.mmr
+    if subject.target == signed.main:
+        return Role(mmr, bool(signed.tier), division)
+    was_main = any(each.main == subject.target for each in sign_ups.naming(tx.db, subject.target))
+    return Role(mmr, bool(signed.tier), division, True, not was_main)
 
 
-def alternate_remark(tx: Transaction, subject: Subject | None, record: PlayerRecord | None) -> str:
-    """Why an account is let off what a main account would not be."""
-    role = role_of(tx, subject)
-    if subject is None or not role.is_alternate:
-        return ""
-    owners = listing([str(main.target) for main in mains_of(tx, subject)]) or "another account"
-    smurf = [each for each in (record and record.findings) or () if each.kind == "smurf"]
-    excused = f", so it is not called a smurf: {smurf[0].reason}" if smurf else "."
-    return f"Declared as an alternate of {owners}{'.' if role.was_main else excused}"
+def _is_immortal(tx: Transaction, subject: Subject) -> bool:
+    record = league.player(tx.db, subject.id).record
+    return bool(record and record.profile and (record.profile.tier or 0) >= IMMORTAL)
 
 
 def findings_of(
@@ -67,117 +59,70 @@ def findings_of(
 ) -> list[Finding]:
     """What the record alone shows, less what a moderator has cleared.
 
-    An alternate is a declared second account, so it may be new, strong and private.
+    An alternate is a declared second account, so it may be new, idle, strong and private.
     """
-    rules, career = tx.config.league, record.career
-    tier, cap = record.profile and record.profile.tier, parse_cap(rules.medal_cap)
-    found = []
-    if record.unknown and (cap or not role.is_alternate):
+    profile, caps = record.profile or Profile(), tx.config.league.caps(role.division)
+    over = [each for cap in caps for each in _against_cap(record, role, *cap)]
+    found = [each for each in over if each.kind == "over_rank"][:1]
+    if record.unknown and (caps or not role.is_alternate):
         found.append(Finding("unavailable", "The account has never been seen. Check the id."))
-    if tier and cap and tier > cap:
-        why = f"Holds {medal_name(tier)}; the league's cap is {rules.medal_cap.title()}."
-        found.append(Finding("over_rank", why))
-    if not (career or record.unknown or role.is_alternate):
-        found.append(Finding("private", _why_private(record)))
-    if career and career.real < rules.min_games and not role.is_alternate:
-        why = (
-            f"Has {career.real:,} visible games against people since {day(career.first_game)}; the "
-            f"league asks for {rules.min_games:,}. Games played while private are not counted."
-        )
-        found.append(Finding("few_games", why))
+    elif not (record.unknown or role.is_alternate):
+        found += _against_requirements(tx, record)
+    judged = [
+        each for each in record.findings or () if not (role.is_excused and each.kind == "smurf")
+    ]
+    if role.mmr is not None:
+        known = (record.career, profile.tier, profile.leaderboard, tx.now)
+        judged += filter(None, [against_declared(role.mmr, *known, only_above=role.is_alternate)])
     dismissal = dismissal_of(tx, subject)
-    excused = role.is_alternate and not role.was_main
-    found += [
-        finding
-        for finding in record.findings or ()
-        if not dismissal.clears(finding) and not (excused and finding.kind == "smurf")
-    ]
-    if career and career.rank and role.mmr is not None:
-        found += filter(None, [rank_mismatch(career.rank, role.mmr, only_above=role.is_alternate)])
-    said = {finding.kind for finding in found} & {"over_rank", "rank_mismatch"}
-    if career and career.rank and cap and not said:
-        above = above_the_cap(career.rank, cap, rules.medal_cap.title())
-        found += [above] if above else []
-    return found
+    found += [each for each in judged if not dismissal.clears(each)]
+    is_said = any(each.kind in ("over_rank", "rank_mismatch") for each in found)
+    return found if is_said else found + over[:1]
 
 
-def decided_findings(tx: Transaction, subject: Subject | None) -> list[Finding]:
-    """Its bar, and what a standing case says."""
-    if subject is None:
-        return []
-    found = [Finding("barred", bar_sentence(bar)) for bar in league.bars(tx.db, tx.now, subject.id)]
-    for subject_id in (subject.id, subject.ring_id):
-        case = cases.of_subject(tx.db, subject_id)
-        if case and case.status in ("open", "confirmed") and case.kind in _AS_FINDING:
-            state = f"Confirmed by {case.decided_by}" if case.verdict else "Has an open case"
-            why = f"{state} ({day(case.decided_at or case.opened_at)}): {case.summary}."
-            found.append(Finding(_AS_FINDING[case.kind], why))
-        elif case and case.verdict == "confirmed":
-            why = f"Confirmed as abuse by {case.decided_by} on {day(case.decided_at or tx.now)}."
-            found.append(Finding("confirmed", why))
-    return found
+def _against_cap(record: PlayerRecord, role: Role, cap: int | str, whose: str) -> Iterator[Finding]:
+    """A medal or a declared figure breaks the rule. An estimate only needs a look."""
+    profile, career = record.profile or Profile(), record.career
+    if isinstance(cap, str):
+        tier = parse_cap(cap) or 0
+        if profile.tier and profile.tier > tier:
+            yield Finding(
+                "over_rank", f"Holds {medal_name(profile.tier)}; {whose} is {cap.title()}."
+            )
+        elif career and career.rank:
+            yield from filter(None, [above_the_cap(career.rank, tier, cap.title())])
+        return
+    rule = f"{whose} is {cap:,} MMR"
+    medal = from_medal(profile.tier, profile.leaderboard)
+    guess = estimate(career, profile.tier, profile.leaderboard)
+    if role.mmr and role.mmr > cap and not (role.is_rough or role.is_alternate):
+        yield Finding("over_rank", f"Declared {role.mmr:,} MMR; {rule}.")
+    elif medal and medal.low > cap:
+        yield Finding("over_rank", f"Has {medal.low:,} MMR or more, by {medal.basis}; {rule}.")
+    elif guess and (guess.mmr if medal else guess.low) > cap:
+        yield Finding("rank_mismatch", f"May be over the cap: estimated at {guess}; {rule}.")
 
 
-def bars_elsewhere(
-    tx: Transaction, subject: Subject, listed: Container[Target] = ()
-) -> list[Finding]:
-    """Bars and verdicts on the same person's other accounts, but not those `listed` beside it."""
-
-    def bars_on(others: list[Subject]) -> list[tuple[Target, Bar]]:
-        unlisted = (each for each in others if each.id != subject.id and each.target not in listed)
-        return [
-            (each.target, bar) for each in unlisted for bar in league.bars(tx.db, tx.now, each.id)
-        ]
-
-    watch = watches.get(tx.db, subject.id)
-    linked = watches.of_member(tx.db, watch.member_id) if watch and watch.member_id else []
-    found = {
-        other: Finding("barred", f"The same member's {other}: {bar_sentence(bar)}")
-        for other, bar in bars_on([subjects.get(tx.db, each.subject_id) for each in linked])
-    }
-    # A sheet can hold a mistyped id, and the account that it names has not agreed.
-    ties: list[tuple[list[Subject], Kind, str]] = [
-        (alternates_of(tx, subject), "barred", "An earlier sheet gave {} as its alternate."),
-        (
-            mains_of(tx, subject),
-            "duplicate",
-            "A sheet gave it as an alternate of {}, which is barred.",
-        ),
-    ]
-    for others, kind, tie in ties:
-        for other, bar in bars_on(others):
-            cleared = dismissal_of(tx, subject)
-            declared_at = league.player(tx.db, subject.id).declared_at
-            if cleared.at < max(bar.barred_at, declared_at) or cleared.kinds != frozenset(
-                BEHAVIOUR
-            ):
-                found.setdefault(other, Finding(kind, f"{tie.format(other)} {bar_sentence(bar)}"))
-    for each in alternates_of(tx, subject):
-        if each.target not in listed and cases.verdict_of(tx.db, each.id) == "confirmed":
-            why = f"An earlier sheet gave {each.target} as its alternate, a confirmed abuser."
-            found.setdefault(each.target, Finding("confirmed", why))
-    return list(found.values())
-
-
-def bar_sentence(bar: Bar, with_reason: bool = True) -> str:
-    end = f", until {day(bar.until)}" if bar.until else ""
-    reason = f": {bar.reason.rstrip('.')}" if with_reason else ""
-    return f"Barred by {bar.barred_by} on {day(bar.barred_at)}{end}{reason}."
-
-
-def dismissal_of(tx: Transaction, subject: Subject | None) -> Dismissal:
-    """Clearing a player of feeding does not clear them of a finding that nobody had seen."""
-    for subject_id in filter(None, (subject.id, subject.ring_id) if subject else ()):
-        entry = history.standing(tx.db, "label", subject_id)
-        if subject and entry and entry.verdict == "dismissed":
-            cleared = league.kinds_cleared_by(tx.db, entry.id, subject.id)
-            kinds = {_AS_FINDING.get(kind, kind) for kind in cleared} or BEHAVIOUR
-            return Dismissal(entry.at, frozenset(kinds))
-    return Dismissal()
-
-
-def _why_private(record: PlayerRecord) -> str:
-    hidden = record.profile and record.profile.private
-    return (
-        "Its match history is private. " if hidden else "No game is listed: private, or unplayed. "
-    ) + 'The player can turn on "Expose Public Match Data", then refresh their page.'
+def _against_requirements(tx: Transaction, record: PlayerRecord) -> Iterator[Finding]:
+    rules, career, profile = tx.config.league, record.career, record.profile or Profile()
+    if career is None:
+        empty = "No game is listed, though the history is not marked private. Vet again later."
+        yield Finding("private", _PRIVATE) if profile.private else Finding("unavailable", empty)
+        return
+    if career.real < rules.min_games:
+        yield Finding(
+            "few_games",
+            f"Has {career.real:,} visible games against people since {day(career.first_game)}; the "
+            f"league asks for {rules.min_games:,}. Games played while private are not counted.",
+        )
+    recent = career.games_since(record.at - rules.recent_days * DAY)
+    if recent is not None and recent < rules.min_recent_games:
+        why = (
+            f"Has {count(recent, 'visible game')} in the last {count(rules.recent_days, 'day')}, "
+            f"and last played on {day(career.last_game)}; the league asks for "
+            f"{rules.min_recent_games:,}."
+        )
+        if profile.leaderboard and (profile.tier or 0) >= IMMORTAL:
+            yield Finding("unavailable", f"{why} Valve hides the games of the highest ranks.")
+        else:
+            yield Finding("inactive", why)

@@ -36,7 +36,8 @@ def declared_mmr(cell: str) -> Declared | None:
     text = " ".join(unicodedata.normalize("NFKC", cell[:100]).lower().split())
     tiers = {_tier(*found) for found in _MEDAL.findall(text)}
     text = _MEDAL.sub(",", text)
-    present, past = [], []
+    present: list[int] = []
+    past: list[int] = []
     for clause in re.split(
         r"[;/|()]|,(?!\d)|\b(?:but|and)\b|(?<=\d) (?=now|current)|(?<=\dk) (?=now)", text
     ):
@@ -44,8 +45,8 @@ def declared_mmr(cell: str) -> Declared | None:
             before, after, value = clause[: found.start()], clause[found.end() :], _value(found)
             is_named = found["k"] or re.match(_MMR_WORD + r"(?!\W*\d)", after)
             is_other = re.search(_NO_MMR_BEFORE, before) or re.match(_NO_MMR_AFTER, after)
-            is_other = is_other or (IMMORTAL in tiers and value < _LOWEST_IMMORTAL)
-            if _LOWEST <= value <= _HIGHEST and (is_named or not is_other):
+            is_place = IMMORTAL in tiers and value < _LOWEST_IMMORTAL
+            if _LOWEST <= value <= _HIGHEST and (is_named or not (is_other or is_place)):
                 is_last = not re.search(r"\d", after)
                 (past if re.search(_PAST, before + after * is_last) else present).append(value)
     if figures := present or past * (not tiers):

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from modbot.errors import ModbotError
 from modbot.files.grid import read_grid
@@ -26,13 +26,21 @@ if TYPE_CHECKING:
     from modbot.files.sign_ups.workbook import SignUpWorkbook
 
 
+class Origin(NamedTuple):
+    # The same whenever this sheet is read again, whatever its rows have become.
+    key: str = ""
+    # Whether it is a Google Sheet, which is vetted again and again as it grows.
+    is_shared: bool = False
+    # Whether its columns were chosen, so that what an earlier guess made of it was wrong.
+    is_corrected: bool = False
+
+
 @dataclass(frozen=True)
 class SignUpSheet:
     grid: list[list[str]]
     header: int | None
     entries: list[SignUp]
-    # The same whenever this sheet is read again, whatever its rows have become.
-    origin: str
+    origin: Origin
     # What was taken for what, such as {"MMR": ["Current MMR"]}.
     columns: dict[str, list[str]] = field(default_factory=dict)
     # The columns that an earlier vetting added, by heading.
@@ -43,7 +51,8 @@ class SignUpSheet:
 def sheet_of(players: Sequence[str]) -> SignUpSheet:
     """For players who were typed, and are on no sheet."""
     grid = [["Account"], *([player] for player in players)]
-    return SignUpSheet(grid, 0, [SignUp(0, "", [player]) for player in players], _key(""))
+    entries = [SignUp(0, "", [player]) for player in players]
+    return SignUpSheet(grid, 0, entries, Origin(_key(" ".join(players))))
 
 
 def read_sign_ups(path: Path, choices: Sequence[str] = (), address: str = "") -> SignUpSheet:
@@ -75,7 +84,7 @@ def read_sign_ups(path: Path, choices: Sequence[str] = (), address: str = "") ->
     # Excel keeps 15 digits of a number. One long id that is whole shows that it left them alone.
     zeroed = all(cell.endswith("00") for row in grid for cell in row if LONG_ID.fullmatch(cell))
     entries = [each for n, row in rows.items() for each in entries_of(n, row, players, zeroed)]
-    origin = _key(address or str(path.resolve()))
+    origin = Origin(_key(address or str(path.resolve())), "://" in address, bool(choices))
     return SignUpSheet(grid, header, entries, origin, _named(titles, players), added, workbook)
 
 

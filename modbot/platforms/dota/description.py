@@ -37,6 +37,7 @@ class Dota(Games, Setup):
     endpoints = {
         "steam": "https://api.steampowered.com",
         "opendota": "https://api.opendota.com/api",
+        "google_sheets": "https://docs.google.com",
     }
     # Feeders are human, and can feed again.
     dismissal, dismissal_sticks = "Not abuse", False

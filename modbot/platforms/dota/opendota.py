@@ -43,6 +43,7 @@ class PlayerReply(Struct):
 
 
 _PLAYER = msgspec.json.Decoder(PlayerReply, strict=False)
+_ANYTHING = msgspec.json.Decoder(object)
 _GAMES = msgspec.json.Decoder(list[Game], strict=False)
 _IDS = msgspec.json.Decoder(list[Int], strict=False)
 # Without `significant=0`, Turbo is left out. Each field needs a `project` of its own.
@@ -92,6 +93,10 @@ class OpenDotaClient:
         path = f"/players/{account}/matches{_WHOLE_HISTORY}"
         return await self._get(path, _GAMES, f"player {account}")
 
+    async def refresh(self, account: int) -> None:
+        """Its privacy flag and medal change only after this. Nothing says when it is done."""
+        await self._get(f"/players/{account}/refresh", _ANYTHING, None, "POST")
+
     async def league_matches(self, league: int) -> list[int]:
         return await self._get(f"/leagues/{league}/matchIds", _IDS, f"league {league}")
 
@@ -100,9 +105,11 @@ class OpenDotaClient:
         query = f"?less_than_match_id={below}" if below else ""
         return await self._get(f"/publicMatches{query}", _LIST, None)
 
-    async def _get(self, path: str, decoder: msgspec.json.Decoder[T], subject: str | None) -> T:
+    async def _get(
+        self, path: str, decoder: msgspec.json.Decoder[T], subject: str | None, method: str = "GET"
+    ) -> T:
         await self._spend()
-        response = await self.endpoint.get(path)
+        response = await self.endpoint.get(path, method=method)
         if response.status == 404 and subject:
             raise NotFoundError(f"OpenDota does not know {subject}.")
         if response.status == 400 and self._has_key and b"key" in response.body.lower():

@@ -13,8 +13,8 @@ from modbot.units import DAY, HOUR, MINUTE, utc_day, utc_minute
 Purpose = Literal["check", "watch", "sample"]
 
 _PER_MINUTE, _PER_MINUTE_WITH_KEY = 60, 300
-# The profile and the history, and now and then a suspect match.
-_CALLS_PER_REFRESH = 2.2
+# A request to refresh, the profile and the history, and now and then a suspect match.
+_CALLS_PER_REFRESH = 3.2
 # A look at the list, and a few new matches.
 _CALLS_PER_WATCHED_DAY = 30
 _SAMPLE_HEAD_START = 50

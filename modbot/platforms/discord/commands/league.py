@@ -4,19 +4,21 @@ import asyncio
 import io
 import re
 import tempfile
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import discord
 from discord import app_commands
 
 from modbot.desk.core import Desk
-from modbot.desk.league import bars, members, results, roster, vetting
+from modbot.desk.league import bars, members, results, roster, sheets, vetting
 from modbot.desk.moderation import checking
 from modbot.detectors.players.finding import RESULTS
 from modbot.errors import ModbotError
 from modbot.files.sign_ups.cells import references
-from modbot.files.sign_ups.sheet import SignUpSheet, read_sign_ups, sheet_of
+from modbot.files.sign_ups.sheet import SignUpSheet, sheet_of
 from modbot.platforms import registry
 from modbot.platforms.discord.commands import completion
 from modbot.platforms.discord.commands.checks import spend_a_check
@@ -55,54 +57,55 @@ async def vet(
     season: str | None = None,
     fresh: bool = False,
     columns: str = "",
+    stand_in: str | None = None,
+    night: str = "",
 ) -> None:
     """Vet a sign-up sheet, or a few players, against the league's rules.
 
     Args:
-        sheet: A CSV or .xlsx file. It comes back with result, reasons and links
-        players: Ids or links, separated by spaces
+        sheet: A CSV or .xlsx file. It comes back with results and figures for a draft
+        players: Ids or links, separated by spaces, or the address of a Google Sheet
         season: Also watch them all, as the season of this name
         fresh: Look up even those looked up in the last day
         columns: Overrule guessed columns, as in: mmr=E; name=Discord ID
+        stand_in: Also approve the players to stand in for this team, or "any"
+        night: The stand-in's night, such as 2027-06-30. Default: tonight
     """
     if (sheet is None) == (players is None):
         raise ModbotError("Give either a sheet or players.")
     if sheet and sheet.size > _LARGEST_SHEET:
         raise ModbotError(f"A sheet may have {_LARGEST_SHEET >> 20} MB at most.")
-    lock = interaction.client.desk.shared(_one_at_a_time)
+    # A stand-in is wanted at once, and costs two calls.
+    lock = asyncio.Lock() if stand_in else interaction.client.desk.shared(_one_at_a_time)
     if lock.locked():
         raise RefusedError("Somebody's vetting is under way. Try again when it has finished.")
     async with lock:
-        desk = await begin(interaction)
-        with tempfile.TemporaryDirectory(prefix="modbot-vet-") as folder:
-            is_workbook = sheet is not None and sheet.filename.lower().endswith(".xlsx")
-            path = Path(folder, "sign-ups.xlsx" if is_workbook else "sign-ups.csv")
-            if sheet:
-                path.write_bytes(await sheet.read())
-                read = await _read(path, columns, sheet.filename)
-            else:
-                read = sheet_of(references(players or "") or [players or ""])
-            done = await _vet_with_progress(interaction, read, fresh)
-            await asyncio.to_thread(results.write_sheet, read, done.rows, path)
-            vetted = path.read_bytes()
-        said = [results.tally(done.rows), done.unfinished]
-        said += [results.columns_read(read)] if sheet else []
-        if season is not None:
-            said += await desk.write(members.start_season, actor(interaction), season, done.rows)
-    message = Message(lines(*filter(None, said)).content, _needing_a_look(done))
-    await _deliver(interaction, message, vetted, f"vetted{path.suffix}")
-
-
-async def _read(path: Path, columns: str, address: str) -> SignUpSheet:
-    try:
+        desk, typed, name = await begin(interaction), players or "", "vetted.xlsx"
         choices = re.split(r"[;,]\s*(?=\w+\s*=)", columns) if columns.strip() else []
-        return await asyncio.to_thread(read_sign_ups, path, choices, address)
-    except ModbotError as error:
-        raise ModbotError(str(error).replace(str(path), path.name)) from None
+        if sheet:
+            read = await sheets.uploaded_sheet(await sheet.read(), sheet.filename, choices)
+            name = name if read.workbook else "vetted.csv"
+        elif sheets.is_shared(typed):
+            read = await sheets.shared_sheet(desk, typed, choices)
+        else:
+            read, name = sheet_of(references(typed) or [typed]), "vetted.csv"
+        orders = vetting.Orders(actor(interaction), season, stand_in, night)
+        done = await _vet_with_progress(interaction, read, orders, fresh)
+    said = [results.tally(done.rows), done.unfinished]
+    said += [results.columns_read(read)] if read.columns else []
+    message = Message(lines(*filter(None, said), *done.done).content, _needing_a_look(done))
+    vetted = await asyncio.to_thread(_written, name, partial(results.write_sheet, read, done.rows))
+    await _deliver(interaction, message, vetted, name)
+
+
+def _written(name: str, write: Callable[[Path], None]) -> bytes:
+    with tempfile.TemporaryDirectory(prefix="modbot-") as folder:
+        write(Path(folder, name))
+        return Path(folder, name).read_bytes()
 
 
 async def _vet_with_progress(
-    interaction: Interaction, sheet: SignUpSheet, fresh: bool
+    interaction: Interaction, sheet: SignUpSheet, orders: vetting.Orders, fresh: bool
 ) -> vetting.Vetting:
     state = ""
 
@@ -118,7 +121,14 @@ async def _vet_with_progress(
 
     showing = asyncio.create_task(show())
     try:
-        return await vetting.vet(interaction.client.desk, sheet.entries, note, fresh=fresh)
+        return await vetting.vet(
+            interaction.client.desk,
+            sheet.entries,
+            note,
+            origin=sheet.origin,
+            orders=orders,
+            fresh=fresh,
+        )
     finally:
         showing.cancel()
 
@@ -153,18 +163,26 @@ async def _deliver(interaction: Interaction, message: Message, sheet: bytes, nam
 
 
 @app_commands.command(extras={"right": "member"})
-async def link(interaction: Interaction, accounts: str) -> None:
-    """Declare your own Dota accounts. Moderators can see them, and the bot follows them.
+async def link(interaction: Interaction, accounts: str = "") -> None:
+    """Declare your Dota accounts for the moderators, or see whether you meet the league's rules.
 
     Args:
-        accounts: Your Dotabuff, OpenDota or Steam links, separated by spaces
+        accounts: Your Dotabuff, OpenDota or Steam links, with spaces between. Omit to check
     """
     spend_a_check(interaction)
     desk, user = await begin(interaction), interaction.user
+    if not accounts.strip():
+        rows = await vetting.vet_member(desk, actor(interaction), user.id)
+        await answer(
+            interaction, lines(*(it for row in rows for it in results.own_eligibility(row)))
+        )
+        return
     written = (references(accounts) or [accounts])[: members.MOST_LINKS + 1]
     targets = list(dict.fromkeys([await checking.named(desk, each) for each in written]))
     done = await desk.write(members.link, actor(interaction), user.id, user.display_name, targets)
-    await answer(interaction, lines(*done))
+    await answer(
+        interaction, lines(*done, "/link alone shows whether you meet the league's rules.")
+    )
 
 
 @app_commands.command(extras={"right": "member"})
@@ -211,10 +229,20 @@ async def unbar(interaction: Interaction, accounts: str) -> None:
 
 
 @app_commands.command(name="roster", extras={"right": "check"})
-async def show_roster(interaction: Interaction) -> None:
-    """List the league's players who are barred, break a rule or need a look."""
-    desk = await begin(interaction)
-    rows = await desk.read(roster.roster)
+async def show_roster(
+    interaction: Interaction, season: str | None = None, export: bool = False
+) -> None:
+    """List the league's players who are barred, break a rule or need a look.
+
+    Args:
+        season: Only the players of this season
+        export: Attach all of them as a workbook for captains
+    """
+    desk, file = await begin(interaction), None
+    rows = await desk.read(roster.roster, season)
+    if export:
+        book = await asyncio.to_thread(_written, "roster.xlsx", partial(results.write_roster, rows))
+        file = discord.File(io.BytesIO(book), "roster.xlsx")
     listed = [
         f"**{row.result}** {inert(row.member, 60)} {subject(row.account)} {inert(row.gist)}"
         for row in rows
@@ -226,7 +254,7 @@ async def show_roster(interaction: Interaction) -> None:
         *(f'Season "{name}": {size:,} accounts.' for name, size in seasons),
     ]
     embeds = [{"description": fit(listed, DESCRIPTION)}] if listed else []
-    await answer(interaction, Message(lines(*head).content, embeds))
+    await answer(interaction, Message(lines(*head).content, embeds), file=file)
 
 
 @app_commands.command(name="end-season", extras={"right": "label"})

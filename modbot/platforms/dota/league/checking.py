@@ -5,8 +5,8 @@ from collections import Counter
 
 from modbot.desk.core import Desk, Transaction
 from modbot.desk.intake.matches import judge_matches
-from modbot.desk.league.card import add_bar, add_card
-from modbot.desk.league.rules import alternate_remark, dismissal_of, findings_of, role_of
+from modbot.desk.league.card import add_player
+from modbot.desk.league.decisions import dismissal_of
 from modbot.desk.reports.building import subject_report
 from modbot.desk.reports.matches import link_to, scoreboard
 from modbot.desk.reports.report import Basis, Occurrence, Report
@@ -73,8 +73,7 @@ def _report(
         else Report(str(target), "dota", "unflagged", "")
     )
     offences = _offences(tx, report, int(target.name), latest, played)
-    add_card(report, target, record, findings_of(tx, subject, record, role_of(tx, subject)))
-    report.reasons += filter(None, [alternate_remark(tx, subject, record)])
+    add_player(tx, report, target, record)
     blamed = f"To blame in {len(offences)} of its last {count(len(latest), 'game')}"
     if report.status in ("open", "confirmed") or report.accused_in_ring:
         if offences:
@@ -87,8 +86,6 @@ def _report(
         report.offer(Basis.FEW_GAMES, "inconclusive", f"{blamed}: too few for a case")
     if report.verdict == "dismissed" and (dismissal := dismissal_of(tx, subject)).at:
         report.reasons.append(f"What the verdict of {day(dismissal.at)} cleared is not counted.")
-    if subject:
-        add_bar(tx, report, subject)
     return report
 
 

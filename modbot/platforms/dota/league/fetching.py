@@ -8,7 +8,7 @@ from typing import TypeVar
 from modbot.desk.core import Desk, Transaction
 from modbot.desk.intake.matches import judge_matches
 from modbot.desk.league import records
-from modbot.desk.league.rules import dismissal_of
+from modbot.desk.league.decisions import dismissal_of
 from modbot.detectors.players.medals import is_tier
 from modbot.detectors.players.record import History
 from modbot.errors import NotFoundError
@@ -58,6 +58,17 @@ class PlayerFetch:
         record = records.finished(self.draft)
         await self._save(record, whole=True)
         return record
+
+    async def ask_for_refresh(self) -> None:
+        await self._call(partial(self._client.refresh, int(self._target.name)))
+
+    async def read_privacy_again(self) -> None:
+        """After a refresh. The history is read again only if the profile has changed."""
+        old, self.draft = self.draft, PlayerRecord(self._desk.clock(), self.draft.facts)
+        await self._profile()
+        if self.draft.profile != old.profile:
+            await self.buy()
+            await self.finish()
 
     async def _save(self, record: PlayerRecord, *, whole: bool) -> None:
         if self._keep:

@@ -24,7 +24,7 @@ class Pace:
     def __init__(self, desk: Desk, on_wait: Callable[[float], None]) -> None:
         self._clock, self._on_wait = desk.clock, on_wait
         self._calls: deque[float] = deque(maxlen=opendota_quota.calls_a_minute(desk.config))
-        self._not_before = 0.0
+        self._not_before, self.total = 0.0, 0
         self._queue = asyncio.Lock()
 
     async def call(self, request: Callable[[], Awaitable[T]]) -> T:
@@ -36,9 +36,12 @@ class Pace:
             except ServiceError as error:
                 if error.retry_after is None or error.retry_after > MINUTE:
                     raise
-                self._not_before = self._clock() + error.retry_after
+                self.hold(self._clock() + error.retry_after)
         await self._turn()
         return await request()
+
+    def hold(self, until: float) -> None:
+        self._not_before = max(self._not_before, until)
 
     async def _turn(self) -> None:
         async with self._queue:
@@ -49,3 +52,4 @@ class Pace:
                     self._on_wait(wait)
                 await sleep(wait)
             self._calls.append(self._clock())
+            self.total += 1

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import deque
+from contextlib import suppress
 
 from modbot.desk.core import Desk, Transaction
 from modbot.desk.league import records
@@ -14,10 +15,16 @@ from modbot.platforms.dota.league.steam_accounts import BATCH, account_facts
 from modbot.platforms.setbacks import may_be_the_item
 from modbot.store.league import PlayerRecord
 from modbot.targets import Target
+from modbot.units import DAY
 
 # A long history takes OpenDota seconds, so one at a time would not fill the minute's calls.
 _AT_ONCE = 4
 _FAILURES_IN_A_ROW = 8
+# A player who has gone private still looks public, but their games stop.
+_QUIET = 7 * DAY
+# Refreshing a public player takes two more calls, which are spent up to this average.
+_CALLS_A_PLAYER = 2.4
+_REFRESH_SECONDS = 2
 
 
 async def look_up_players(desk: Desk, work: LookUps) -> None:
@@ -32,6 +39,7 @@ async def look_up_players(desk: Desk, work: LookUps) -> None:
         finally:
             for worker in workers:
                 worker.cancel()
+    await run.read_again()
 
 
 async def drafts_with_facts(
@@ -66,6 +74,8 @@ class _Run:
         self._client = opendota_quota.client(desk, "check")
         self._pace = Pace(desk, self._waiting)
         self._done = self._failures_in_a_row = 0
+        self._refreshed: list[PlayerFetch] = []
+        self._refreshed_at = 0.0
 
     async def drafts(self, batch: list[Target]) -> dict[Target, PlayerRecord]:
         if self._work.stopped:
@@ -85,6 +95,7 @@ class _Run:
                 await fetch.buy()
                 await fetch.finish()
                 self._failures_in_a_row = 0
+                await self._refresh_if_in_doubt(fetch)
             except ServiceError as error:
                 work.failures[target] = str(error)
                 self._failures_in_a_row += 1
@@ -92,6 +103,29 @@ class _Run:
                     work.stopped = str(error)
             self._done += 1
             work.progress(self._done, "")
+
+    async def _refresh_if_in_doubt(self, fetch: PlayerFetch) -> None:
+        record, desk = fetch.draft, self._desk
+        if record.career:
+            is_quiet = record.at - record.career.last_game > _QUIET
+            in_doubt = self._work.fresh or (is_quiet and desk.config.league.require_public_data)
+            promised = self._pace.total + len(self._refreshed) + 2
+            if not in_doubt or (self._refreshed and promised > _CALLS_A_PLAYER * (self._done + 1)):
+                return
+        elif record.unknown:
+            return
+        fetch.history = None
+        self._refreshed.append(fetch)
+        with suppress(ServiceError):
+            await fetch.ask_for_refresh()
+        self._refreshed_at = desk.clock()
+
+    async def read_again(self) -> None:
+        """Last, so that OpenDota has had time. If it fails, the first reading stands."""
+        self._pace.hold(self._refreshed_at + _REFRESH_SECONDS)
+        with suppress(ServiceError):
+            for fetch in () if self._work.stopped else self._refreshed:
+                await fetch.read_privacy_again()
 
     def _waiting(self, seconds: float) -> None:
         self._work.progress(self._done, f"waiting {seconds:.0f} s for OpenDota's rate limit")

@@ -17,7 +17,7 @@ _LATEST = 50
 
 class TicketedGames:
     def __init__(self, desk: Desk) -> None:
-        self._desk, self._league = desk, desk.config.league.id
+        self._desk, self._league = desk, desk.config.league.tickets[0]
         self._client = opendota_quota.client(desk, "watch")
         self._queue: list[int] = []
         self._setbacks = Setbacks(tries=3)

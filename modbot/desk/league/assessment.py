@@ -1,0 +1,139 @@
+"""The one answer about a player, which vetting, the roster and a check all give."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from modbot.desk.core import Transaction
+from modbot.desk.league import people
+from modbot.desk.league.decisions import decided_findings, disputes
+from modbot.desk.league.rules import Role, findings_of, role_of
+from modbot.detectors.heroes import hero_name
+from modbot.detectors.players.estimate import estimate, from_games
+from modbot.detectors.players.finding import Finding, Result, day, result_of
+from modbot.detectors.players.medals import IMMORTAL, medal_name
+from modbot.store import forgotten, league, subjects
+from modbot.store.league import PlayerRecord, Profile
+from modbot.store.sign_ups import SignedUp
+from modbot.targets import Target
+from modbot.units import DAY
+
+_RECENT = 90 * DAY
+
+
+class Assessment(Struct, kw_only=True):
+    row: int = 0
+    name: str = ""
+    # The main one first.
+    accounts: list[str] = []
+    result: Result = "pass"
+    # As declared.
+    mmr: int | None = None
+    games: int | None = None
+    wins: int | None = None
+    medal: str | None = None
+    findings: list[Finding] = []
+    # What is no finding, but worth knowing.
+    remarks: list[str] = []
+    links: list[str] = []
+    alternates: list[str] = []
+    team: str = ""
+    division: str = ""
+    # The highest across its accounts, as is the peak. The gap is the estimate less `mmr`.
+    mmr_estimate: int | None = None
+    mmr_range: tuple[int, int] | None = None
+    mmr_basis: str | None = None
+    mmr_peak: int | None = None
+    mmr_gap: int | None = None
+    leaderboard_rank: int | None = None
+    recent_games: int | None = None
+    last_played: float | None = None
+    heroes: list[str] = []
+    looked_up_at: float | None = None
+
+
+def assess(tx: Transaction, target: Target, record: PlayerRecord | None = None) -> Assessment:
+    """With the alternates that it has declared. `record` stands in for the stored one."""
+    return assess_sign_up(tx, standing_sign_up(tx, target), {target: record} if record else {})
+
+
+def standing_sign_up(tx: Transaction, target: Target) -> SignedUp:
+    """An alternate is not answerable for its owner's other accounts."""
+    signed = people.sign_up_of(tx, target) or SignedUp([target])
+    if target == signed.accounts[0]:
+        return signed
+    remarks = [f"Declared as an alternate of {signed.main or 'another account'}."]
+    return SignedUp([target], [], remarks, False, mmr=signed.mmr, division=signed.division)
+
+
+def assess_sign_up(
+    tx: Transaction, signed: SignedUp, fetched: Mapping[Target, PlayerRecord | str]
+) -> Assessment:
+    """`fetched` holds records that are newer than the stored ones, or why none could be had."""
+    row = Assessment(
+        row=signed.row,
+        name=signed.member_name or "",
+        accounts=list(map(str, signed.accounts)),
+        alternates=list(map(str, signed.alternates)),
+        mmr=signed.mmr,
+        team=signed.team,
+        division=signed.division,
+        remarks=[*signed.remarks],
+    )
+    for target in signed.accounts:
+        subject = subjects.find(tx.db, target)
+        role = role_of(tx, subject, signed)._replace(is_alternate=target != signed.main)
+        stored = league.player(tx.db, subject.id).record if subject else None
+        record = fetched.get(target) or stored or "Not looked up yet."
+        if subject is None and forgotten.holds(tx.db, *target):
+            record = "The account has been forgotten, so it is not looked up."
+        if isinstance(record, str):
+            own, remarks = [Finding("unavailable", record)], []
+        else:
+            own, remarks = findings_of(tx, subject, record, role), _remarks(tx, record, role)
+            _add_figures(row, target, record, role)
+        kinds = {each.kind for each in own}
+        found = [each for each in decided_findings(tx, subject) if each.kind not in kinds] + own
+        found += disputes(tx, subject) if subject else []
+        is_alone = len(signed.accounts) == 1 and not signed.problems
+        about = f"Alternate {target}: " * (role.is_alternate and not is_alone)
+        row.findings += [replace(each, reason=about + each.reason) for each in found]
+        row.remarks += [about + remark for remark in remarks]
+    row.findings += signed.problems + (people.findings_about(tx, signed) if signed.accounts else [])
+    rules = tx.config.league
+    if signed.division and rules.division_caps and not rules.caps(signed.division):
+        row.remarks.append(f'No cap is set for the division "{signed.division}".')
+    row.result = result_of(row.findings, public_data_required=rules.require_public_data)
+    return row
+
+
+def _remarks(tx: Transaction, record: PlayerRecord, role: Role) -> list[str]:
+    said = [*record.remarks]
+    said += [f"Bans: {record.facts.bans}."] if record.facts and record.facts.bans else []
+    said += ["No games can be seen."] if role.is_alternate and not record.career else []
+    smurf = [each for each in record.findings or () if role.is_excused and each.kind == "smurf"]
+    said += [f"Declared, so it is not called a smurf: {each.reason}" for each in smurf]
+    return said + [f"As looked up on {day(record.at)}."] * (tx.now - record.at > DAY)
+
+
+def _add_figures(row: Assessment, target: Target, record: PlayerRecord, role: Role) -> None:
+    profile, career = record.profile or Profile(), record.career
+    guess = estimate(career, profile.tier, profile.leaderboard)
+    if guess and guess.mmr > (row.mmr_estimate or -1):
+        row.mmr_estimate, row.mmr_range = guess.mmr, (guess.low, guess.high)
+        row.mmr_basis = f"alternate {target}: " * role.is_alternate + guess.basis
+        row.mmr_gap = None if row.mmr is None else guess.mmr - row.mmr
+    peak = from_games(career.peak).mmr if career and career.peak else None
+    if peak or row.mmr_peak:
+        row.mmr_peak = max(peak or 0, row.mmr_peak or 0, row.mmr_estimate or 0)
+    if row.looked_up_at is not None or (role.is_alternate and len(row.accounts) > 1):
+        return
+    row.name, row.looked_up_at = row.name or profile.name, record.at
+    row.medal = medal_name(profile.tier) if profile.tier else None
+    # A rank is never cleared, so beside a lower medal it is an old one.
+    row.leaderboard_rank = profile.leaderboard if (profile.tier or IMMORTAL) >= IMMORTAL else None
+    if career:
+        row.games, row.wins, row.last_played = career.games, career.wins, career.last_game
+        row.recent_games = career.games_since(record.at - _RECENT)
+        row.heroes = [hero_name(hero) for hero, _ in career.recent_heroes]

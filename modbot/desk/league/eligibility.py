@@ -1,0 +1,130 @@
+"""Who may play in a ticket game: the season's entrants, for their own teams, and stand-ins."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import Literal, NamedTuple
+
+from modbot.desk.core import Actor, Transaction
+from modbot.desk.league import people
+from modbot.desk.league.assessment import assess_sign_up
+from modbot.desk.league.decisions import bar_on, bar_sentence
+from modbot.desk.moderation.labels import known_subject
+from modbot.detectors.players.finding import listing
+from modbot.errors import ModbotError
+from modbot.store import forgotten, history, league, subjects, watches
+from modbot.store.sign_ups import SignedUp
+from modbot.targets import Target
+from modbot.text import plain
+from modbot.units import DAY, HOUR, utc_minute
+
+# Admins often enter a season on the morning after its first games.
+_ENTERED_LATE = DAY
+# A side is a team's if this many of its players are.
+_MOST_OF_A_SIDE = 3
+# An approval also covers a game that is under way, or has just ended.
+_APPROVED_LATE = 4 * HOUR
+# From this time UTC, 24 hours hold that date's evening from Australia to the Americas.
+_NIGHT_BEGINS = 8 * HOUR
+
+
+class Objection(NamedTuple):
+    kind: Literal["barred", "unregistered", "over_rank", "wrong_team"]
+    reason: str
+
+
+def objections(
+    tx: Transaction, sides: Sequence[Sequence[Target]], at: float
+) -> dict[Target, list[Objection]]:
+    """Why accounts should not have been in a game that began `at`. None outside a season."""
+    began = league.season_began(tx.db)
+    if began is None or at < began - _ENTERED_LATE:
+        return {}
+    # Bars count as they stood at the time.
+    then, found = replace(tx, now=at), {}
+    for side in sides:
+        teams = {each: _teams(tx, each, at) for each in side if not forgotten.holds(tx.db, *each)}
+        named = Counter(team for own in teams.values() for team in own if team)
+        playing = [team for team, players in named.items() if players >= _MOST_OF_A_SIDE]
+        for target, own in teams.items():
+            found[target] = list(_objections(then, target, own, playing))
+    return {target: reasons for target, reasons in found.items() if reasons}
+
+
+def _objections(
+    tx: Transaction, target: Target, teams: set[str], playing: list[str]
+) -> Iterator[Objection]:
+    signed = people.sign_up_of(tx, target) or SignedUp([target])
+    if not _entrants(tx, target) and playing:
+        # A stand-in plays under the cap of the team's division.
+        signed.division = league.teams(tx.db).get(playing[0], "")
+    found = assess_sign_up(tx, signed, {}).findings
+    if (bar := bar_on(tx, target)) and bar.barred_at <= tx.now:
+        yield Objection("barred", bar_sentence(bar, with_reason=False))
+    elif any(each.kind == "barred" and (each.since or 0) <= tx.now for each in found):
+        yield Objection("barred", "Another account of the same player is barred.")
+    over = [each.reason for each in found if each.kind == "over_rank"]
+    yield from (Objection("over_rank", reason) for reason in over[:1])
+    if not teams:
+        yield Objection(
+            "unregistered", "Is on no sheet of the season, and is no approved stand-in."
+        )
+    elif playing and "" not in teams and teams.isdisjoint(playing):
+        own = listing(sorted(teams))
+        yield Objection("wrong_team", f"Played for {playing[0]}, but is entered for {own}.")
+
+
+def _entrants(tx: Transaction, target: Target) -> list[league.Entrant]:
+    subject = subjects.find(tx.db, target)
+    return league.entrants(tx.db, subject.id) if subject else []
+
+
+def _teams(tx: Transaction, target: Target, at: float) -> set[str]:
+    """Those that it may play for, where "" is any. Empty if it may not play."""
+    subject = subjects.find(tx.db, target)
+    own = {each.team for each in _entrants(tx, target)}
+    approved = league.stand_in_teams(tx.db, subject.id, at) if subject else set()
+    return (own - {""} or own) | approved
+
+
+def entrant(tx: Transaction, target: Target) -> tuple[str, str] | None:
+    """The name and the team that it is entered under."""
+    entrants = _entrants(tx, target)
+    watch = watches.get(tx.db, entrants[-1].subject_id) if entrants else None
+    return (watch.member_name or "", entrants[-1].team) if watch else None
+
+
+def stand_in_terms(tx: Transaction, team: str, night: str) -> tuple[str, float]:
+    """The team as the season spells it, or "" for "any"; and when the approval begins."""
+    known = {name.casefold(): name for name in league.teams(tx.db)}
+    wanted = " ".join(team.casefold().split())
+    if known and wanted not in (*known, "any"):
+        teams = plain(", ".join(sorted(known.values())), 600)
+        raise ModbotError(
+            f'No team is called "{plain(team, 60)}". Write "any", or one of: {teams}.'
+        )
+    if not night:
+        return known.get(wanted, ""), tx.now - _APPROVED_LATE
+    try:
+        date = datetime.strptime(night.strip(), "%Y-%m-%d").replace(tzinfo=UTC)
+    except ValueError:
+        raise ModbotError(
+            f'"{plain(night, 40)}" is no date. Write one such as 2027-06-30.'
+        ) from None
+    return known.get(wanted, ""), date.timestamp() + _NIGHT_BEGINS
+
+
+def approve_stand_in(
+    tx: Transaction, actor: Actor, target: Target, team: str, night: str = ""
+) -> str:
+    """For 24 hours. It lifts neither a bar nor the cap."""
+    team, since = stand_in_terms(tx, team, night)
+    subject = known_subject(tx, target)
+    league.put_stand_in(tx.db, subject.id, team, since, since + DAY)
+    terms = f"for {team or 'any team'}, from {utc_minute(since)} to {utc_minute(since + DAY)} UTC"
+    history.add(tx.db, tx.now, actor, "stand-in", subject.id, terms)
+    left = _objections(tx, target, {""}, [team] if team else [])
+    return f"{target}: may stand in {terms}." + "".join(
+        f" A game will still be reported: {each.reason}" for each in left
+    )

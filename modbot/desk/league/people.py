@@ -1,0 +1,150 @@
+"""A person across sheets and seasons: by account, and by Discord id or name."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from modbot.desk.core import Transaction
+from modbot.desk.league.decisions import bar_on, bar_sentence, dismissal_of, is_confirmed
+from modbot.detectors.players.finding import Finding, day, listing
+from modbot.detectors.players.medals import IMMORTAL
+from modbot.files.sign_ups.sheet import Origin
+from modbot.store import forgotten, league, sign_ups, subjects, watches
+from modbot.store.sign_ups import SignedUp
+from modbot.targets import Target
+from modbot.units import DAY
+
+# A fall of this much from an MMR that was declared this lately needs a look.
+_SHARP_FALL, _FALL_WITHIN = 1000, 400 * DAY
+_ROWS_NAMED = 5
+
+
+def remember(tx: Transaction, origin: Origin, entries: Sequence[SignedUp]) -> None:
+    """What a sheet has declared, the next sheet cannot take back."""
+    if origin.is_corrected:
+        sign_ups.remove_since(tx.db, origin.key, tx.now - DAY)
+    batch = sign_ups.next_batch(tx.db)
+    for signed in entries:
+        signed.sheet, signed.batch, signed.since, signed.at = origin.key, batch, tx.now, tx.now
+        kept = [each for each in signed.accounts if not forgotten.holds(tx.db, *each)]
+        if not (signed.row and kept and kept[0] == signed.accounts[0]):
+            continue
+        for old in sign_ups.naming(tx.db, kept[0]):
+            if old.main == signed.main and old.is_same_person(signed):
+                signed.member_id = signed.member_id or old.member_id
+            if old.batch < batch and _declared(old) == _declared(replace(signed, accounts=kept)):
+                signed.since = min(signed.since, old.since)
+                sign_ups.remove(tx.db, old)
+        sign_ups.add(tx.db, signed, [subjects.ensure(tx.db, each).id for each in kept])
+
+
+def _declared(signed: SignedUp) -> tuple[object, ...]:
+    return signed.accounts, signed.has_main, signed.handle, signed.member_id, signed.mmr
+
+
+def sign_up_of(tx: Transaction, target: Target) -> SignedUp | None:
+    """The one that stands. Nobody loses their own by being called somebody else's alternate."""
+    subject = subjects.find(tx.db, target)
+    in_season = subject and league.entrants(tx.db, subject.id)
+    found = [each for each in sign_ups.naming(tx.db, target) if in_season or each.at > tx.horizon]
+    own = next((each for each in found if each.main == target), None)
+    return own if own and not own.is_same_person(found[0]) else next(iter(found), None)
+
+
+def is_replaced(tx: Transaction, signed: SignedUp) -> bool:
+    """Whether the person has since signed up again."""
+    same = sign_ups.of_person(tx.db, signed.handle, signed.member_id)
+    return any(each.batch > signed.batch for each in same)
+
+
+def findings_about(tx: Transaction, signed: SignedUp) -> list[Finding]:
+    """What other rows, other sheets and the person's other accounts show."""
+    by_account = {each.id: each for it in signed.accounts for each in sign_ups.naming(tx.db, it)}
+    by_account.pop(signed.id, None)
+    by_name = sign_ups.of_person(tx.db, signed.handle, signed.member_id)
+    by_name = [each for each in by_name if each.id != signed.id]
+    found = []
+    if twice := [each for each in by_account.values() if each.batch == signed.batch]:
+        rows = [_place(each) for each in reversed(twice)][:_ROWS_NAMED]
+        found.append(Finding("duplicate", f"The same account is on {listing(rows)}."))
+    ties = _other_accounts(tx, signed, list(by_account.values()), by_name)
+    found += dict(reversed(list(ties))).values()
+    strangers = [each for each in by_name if each.id not in by_account]
+    earlier = [each for each in by_account.values() if each.main == signed.main] + by_name
+    doubts = [*_entered_twice(tx, signed, strangers), *_sharp_fall(signed, earlier)]
+    dismissal = dismissal_of(tx, subjects.find(tx.db, signed.accounts[0]))
+    return found + [each for each in doubts if not dismissal.clears(each)]
+
+
+def _other_accounts(
+    tx: Transaction, signed: SignedUp, by_account: list[SignedUp], by_name: list[SignedUp]
+) -> Iterator[tuple[Target, Finding]]:
+    """Bars and verdicts on accounts that the row leaves out, the surest tie first."""
+    own = list(filter(None, (subjects.find(tx.db, each) for each in signed.accounts)))
+    for watch in filter(None, (watches.get(tx.db, each.id) for each in own)):
+        for linked in watches.of_member(tx.db, watch.member_id) if watch.member_id else ():
+            if linked.target not in signed.accounts and (bar := bar_on(tx, linked.target)):
+                why = f"The same member's {linked.target}: {bar_sentence(bar)}"
+                yield linked.target, Finding("barred", why, bar.barred_at)
+    # A sheet can hold a mistyped id or another's name, so a moderator can clear these ties.
+    dismissal = dismissal_of(tx, own[0] if own else None)
+    cleared_at = dismissal.at if "duplicate" in dismissal.kinds else 0
+    ties = [
+        (other, each.at, True, f"An earlier sheet gave {other} as its alternate")
+        for each in by_account
+        if each.main in signed.accounts
+        for other in each.alternates
+    ]
+    ties += [
+        (each.main, each.since, False, f"A sheet gave it as an alternate of {each.main}")
+        for each in by_account
+        if each.main
+    ]
+    named = [other for each in by_name for other in each.accounts]
+    named += league.barred_of_member(tx.db, signed.handle, signed.member_id)
+    same = f"The same {'Discord id or name' if signed.member_id else 'name'} has also used"
+    ties += [(other, signed.since, False, f"{same} {other}") for other in named]
+    for other, declared_at, is_sure, tie in ties:
+        if other in signed.accounts:
+            continue
+        if (bar := bar_on(tx, other)) and cleared_at < max(bar.barred_at, declared_at):
+            why = f"{tie}, which is barred. {bar_sentence(bar, with_reason=is_sure)}"
+            yield other, Finding("barred" if is_sure else "duplicate", why, bar.barred_at)
+        elif (is_sure or other in named) and cleared_at < declared_at and is_confirmed(tx, other):
+            yield other, Finding("confirmed", f"{tie}, a confirmed abuser.")
+
+
+def _entered_twice(tx: Transaction, signed: SignedUp, same: list[SignedUp]) -> Iterator[Finding]:
+    """On one sheet, or on two sheets of one season."""
+    seasons = _seasons(tx, signed) if same else set()
+    for other in same[:_ROWS_NAMED]:
+        shared = seasons & _seasons(tx, other) if other.sheet != signed.sheet else None
+        if other.batch == signed.batch or shared:
+            where = f'in the season "{min(shared)}"' if shared else f"on {_place(other)}"
+            what = "Discord id" if signed.member_id and other.member_id else "name"
+            why = f"The same {what} is {where} with another account, {other.accounts[0]}."
+            yield Finding("duplicate", why, max(signed.since, other.since))
+
+
+def _sharp_fall(signed: SignedUp, same: list[SignedUp]) -> Iterator[Finding]:
+    # "Immortal" has no top, so it is a fall from nothing.
+    if not signed.mmr or signed.tier == IMMORTAL:
+        return
+    recent = [each for each in same if each.at > signed.at - _FALL_WITHIN]
+    earlier = (each for each in recent if each.batch < signed.batch and each.main)
+    high = max(earlier, key=lambda each: each.mmr or 0, default=None)
+    if high and (high.mmr or 0) - signed.mmr >= _SHARP_FALL:
+        other = f", with {high.main}" if high.main != signed.main else ""
+        why = (
+            f"Declared {signed.mmr:,} MMR, but {high.mmr:,} on a sheet of {day(high.since)}{other}."
+        )
+        yield Finding("sandbagging", why, signed.since)
+
+
+def _seasons(tx: Transaction, signed: SignedUp) -> set[str]:
+    subject = subjects.find(tx.db, signed.accounts[0])
+    return {each.season for each in league.entrants(tx.db, subject.id)} if subject else set()
+
+
+def _place(signed: SignedUp) -> str:
+    return f"row {signed.row}" + (f" ({signed.member_name})" if signed.member_name else "")

@@ -1,0 +1,156 @@
+"""A person across sheets and seasons, and one answer about them everywhere."""
+
+import pytest
+
+from modbot.desk.core import Actor
+from modbot.desk.league import bars, members, results, vetting
+from modbot.desk.league.roster import roster
+from modbot.desk.moderation import checking, labels
+from modbot.files.sign_ups.sheet import Origin, SignUp
+from modbot.store.retention import prune_some
+from modbot.targets import Target
+from modbot.units import DAY
+from tests.desk_support import DANA
+from tests.platforms.discord.conftest import guild as guild
+from tests.platforms.discord.support import said
+
+ONE, TWO = Target("dota", "1"), Target("dota", "2")
+ID = 812345678901234567
+
+
+@pytest.fixture(autouse=True)
+def _players(league):
+    for account in range(1, 5):
+        league.add(account)
+
+
+async def later(league, days):
+    league.desk.clock.now += days * DAY
+    await league.desk.write(lambda tx: prune_some(tx.db, tx.horizon))
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "result"),
+    [
+        ({"discord_id": ID, "name": "ann"}, {"discord_id": ID, "name": "zed"}, "review"),
+        ({"discord_id": ID, "name": "ann"}, {"name": "Ann"}, "review"),
+        ({"discord_id": ID, "name": "ann"}, {"discord_id": ID + 1, "name": "ann"}, "pass"),
+        ({}, {}, "pass"),
+    ],
+)
+async def test_a_barred_person_on_a_new_account(league, before, after, result):
+    await league.enter(league.row(1, **before))
+    await league.desk.write(bars.bar, DANA, ONE, "A private matter")
+    await league.desk.write(members.end_season, DANA, "S1")
+    await later(league, 800)
+    assert (await league.enter(league.row(2, **after), season="S2"))[0][0] == result
+    report = await checking.check(league.desk, TWO)
+    assert ("dota:1, which is barred" in " ".join(report.reasons)) == (result == "review")
+    assert "private matter" not in " ".join(report.reasons)
+    await league.desk.write(labels.label, DANA, [TWO], "dismissed", "Another Ann")
+    await later(league, 1)
+    assert await league.enter(league.row(2, **after), season="S2") == [("pass",)]
+
+
+async def test_a_barred_member_who_was_never_on_a_sheet(league):
+    await league.desk.write(members.link, Actor("ann", "discord"), ID, "Annie", [ONE])
+    await league.desk.write(bars.bar, DANA, ONE, "Threats")
+    assert await league.enter(league.row(2, discord_id=ID)) == [("review", "duplicate")]
+
+
+async def test_one_person_entered_twice(league):
+    ann, again, bo = (league.row(n, name=name) for n, name in enumerate(("ann", "Ann", "bo"), 1))
+    twice = ("review", "duplicate")
+    assert await league.enter(ann, again, bo) == [twice, twice, ("pass",)]
+    assert await league.enter(ann, bo) == [("pass",)] * 2
+    assert await league.enter(league.row(4, name="bo"), sheet="late") == [twice]
+    assert await league.enter(league.row(2, name="ann"), season="Cup") == [("pass",)]
+
+
+async def test_a_sharp_fall_in_declared_mmr(league):
+    await league.enter(league.row(1, name="ann", mmr=3900), league.row(2, name="bo", mmr=3300))
+    await later(league, 120)
+    rows = league.row(3, name="ann", mmr=2700), league.row(2, name="bo", mmr=2700)
+    for _ in range(2):
+        assert await league.enter(*rows, season="S2") == [("review", "sandbagging"), ("pass",)]
+    assert "2,700 MMR, but 3,900" in league.last.rows[0].findings[0].reason
+
+
+async def test_choosing_a_column_takes_back_what_the_wrong_guess_declared(league):
+    await league.vet(league.row(1, mmr=5000), origin=Origin("sheet"))
+    corrected = Origin("sheet", is_corrected=True)
+    assert await league.vet(league.row(1, mmr=2700), origin=corrected) == [("pass",)]
+
+
+async def test_vet_roster_and_check_give_one_answer(league):
+    league.rules(medal_cap="Ancient")
+    league.add(5, (league.person(tier=64), 30), tier=64), league.add(6, tier=75, private=True)
+    rows = [league.row(5, name="a", mmr=1500), league.row(1, 6, name="b"), league.row(2, name="c")]
+    rows += [league.row(3, name="c"), league.row(4, name="d", problems=("An odd cell.",))]
+    await league.enter(*rows, season=None)
+    vetted = {row.accounts[0]: (row.result, row.findings) for row in league.last.rows}
+    assert [result for result, _ in vetted.values()] == [
+        *("review", "fail", "review", "review", "unknown")
+    ]
+    listed = await league.desk.read(roster)
+    assert {row.account: (row.result, row.findings) for row in listed} == vetted
+    for account, (result, findings) in vetted.items():
+        assert (await league.vet(SignUp(0, "", [account])))[0][0] == result
+        assert (await checking.check(league.desk, Target("dota", account[5:]))).findings == findings
+
+
+async def test_a_corrected_link_is_listed_once(league):
+    await league.vet(league.row(1, name="ann"))
+    await league.vet(league.row(2, name="ann"))
+    assert [row.account for row in await league.desk.read(roster)] == ["dota:2"]
+
+
+async def test_an_account_in_a_statement(league):
+    league.rules(medal_cap="Ancient")
+    league.add(6, tier=75, private=True)
+    own, friends = (league.row(n, mentioned=(("dota:6", n == 1),)) for n in (1, 2))
+    assert await league.enter(own, friends) == [("fail", "over_rank"), ("pass",)]
+    first, second = league.last.rows
+    assert first.accounts == ["dota:1", "dota:6"] and "vetted as an alternate" in first.remarks[0]
+    assert first.mmr_estimate == 5500 and first.mmr_basis.startswith("alternate dota:6")
+    assert second.remarks == ["The row's text names dota:6: not vetted."]
+
+
+@pytest.mark.parametrize(
+    ("row", "answer"),
+    [
+        ({"discord_id": ID, "name": "Real Name"}, "linked to you"),
+        ({"name": "ann"}, "linked to you"),
+        ({"discord_id": ID + 1, "name": "bo"}, "somebody else"),
+    ],
+)
+async def test_linking_the_account_on_ones_own_row(league, row, answer):
+    await league.enter(league.row(1, **row))
+    (line,) = await league.desk.write(members.link, Actor("ann", "discord"), ID, "Nick", [ONE])
+    assert answer in line
+
+
+async def test_a_member_sees_rules_and_no_findings(league):
+    league.rules(min_games=50)
+    league.add(5, (league.sim.expert(), 60)), league.add(6, (league.sim.expert(), 40))
+    assert await league.enter(league.row(5, name="ann"), league.row(6, discord_id=ID)) == [
+        ("review", "smurf"),
+        ("fail", "few_games", "smurf"),
+    ]
+
+    async def told(name, member_id):
+        (row,) = await vetting.vet_member(league.desk, Actor(name, "discord"), member_id)
+        return results.own_eligibility(row)
+
+    assert await told("ann", 1) == ["dota:5 meets the league's rules."]
+    await league.desk.write(bars.bar, DANA, Target("dota", "6"), "A private matter")
+    verdict, games, bar = await told("bo", ID)
+    assert "does not meet" in verdict and "asks for 50" in games
+    assert bar == "An account of yours is barred. Ask a moderator."
+
+
+async def test_a_member_asks_in_discord(guild, league):
+    assert "No account is known" in said(await guild.member.slash(guild.channel, "link"))
+    await guild.member.slash(guild.channel, "link", accounts="dota:1")
+    result = await guild.member.slash(guild.channel, "link")
+    assert "meets the league's rules" in said(result) and result.response.ephemeral

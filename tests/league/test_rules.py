@@ -1,0 +1,125 @@
+"""Caps and activity, and that no answer rests on old or missing data."""
+
+import pytest
+
+from modbot.config.loading import parse_config
+from modbot.errors import ModbotError
+from modbot.files.sign_ups.sheet import Origin
+from modbot.platforms import registry
+from modbot.platforms.dota.league.refreshing import Refreshes
+from modbot.platforms.dota.league.watched_players import WatchedPlayers
+from modbot.units import DAY, HOUR, MINUTE
+from tests.servers.base import html_page, json_reply
+
+PASS, OVER = ("pass",), ("fail", "over_rank")
+
+
+def test_the_keys(tmp_path):
+    def league(text):
+        return parse_config(tmp_path, f"[league]\n{text}", registry.layout()).league
+
+    assert [league(f"id = {ids}").tickets for ids in ("0", "5", "[5, 6]")] == [(), (5,), (5, 6)]
+    rules = league('mmr_cap = 3000\n[league.division_caps]\n"Div. 1" = 6000\nOpen = 0')
+    assert [[cap for cap, _ in rules.caps(name)] for name in ("division 1", "open", "2")] == [
+        *([6000], [], [3000])
+    ]
+    with pytest.raises(ModbotError, match='cap of "A"'):
+        league('division_caps = { A = "high" }')
+
+
+async def test_a_cap_in_mmr_or_by_division(league):
+    league.rules(mmr_cap=3000, division_caps={"Top": "Divine"})
+    for account, tier in enumerate((43, 43, 61, 61, 51, None), 1):
+        league.add(account, (league.person(tier=tier or 61), 30), tier=tier)
+    rows = [league.row(1, mmr=3000), league.row(2, mmr=3100), league.row(3)]
+    rows += [league.row(4, division="top"), league.row(5), league.row(6)]
+    near = ("review", "rank_mismatch")
+    assert await league.enter(*rows) == [PASS, OVER, OVER, PASS, near, near]
+
+
+async def test_a_medal_for_an_mmr_is_judged_as_a_medal(league):
+    veteran = (league.person(tier=None), 600)
+    league.add(1, veteran, tier=80, place=40), league.add(2, veteran, tier=80)
+    rows = league.row(1, mmr=5620, tier=80), league.row(2, mmr=2541, tier=42)
+    assert await league.enter(*rows) == [PASS, ("review", "rank_mismatch")]
+    assert league.last.rows[0].leaderboard_rank == 40
+
+
+async def test_recent_activity(league, clock):
+    league.rules(min_recent_games=10, recent_days=30)
+    league.add(1), league.add(2), league.add(3, (league.person(), 600), tier=80, place=100)
+    clock.now += 40 * DAY
+    league.add(4), league.add(5, (league.person(), 9))
+    idle = ("fail", "inactive")
+    assert await league.vet([4, 2], 1, 5, 3) == [PASS, idle, idle, ("unknown", "unavailable")]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        lambda _: html_page(404, "Not Found"),
+        lambda _: json_reply([None, None]),
+        lambda _: json_reply([{"match_id": 5, "start_time": None}]),
+        lambda _: json_reply([]),
+    ],
+)
+async def test_a_public_profile_without_games_is_not_private(league, reply):
+    league.rules(require_public_data=True)
+    league.add(1)
+    league.server.fail(reply, path="/matches")
+    assert await league.vet(1) == [("unknown", "unavailable")]
+
+
+async def test_one_failing_player_keeps_nobodys_results_alive(league, clock):
+    league.rules(medal_cap="Legend")
+    games = league.add(1)
+    league.add(2), league.server.fail("outage", times=None, path="/players/2")
+    await league.vet(1, 2)
+    clock.now += 3 * DAY
+    league.server.add_player(1, games, 61)
+    assert (await league.vet(1, 2))[0] == OVER
+
+
+async def test_resuming_belongs_to_its_own_sheet_and_shows_the_date(league, clock):
+    league.add(1), league.add(2), league.add(3)
+    league.desk.config = league.desk.config.changed("dota", opendota_daily_calls=4)
+    await league.vet(1, 2, origin=Origin("a"))
+    await league.vet(1, 2, 3, origin=Origin("a"))
+    clock.now += 3 * DAY
+    await league.vet(1, origin=Origin("b"))
+    assert league.last.rows[0].looked_up_at == clock.now
+    assert await league.vet(1, 2, 3, origin=Origin("a")) == [PASS] * 3
+    assert [len(row.remarks) for row in league.last.rows] == [0, 1, 0]
+
+
+async def test_a_stale_privacy_flag_is_refreshed_within_the_vetting(league, clock):
+    league.rules(require_public_data=True)
+    league.server._clock, league.server.refresh_seconds = clock, 1
+    league.add(2)
+    clock.now += 20 * DAY
+    league.add(1, private=True)
+    league.server.set_private(1, False), league.server.set_private(2)
+    assert await league.vet(1) + await league.vet(2) == [PASS, ("fail", "private")]
+
+
+async def test_refreshes_keep_vetting_under_two_and_a_half_calls(league, clock):
+    league.rules(require_public_data=True)
+    for account in range(1, 41):
+        league.add(account, (league.person(), 3), private=account % 8 == 0)
+    clock.now += 20 * DAY
+    await league.vet(*range(1, 41))
+    assert 2.2 < len(league.server.requests) / 40 <= 2.5
+
+
+async def test_a_watched_player_who_goes_private_is_seen_within_a_day(league, scene, clock):
+    league.server._clock, league.server.refresh_seconds = clock, 5 * MINUTE
+    league.add(1)
+    await league.enter(league.row(1))
+    league.server.set_private(1)
+    pollers = Refreshes(league.desk), WatchedPlayers(league.desk)
+    for _ in range(24):
+        clock.now += HOUR
+        for poller in pollers * 2:
+            await poller.step()
+    assert [case.kind for case in await scene.cases()] == ["private"]
+    assert [each.method for each in league.server.requests].count("POST") == 1
