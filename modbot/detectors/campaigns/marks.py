@@ -33,10 +33,6 @@ class Mark(NamedTuple):
     # Tells one site's addresses apart.
     page: str = ""
 
-    @property
-    def is_link(self) -> bool:
-        return self.kind in ("site", "address", "invite", "page")
-
     def matches(self, other: "Mark") -> bool:
         if self.kind == other.kind == "picture":
             return same_picture(bytes.fromhex(self.value), bytes.fromhex(other.value))

@@ -38,6 +38,19 @@ def test_whoever_reports_a_scam_is_no_suspect(report):
     assert not any(each.campaign for each in found)
 
 
+@pytest.mark.parametrize(
+    ("text", "settings"),
+    [
+        ("see you over at https://stearncommunity.example/other", {}),
+        (f"see you over at {LINK} or https://dlscord.example/a", {}),
+        (f"see you over at {LINK}", {"blocked_domains": ("stearncommunity.example",)}),
+    ],
+)
+def test_a_link_of_ones_own_or_a_blocked_one_is_no_report(text, settings):
+    found = findings(chat.crowd([f"steam gift 50$ {LINK}", text], NOW), **settings)
+    assert len({each.message.author for each in found}) == 2
+
+
 def test_naming_a_blocked_link_in_a_warning_is_only_a_line_in_the_digest():
     said = [f"do not click {LINK} it is a scam", f"our cup starts soon {LINK}"]
     warning, other = (

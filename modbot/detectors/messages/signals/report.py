@@ -21,14 +21,17 @@ def signal(post: Context) -> Iterator[Excuse]:
     reading, author = post.reading, post.message.author
     if not (post.facts and reading.has_unfamiliar_link) or len(reading.words) < MIN_WORDS:
         return
-    # The link of a confirmed scam is caught again, whatever is said beside it.
-    if any(fact.rule is REPOST for fact in post.facts):
+    # A link that moderators have blocked or confirmed is excused only by a plain warning.
+    if any(fact.rule is REPOST or fact.basis == "list" for fact in post.facts):
         return
-    flagged = [
-        other for mark in post.marks if mark.is_link for other in post.posted(mark) if other.flagged
-    ]
+    # Another page of the same site is a link of their own.
+    has_page = any(link.path.strip("/") for link in reading.links)
+    kinds = ("address", "invite", "page") if has_page else ("site",)
+    marks = [mark for mark in post.marks if mark.kind in kinds]
+    flagged = [other for mark in marks for other in post.posted(mark) if other.flagged]
     is_own = any(other.author == author or other.says(post.words) for other in flagged)
-    if flagged and not is_own and not _lures(post):
+    is_theirs = all(any(other.has(mark) for other in flagged) for mark in marks)
+    if flagged and is_theirs and not is_own and not _lures(post):
         reason = "It speaks of a link that somebody else has just posted."
         yield Excuse(REPORT, reason, MOST, warns=True)
 
