@@ -38,7 +38,7 @@ async def test_a_cap_in_mmr_or_by_division(league):
 
 
 async def test_a_medal_for_an_mmr_is_judged_as_a_medal(league):
-    veteran = (league.person(tier=None), 600)
+    veteran = (league.person(tier=80), 600)
     league.add(1, veteran, tier=80, place=40), league.add(2, veteran, tier=80)
     rows = league.row(1, mmr=5620, tier=80), league.row(2, mmr=2541, tier=42)
     assert await league.enter(*rows) == [PASS, ("review", "rank_mismatch")]
