@@ -20,6 +20,16 @@ from modbot.platforms.registry import layout
 _VET = "Vet a league's players, which needs no key: modbot vet sign-ups.csv"
 
 
+def _typed(key: Key, answer: str) -> object:
+    """A list is separated by commas. One of nothing but numbers is a list of ids."""
+    if not isinstance(key.default, tuple):
+        return int(answer) if isinstance(key.default, int) and answer.isdecimal() else answer
+    words = answer.replace(",", " ").split()
+    if all(map(str.isdecimal, words)):
+        return [int(word) for word in words]
+    return [entry.strip() for entry in answer.split(",") if entry.strip()]
+
+
 class Interview(Dialogue):
     def __init__(self, home: Home) -> None:
         self._home, self._draft = home, Draft(home.config, layout())
@@ -55,9 +65,8 @@ class Interview(Dialogue):
         while answer := typer.prompt(
             f"{key} (Enter {skip})", "", hide_input=about.secret, show_default=False
         ).strip():
-            is_number = isinstance(about.default, int) and answer.isdecimal()
             try:
-                self.put(key, int(answer) if is_number else answer)
+                self.put(key, _typed(about, answer))
                 return
             except ModbotError as error:
                 say(str(error).removeprefix(f"{self._home.config}: "))

@@ -10,7 +10,7 @@ from msgspec.structs import astuple
 from modbot.store.rows import columns
 
 Status = Literal["open", "confirmed", "dismissed", "expired"]
-Verdict = Literal["confirmed", "dismissed", "helpful"]
+Verdict = Literal["confirmed", "dismissed", "helpful", "recovered"]
 
 
 class Case(Struct):

@@ -52,9 +52,22 @@ def test_a_bad_value_is_asked_again_and_a_failing_key_is_named(answer, home):
 
 def test_a_secret_in_the_environment_is_not_written(answer, monkeypatch):
     monkeypatch.setenv("MODBOT_DISCORD_TOKEN", "from-the-environment")
-    shown, config = answer("n", "n", "n", "y", "1234", "n")
+    shown, config = answer("n", "n", "n", "y", "1234", "n", "n")
     assert "comes from MODBOT_DISCORD_TOKEN" in shown
     assert config["discord"] == {"protect": True, "channel": 1234}
+
+
+def test_init_asks_what_protect_changes(answer, monkeypatch):
+    monkeypatch.setenv("MODBOT_DISCORD_TOKEN", "from-the-environment")
+    responses = ["ban", "contain", "", "digest", "", ""]
+    lists = ["#trap", "11", "Ancient League, AL Staff", "al.example", "21 22", "", "31"]
+    _, config = answer("n", "n", "n", "y", "1234", "y", *responses, *lists, "n")
+    assert config["scams"] == {
+        **{"scam": "contain", "sale": "digest", "own_domains": ["al.example"]},
+        "own_names": ["Ancient League", "AL Staff"],
+    }
+    chosen = [config["discord"][key] for key in ("trap_channels", "exempt_roles", "ping_role")]
+    assert chosen == [[11], [21, 22], 31]
 
 
 def test_without_a_terminal_the_demo_ends_with_a_summary(cli):

@@ -21,17 +21,31 @@ GUILD_MESSAGES, MESSAGE_CONTENT = 1 << 9, 1 << 15
 ROOMS = list(range(10**17 + 100, 10**17 + 120))
 FORUM, CATEGORY = 10**17 + 20, 10**17 + 21
 # Roles, lowest first.
-REGULAR, JANITOR, MODERATOR, BOTS, LEADER = range(10**17 + 30, 10**17 + 35)
+REGULAR, JANITOR, MODERATOR, BOTS, LEADER, FAN, ADMIN = range(10**17 + 30, 10**17 + 37)
 _ROLES = {
     REGULAR: 0,
     JANITOR: base.KICK_MEMBERS,
     MODERATOR: MANAGE_MESSAGES | MODERATE_MEMBERS,
     BOTS: 0,
-    LEADER: MANAGE_SERVER,
+    LEADER: 0,
+    FAN: 0,
+    ADMIN: MANAGE_SERVER,
 }
 _CONTENT_FLAG = 1 << 19
 # Added to a member's id, it gives that of their direct messages.
 _DM = 10**12
+
+
+class Channel(int):
+    """The value of a command's option."""
+
+
+class Role(int):
+    """The same."""
+
+
+def in_hours(hours):
+    return (datetime.now(UTC) + timedelta(hours=hours)).isoformat()
 
 
 class ChatServer(DiscordServer):
@@ -114,6 +128,12 @@ class ChatServer(DiscordServer):
         self._send("MESSAGE_CREATE", [message])
         return message
 
+    def invalidate_session(self):
+        """Discord refuses to resume, and sends nothing until the bot has begun a new session."""
+        self.identified[-1]["intents"] = 0
+        refusal = self._socket.send_json({"op": 9, "d": False})
+        asyncio.run_coroutine_threadsafe(refusal, self._loop).result()
+
     def upload(self, content, name="image.png"):
         """An attachment, for `say(..., attachments=[...])`."""
         number = str(next(self._ids))
@@ -151,6 +171,12 @@ class ChatServer(DiscordServer):
 
     def _interaction(self, name, user, options):
         event, granted = super()._interaction(name, user, options), self.permissions
+        roles = {role["id"]: role for role in self._guild()["roles"]}
+        resolved = event["data"]["resolved"] = {"roles": roles, "channels": {}}
+        for option in event["data"]["options"]:
+            if isinstance(value := option["value"], Channel | Role):
+                option |= {"type": 7 if isinstance(value, Channel) else 8, "value": str(value)}
+                resolved["channels"][str(value)] = self._room(value) | {"permissions": "0"}
         for role in self.roles.get(user, ()):
             granted |= _ROLES[role]
         # Whoever runs a slash command is a moderator.

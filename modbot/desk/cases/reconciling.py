@@ -157,7 +157,7 @@ def _uphold(
     tx: Transaction, case: Case, accusation: Accusation, accused: list[Subject], fresh: bool
 ) -> None:
     if case.status in ("dismissed", "expired"):
-        case.dismissals += case.status == "dismissed"
+        case.dismissals += case.status == "dismissed" and case.verdict != "recovered"
         case.status, case.verdict, case.decided_by, case.decided_at = "open", None, None, None
         case.updated_at = tx.now
         if fresh:

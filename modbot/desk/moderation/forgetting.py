@@ -9,6 +9,7 @@ from typing import NamedTuple
 from modbot.desk.cases.reconciling import reconcile_cases
 from modbot.desk.core import Actor, Desk, Transaction, open_desk
 from modbot.desk.intake.copying import forget_posts
+from modbot.desk.moderation import acting
 from modbot.detectors.messages.speakers import speaker_key
 from modbot.errors import ModbotError, StoreError
 from modbot.home import Home
@@ -145,6 +146,7 @@ def _forget(tx: Transaction, actor: Actor, target: Target, words: Sequence[str])
     unedited = mentions.unreachable_in(tx.db, names.certain)
     others = _other_accounts(tx, subject)
     was_barred = league.bars(tx.db, tx.now, subject.id)
+    is_lifted = acting.lift_time_outs(tx, actor, subject, forgotten=True)
     erase(tx, subject)
     _redraw(tx, _blank(tx, Names(list(filter(str.strip, words)))))
     history.add(tx.db, tx.now, actor, "forget", detail=f"an account on {subject.source}")
@@ -153,6 +155,8 @@ def _forget(tx: Transaction, actor: Actor, target: Target, words: Sequence[str])
         if stored or len(names.tied) > 1
         else f"Nothing was stored about {target}. It will not be collected."
     ]
+    if is_lifted:
+        lines.append("The running bot lifts their time-out, and keeps their id only until then.")
     if was_barred:
         lines.append("Its bar from the league is deleted too: vetting now gives it as unknown.")
     if has_no_id:

@@ -10,6 +10,7 @@ from modbot.desk.moderation import acting
 from modbot.desk.reports.report import verdict_words
 from modbot.errors import ModbotError, NotFoundError
 from modbot.platforms import registry
+from modbot.platforms.capabilities import Chat
 from modbot.platforms.naming import key_of
 from modbot.store import cases, evidence, forgotten, history, outbox, subjects
 from modbot.store.cases import Case
@@ -27,6 +28,7 @@ _WORDS: dict[Verdict, tuple[str, ...]] = {
     "confirmed": ("confirm", "confirmed", "bot", "abuse", "scam"),
     "dismissed": ("dismiss", "dismissed", "human", "not abuse", "not a scam"),
     "helpful": ("helpful", "helpful bot"),
+    "recovered": ("recovered", "account recovered"),
 }
 
 
@@ -41,7 +43,7 @@ def parse_verdict(written: str) -> Verdict:
             return verdict
     raise ModbotError(
         f'"{plain(written, 40)}" is not a verdict. Use confirm (or bot, abuse), '
-        "dismiss (or human, not-abuse) or helpful-bot."
+        "dismiss (or human, not-abuse), helpful-bot or recovered."
     )
 
 
@@ -77,7 +79,10 @@ def label_each(
             raise ModbotError(
                 f"{target} is from {platform.title}, which has no helpful bots. Dismiss it."
             )
-        if case.verdict and not overrule:
+        if verdict == "recovered" and not (target.is_account and isinstance(platform, Chat)):
+            raise ModbotError(f"{target} is no member of the server, so it cannot be recovered.")
+        # A stolen account is usually confirmed first, and recovered later.
+        if case.verdict and not overrule and (case.verdict, verdict) != ("confirmed", "recovered"):
             words = verdict_words(case.source, case.verdict)
             raise AlreadyDecidedError(
                 f"{case.decided_by} already decided this: {words}. Undo that to change it."
@@ -268,7 +273,7 @@ def _follow_match_verdict(tx: Transaction, match: Subject, replaced: Entry | Non
 def _undo(tx: Transaction, actor: Actor, entry: Entry) -> str:
     subject = subjects.get(tx.db, entry.subject_id or 0)
     case = _case(tx, subject)
-    if case.dismissals and not case.verdict:
+    if case.dismissals and not case.verdict and entry.verdict != "recovered":
         case.dismissals -= 1
     *decision, ring_id = json.loads(entry.before or "")
     case.status, case.verdict, case.decided_by, case.decided_at = decision
@@ -278,7 +283,7 @@ def _undo(tx: Transaction, actor: Actor, entry: Entry) -> str:
     covered = _covered(tx, subject)
     evidence.restore(tx.db, covered, entry.id)
     earlier = history.standing(tx.db, "label", subject.id)
-    if earlier and case.verdict == "dismissed" and _clears_evidence(subject):
+    if earlier and case.status == "dismissed" and _clears_evidence(subject):
         evidence.clear(tx.db, covered, earlier.id, until=earlier.at)
     if ring_id and subject.ring_id is None:
         subjects.set_ring(tx.db, [subject.id], ring_id)

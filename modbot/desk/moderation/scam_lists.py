@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Literal, get_args
 from unicodedata import east_asian_width
 
 from modbot.desk.core import Actor, Transaction
+from modbot.desk.moderation import protecting
 from modbot.errors import ModbotError
 from modbot.platforms import registry
 from modbot.platforms.capabilities import Chat
@@ -29,17 +30,18 @@ def entries(tx: Transaction) -> dict[ListName, tuple[str, ...]]:
 def rules(tx: Transaction, source: str) -> "Settings":
     from modbot.detectors.messages.settings import Responses, Settings
 
-    scams, listed = tx.config.scams, entries(tx)
+    config = protecting.config(tx)
+    scams, listed = config.scams, entries(tx)
     platform = registry.owner_of(source)
     return Settings(
         scams.own_domains,
         (*scams.own_names, *(platform.own_names(tx.config) if platform else ())),
         listed["blocked_domains"],
         listed["blocked_phrases"],
-        listed["allowed_domains"],
-        listed["allowed_phrases"],
+        allowed_domains=listed["allowed_domains"],
+        allowed_phrases=listed["allowed_phrases"],
         trap_channels=frozenset(
-            platform.trap_channels(tx.config) if isinstance(platform, Chat) else ()
+            platform.trap_channels(config) if isinstance(platform, Chat) else ()
         ),
         points_needed=tx.tuning.scam_points,
         responses=Responses(scams.scam, scams.raid, scams.sale, scams.advert, scams.cross_post),
@@ -80,6 +82,14 @@ def lines(tx: Transaction) -> list[str]:
 
 def shown(entry: str) -> str:
     return plain(entry).replace(".", "[.]")
+
+
+def own_domain(written: str) -> str:
+    """All of it is then trusted, so a page on a shared site will not do."""
+    entry, kind = _entry(written)
+    if kind != "domain":
+        raise ModbotError("Give a site that is wholly the community's, such as ourleague.example.")
+    return entry
 
 
 def _entry(written: str) -> tuple[str, str]:

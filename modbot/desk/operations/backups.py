@@ -9,7 +9,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from modbot.desk.core import Transaction, open_desk
-from modbot.desk.moderation import forgetting
+from modbot.desk.moderation import acting, forgetting
 from modbot.desk.operations.status import spend_meter
 from modbot.errors import ModbotError
 from modbot.home import Home
@@ -46,6 +46,8 @@ async def restore(home: Home, backup: Path, clock: Callable[[], float] = time.ti
     replaced, was_read = _put_back(home, backup)
     lines = ["Restored." + (f" What was there is now in {replaced}" if replaced else "")]
     async with open_desk(home, clock=clock) as desk:
+        if dropped := await desk.write(acting.cancel_orders):
+            lines.append(f"Dropped {count(dropped, 'step')} of orders that were still under way.")
         if again := await desk.write(forgetting.forget_again):
             lines.append(f"Forgot {count(again, 'account')} again, which the backup still held.")
         lines += await forgetting.finish(desk)

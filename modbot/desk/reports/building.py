@@ -7,7 +7,7 @@ from modbot.desk.cases.kinds import CASE_KINDS
 from modbot.desk.cases.rings import is_accused
 from modbot.desk.core import Transaction
 from modbot.desk.league.card import add_stored_card
-from modbot.desk.moderation import acting
+from modbot.desk.moderation import steps
 from modbot.desk.reports.matches import link_to, match_report, scoreboard
 from modbot.desk.reports.report import Accused, Basis, Link, Note, Occurrence, Report, verdict_words
 from modbot.errors import NotFoundError
@@ -83,8 +83,8 @@ def subject_report(tx: Transaction, subject: Subject, with_card: bool = True) ->
             )
             report.occurrence_count = case.occurrences
         add_case(tx, report, case)
-        report.acts = acting.acts(tx, case.source, accused, case.status in ("open", "confirmed"))
-        if case.kind == "campaign":
+        report.acts = steps.acts(tx, case, subject, accused)
+        if case.kind in ("campaign", "raid"):
             _show_campaign(tx, report, accused)
         if case.dismissals:
             report.reasons.append(
@@ -224,6 +224,5 @@ def _occurrence(tx: Transaction, item: Evidence) -> Occurrence:
         return Occurrence(max(played, 0), item.kind, item.ref, reasons, links, counts)
     detail = json.loads(item.detail or "{}")
     links = [Link(*link) for link in detail.get("links", ())]
-    return Occurrence(
-        item.at, item.kind, "", detail.get("reasons", []), links, counts, detail.get("rules", [])
-    )
+    kept = {key: detail[key] for key in ("rules", "said", "picture_words") if key in detail}
+    return Occurrence(item.at, item.kind, "", detail.get("reasons", []), links, counts, **kept)

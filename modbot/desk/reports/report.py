@@ -39,6 +39,9 @@ class Occurrence(Struct):
     links: list[Link]
     # False once it has expired or been cleared.
     counts: bool = True
+    # A flagged message's text, and the words in its pictures.
+    said: str = ""
+    picture_words: str = ""
     rules: list[str] = []
 
 
@@ -55,6 +58,7 @@ class Acts(Struct):
     removable: int = 0
     timed_out: int = 0
     can_time_out: int = 0
+    invites_paused: bool = False
 
 
 class Mark(NamedTuple):
@@ -159,6 +163,16 @@ class Report(Struct):
         return reason * bool(self.verdict_reason) + notes + (self.acts.lines if self.acts else [])
 
     @property
+    def quotes(self) -> list[tuple[str, str]]:
+        """What the flagged messages said, each text once, after a word for where it stood."""
+        pairs = (
+            pair
+            for each in self.occurrences
+            for pair in (("Text", each.said), ("Picture", each.picture_words))
+        )
+        return list(dict.fromkeys(pair for pair in pairs if pair[1]))
+
+    @property
     def standing(self) -> str:
         """For example "Open", or "Not abuse, by dana"."""
         if self.verdict:
@@ -169,4 +183,5 @@ class Report(Struct):
 def verdict_words(source: str, verdict: Verdict) -> str:
     if verdict == "dismissed":
         return registry.platform(source).dismissal
-    return "Confirmed" if verdict == "confirmed" else "Helpful bot"
+    words = {"confirmed": "Confirmed", "helpful": "Helpful bot", "recovered": "Account recovered"}
+    return words[verdict]

@@ -40,6 +40,8 @@ def case_buttons(report: Report) -> list[Control]:
         buttons.append(_DISMISS.button(dismissal, case, style=ButtonStyle.success))
         if registry.platform(report.source).dismissal_sticks:
             buttons.append(_HELPFUL.button("Helpful bot", case))
+    if report.subject.startswith("discord:") and report.status in ("open", "confirmed"):
+        buttons.append(_RECOVERED.button("Account recovered", case))
     if report.snoozed_until:
         buttons.append(_WAKE.button("Wake", case))
     elif report.status in ("open", "confirmed"):
@@ -89,8 +91,9 @@ async def _redraw(interaction: Interaction, case_id: int) -> None:
 _CONFIRM = Action("confirm", "label", partial(_change, case_actions.decide, "confirmed"))
 _DISMISS = Action("dismiss", "label", partial(_change, case_actions.decide, "dismissed"))
 _HELPFUL = Action("helpful", "label", partial(_change, case_actions.decide, "helpful"))
+_RECOVERED = Action("recovered", "label", partial(_change, case_actions.decide, "recovered"))
 _UNDO = Action("undo", "label", _undo)
 _SNOOZE = Action("snooze", "label", partial(_change, case_actions.snooze, DAY))
 _WAKE = Action("wake", "label", partial(_change, case_actions.snooze, 0))
 _DETAILS = Action("details", "check", _details)
-ACTIONS = (_CONFIRM, _DISMISS, _HELPFUL, _UNDO, _SNOOZE, _WAKE, _DETAILS)
+ACTIONS = (_CONFIRM, _DISMISS, _HELPFUL, _RECOVERED, _UNDO, _SNOOZE, _WAKE, _DETAILS)

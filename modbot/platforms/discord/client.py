@@ -1,8 +1,8 @@
 """The client that takes commands and clicks. Both pass a rights check here, and nowhere else."""
 
 import re
-from collections.abc import Callable
-from typing import Any, Self, cast
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, Self, cast
 
 import discord
 from discord import app_commands
@@ -10,12 +10,13 @@ from discord import app_commands
 from modbot.desk.core import Desk
 from modbot.errors import CredentialError
 from modbot.platforms.discord import case_buttons
-from modbot.platforms.discord.access import invite_link, server_id
+from modbot.platforms.discord.access import invite_link, own_server, server_id
 from modbot.platforms.discord.commands import (
     browsing,
     checks,
     league,
     operating,
+    protect,
     scams,
     tune,
     verdicts,
@@ -23,10 +24,11 @@ from modbot.platforms.discord.commands import (
 )
 from modbot.platforms.discord.protection import buttons
 from modbot.platforms.discord.replies import Control, DeskClient, Interaction, answer_failure
-from modbot.platforms.discord.rights import RefusedError
+from modbot.platforms.discord.rights import RefusedError, needed_to_see
 from modbot.platforms.discord.settings import DiscordSettings
 
-Reader = Callable[[discord.Message, int | None], None]
+if TYPE_CHECKING:
+    from modbot.platforms.discord.protection.reading import Reader
 
 _COMMANDS = (
     *checks.COMMANDS,
@@ -36,6 +38,7 @@ _COMMANDS = (
     *league.COMMANDS,
     *tune.COMMANDS,
     *scams.COMMANDS,
+    *protect.COMMANDS,
     *operating.COMMANDS,
 )
 _ACTIONS = (
@@ -44,6 +47,7 @@ _ACTIONS = (
     *checks.ACTIONS,
     *browsing.ACTIONS,
     *tune.ACTIONS,
+    *protect.ACTIONS,
     *operating.ACTIONS,
 )
 
@@ -93,7 +97,7 @@ class _AnyControl(
 
 
 class CommandClient(DeskClient):
-    def __init__(self, desk: Desk, reader: Reader | None = None) -> None:
+    def __init__(self, desk: Desk, reader: "Reader | None" = None) -> None:
         super().__init__(desk, {action.name: action for action in _ACTIONS}, reader is not None)
         self._reader = reader
         self.tree = _Tree(self)
@@ -101,18 +105,26 @@ class CommandClient(DeskClient):
             self.tree.add_command(command)
         self.add_dynamic_items(_AnyControl)
 
+    async def on_guild_available(self, server: discord.Guild) -> None:
+        if self._reader and server.id == self.server_id:
+            self._reader.begin_session(server)
+
     async def on_message(self, message: discord.Message) -> None:
-        if self._reader:
-            self._reader(message, self.server_id)
+        if self._reader and message.guild and message.guild.id == self.server_id:
+            await self._reader.arrived(message)
 
     async def on_raw_message_edit(self, edit: discord.RawMessageUpdateEvent) -> None:
-        # Discord also sends an update when a link's preview has loaded.
-        if edit.message.edited_at:
+        if self._reader and self._reader.is_fresh_edit(edit.message):
             await self.on_message(edit.message)
 
     async def setup_hook(self) -> None:
-        self.server_id = await server_id(self, self.desk.config.of(DiscordSettings))
+        settings, known = self.desk.config.of(DiscordSettings), None
+        self.server_id = await server_id(self, settings)
         server = discord.Object(self.server_id)
+        with suppress(CredentialError):
+            known = await own_server(self, settings)
+        for command in self.tree.get_commands():
+            command.default_permissions = needed_to_see(known, settings, command.extras["right"])
         self.tree.copy_global_to(guild=server)
         try:
             await self.tree.sync(guild=server)

@@ -9,6 +9,8 @@ _HISTORY = 2300
 _RULES = 300
 _OCCURRENCES = 2000
 _ACCOUNTS = 1250
+# Where there are any, they take their room from the others.
+_QUOTES = 2000
 _VERBS = {
     "label": "decided",
     "undo": "took back",
@@ -22,6 +24,8 @@ _VERBS = {
     "pause": "paused",
     "resume": "resumed",
     "forget": "forgot",
+    "protect": "",
+    "report": "reported",
     "bar": "barred it",
     "unbar": "lifted its bar",
 }
@@ -35,10 +39,13 @@ def details(dossier: Dossier) -> Message:
     ]
     accounts = [account_line(account) for account in report.accounts if len(report.accounts) > 1]
     history = [entry_line(entry) for entry in dossier.history]
+    quotes = [f"> {place}: {inert(words, 950)}" for place, words in report.quotes]
+    halved = 2 if quotes else 1
     sections = {
-        "Notes and verdicts": fit(history, _HISTORY) or "None yet.",
-        "Occurrences": fit(occurrences, _OCCURRENCES, total=report.occurrence_count),
-        "Accounts": fit(accounts, _ACCOUNTS),
+        "What was said": fit(quotes, _QUOTES),
+        "Notes and verdicts": fit(history, _HISTORY - 400 * bool(quotes)) or "None yet.",
+        "Occurrences": fit(occurrences, _OCCURRENCES // halved, total=report.occurrence_count),
+        "Accounts": fit(accounts, _ACCOUNTS // halved),
         "Rules that fired": inert(", ".join(report.rules), _RULES),
         "Latest match": report.scoreboard.scores if report.scoreboard else "",
     }

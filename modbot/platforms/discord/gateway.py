@@ -17,7 +17,7 @@ from modbot.platforms.discord.settings import DiscordSettings
 from modbot.units import HOUR
 
 if TYPE_CHECKING:
-    from modbot.platforms.discord.protection.guard import Guard
+    from modbot.platforms.discord.protection.reading import Reader
 
 _FIX = "Run `modbot doctor`."
 _DIVERTED = "discord commands"
@@ -29,9 +29,9 @@ _SESSIONS_AN_HOUR = 30
 class Gateway:
     """discord.py resumes a session by itself. Any other failure is the supervisor's to retry."""
 
-    def __init__(self, desk: Desk, guard: "Guard | None" = None) -> None:
+    def __init__(self, desk: Desk, reader: "Reader | None" = None) -> None:
         self._desk = desk
-        self._guard = guard
+        self._reader = reader
         self._client: CommandClient | None = None
         self._listening: asyncio.Task[None] | None = None
         self._sessions = Cooldown(_SESSIONS_AN_HOUR, HOUR)
@@ -47,8 +47,8 @@ class Gateway:
                 ended.result()
             except IntentRefusedError:
                 # Commands and buttons go on without it.
-                assert self._guard
-                self._guard.refused = True
+                assert self._reader
+                self._reader.guard.refused = True
                 return 0
             raise ServiceError("Discord closed the connection for commands.")
         return 0
@@ -64,12 +64,12 @@ class Gateway:
 
     async def _open(self) -> None:
         await self.close()
-        guard = None if self._guard and self._guard.refused else self._guard
-        if guard:
+        reader = None if self._reader and self._reader.guard.refused else self._reader
+        if reader:
             # Its own job reports a damaged model, which must not take the commands down.
             with suppress(ModbotError):
-                await guard.prepare()
-        client = self._client = CommandClient(self._desk, guard.see if guard else None)
+                await reader.guard.prepare()
+        client = self._client = CommandClient(self._desk, reader)
         async with plain_failures(_FIX, TIMEOUT_SECONDS):
             await client.login(self._desk.config.of(DiscordSettings).token)
             await find_gateway(client)

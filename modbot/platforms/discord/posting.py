@@ -6,6 +6,8 @@ from typing import Any
 
 import discord
 
+from modbot.desk.core import Desk
+from modbot.desk.moderation import protecting
 from modbot.desk.reports.report import Report
 from modbot.errors import NotFoundError
 from modbot.platforms.channel import Channel
@@ -17,15 +19,18 @@ from modbot.platforms.discord.replies import arguments
 from modbot.platforms.discord.routing import Route, is_wanted, routes
 from modbot.platforms.discord.settings import DiscordSettings
 
+_PINGED = ("scam", "campaign", "raid")
+
 
 class BotChannel(Channel):
     """A `ref` is "<channel id>/<message id>", so that edits outlive a change of channel."""
 
-    def __init__(self, rest: Rest, settings: DiscordSettings, route: Route) -> None:
+    def __init__(self, rest: Rest, desk: Desk, route: Route) -> None:
         self.name = route.name
         self.takes_notices = route.takes_notices
         self._rest = rest
-        self._settings = settings
+        self._desk = desk
+        self._settings = desk.config.of(DiscordSettings)
         self._route = route
         self._fix = f"The bot needs {', '.join(NEEDED.values())} in channel {route.channel_id}."
 
@@ -38,7 +43,8 @@ class BotChannel(Channel):
         return self.takes_notices and not (has_a_place and is_wanted(self._settings, report))
 
     async def post(self, report: Report, nonce: str) -> str:
-        return await self._send(arguments(rendering.alert(report), case_buttons(report)), nonce)
+        sent = arguments(rendering.alert(report), case_buttons(report))
+        return await self._send(await self._with_ping(sent, report), nonce)
 
     async def edit(self, ref: str, report: Report) -> None:
         async with self._message(ref) as message:
@@ -51,7 +57,7 @@ class BotChannel(Channel):
             sent["reference"] = discord.MessageReference(
                 message_id=message_id, channel_id=channel_id, fail_if_not_exists=False
             )
-        return await self._send(sent, nonce)
+        return await self._send(await self._with_ping(sent, report), nonce)
 
     async def notice(self, title: str, text: str, nonce: str) -> str:
         return await self._send(arguments(rendering.notice(title, text)), nonce)
@@ -68,6 +74,14 @@ class BotChannel(Channel):
         async with self._rest.client(self._fix) as client:
             channel, _ = await usable_channel(client, self._route.channel_id)
         return f"#{channel.name} in {channel.guild.name} has every permission needed"
+
+    async def _with_ping(self, sent: dict[str, Any], report: Report) -> dict[str, Any]:
+        if report.source == "discord" and report.kind in _PINGED:
+            config = await self._desk.read(protecting.config)
+            if role := config.of(DiscordSettings).ping_role:
+                sent["content"] += f" <@&{role}>"
+                sent["allowed_mentions"].roles = [discord.Object(role)]
+        return sent
 
     async def _send(self, sent: dict[str, Any], nonce: str) -> str:
         async with self._rest.client(self._fix) as client:

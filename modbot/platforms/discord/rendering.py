@@ -73,6 +73,23 @@ def notice(title: str, text: str) -> Message:
     return Message(head, [{"description": body, "color": _GREY}])
 
 
+def timed_out(server: str, until: float, occurrences: Sequence[Occurrence]) -> str:
+    """For the member. It names no moderator and holds no link, so that it resembles no scam."""
+    reasons = [f"- {inert(why)}" for latest in occurrences[:1] for why in latest.reasons[:3]]
+    return "\n".join(
+        [
+            f"You are timed out in **{inert(server, 150)}** because of what your account posted. "
+            f"The time-out ends {moment(until)}.",
+            *reasons,
+            "If you did not post it, somebody has stolen your account. Scan your computer for "
+            "malware, then change your Discord password, which signs the thief out. Turn on "
+            "two-factor sign-in, and remove what you do not know under Settings, Authorized Apps.",
+            "Then, or if this is a mistake, write to one of the server's moderators, who can lift "
+            "the time-out. They will never ask for your password or a code.",
+        ]
+    )
+
+
 def heading(report: Report) -> str:
     members = [name for account in report.accounts if (name := member(account))]
     named = fit(members[:_MEMBERS_SHOWN], 600, ", ", len(members))

@@ -13,6 +13,7 @@ Right = Literal["member", "check", "label", "tune"]
 MODERATING = discord.Permissions(
     manage_guild=True, ban_members=True, kick_members=True, moderate_members=True
 )
+STAFF = MODERATING | discord.Permissions(manage_messages=True)
 
 
 class RefusedError(ModbotError):
@@ -25,6 +26,29 @@ def roles_by_right(settings: DiscordSettings) -> dict[Right, tuple[int, ...]]:
         "label": settings.label_roles,
         "tune": settings.tune_roles,
     }
+
+
+def needed_to_see(
+    server: discord.Guild | None, settings: DiscordSettings, right: Right
+) -> discord.Permissions | None:
+    """What hides a command from members: Discord shows it to holders of one permission.
+
+    That is one which the roles with the right share and @everyone lacks, or None to show it to all.
+    """
+    chosen = roles_by_right(settings).get(right, ())
+    if right == "member" or (chosen and server is None):
+        return None
+    everyone = server.default_role.permissions if server else discord.Permissions.none()
+    roles = [
+        role.permissions
+        for role in (server.roles if server else ())
+        if (role.id in chosen if chosen else role.permissions & STAFF and not role.managed)
+        and not role.permissions.administrator
+    ]
+    names = ["moderate_members", *(name for name, is_set in STAFF if is_set)]
+    held = {name: sum(getattr(role, name) for role in roles) for name in names}
+    best = max(names, key=lambda name: -1 if getattr(everyone, name) else held[name])
+    return None if chosen and held[best] < len(roles) else discord.Permissions(**{best: True})
 
 
 def require(

@@ -18,14 +18,14 @@ from modbot.platforms.service import Job, Probe, Service
 
 def bot_service(desk: Desk) -> Service:
     settings = desk.config.of(DiscordSettings)
-    rest, guard, protection = Rest(desk), None, Service()
+    rest, reader, protection = Rest(desk), None, Service()
     if settings.protect:
         from modbot.platforms.discord.protection.service import protection_service
 
-        guard, protection = protection_service(desk, rest)
-    gateway = Gateway(desk, guard)
+        reader, protection = protection_service(desk, rest)
+    gateway = Gateway(desk, reader)
     desk.closing.push_async_callback(gateway.close)
-    channels = [BotChannel(rest, settings, route) for route in routes(settings)]
+    channels = [BotChannel(rest, desk, route) for route in routes(settings)]
     probes = [
         rest.probe("Discord bot", _describe_bot),
         rest.probe("Discord server", _describe_server),

@@ -57,7 +57,7 @@ class DiscordSettings(Section, frozen=True):
         bool, key("Read the server's messages for scams. Needs the Message Content intent.")
     ] = False
     trap_channels: Annotated[
-        tuple[int, ...], key("Ids of channels where any post is flagged.")
+        tuple[int, ...], key("Ids of channels, forums or threads where any post is flagged.")
     ] = ()
     exempt_roles: Annotated[
         tuple[int, ...], key("Ids of roles whose messages are not read, beside the moderators'.")
@@ -65,11 +65,14 @@ class DiscordSettings(Section, frozen=True):
     exempt_channels: Annotated[
         tuple[int, ...], key("Ids of channels and categories that are not read.")
     ] = ()
+    ping_role: Annotated[
+        int, key("The id of a role that an alert for a scam or a raid pings.", ge=0)
+    ] = 0
     timeout_minutes: Annotated[
         int, key("How long a time-out lasts. Discord allows under 28 days.", ge=1, le=40_000)
     ] = 1440
     auto_timeout: Annotated[
-        bool, key("Time a member out, without a click, on the surest signals.")
+        bool, key("Time a member out, without a click, on the surest signs. It deletes nothing.")
     ] = False
 
     def __post_init__(self) -> None:

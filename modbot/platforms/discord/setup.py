@@ -9,6 +9,20 @@ _CHANNEL = (
     "choose Copy Channel ID."
 )
 _WEBHOOK = "A webhook's URL, from the channel's settings under Integrations. It gives no buttons."
+_RESPONSE = "What to do about {}: ignore, digest, alert, or contain (also time out and delete)."
+_PROTECTION = {
+    "scams.scam": _RESPONSE.format("a scam"),
+    "scams.raid": _RESPONSE.format("a raid"),
+    "scams.sale": _RESPONSE.format("a sale of boosting, accounts or cheats"),
+    "scams.advert": _RESPONSE.format("an advert"),
+    "scams.cross_post": _RESPONSE.format("an honest message in several channels"),
+    "discord.trap_channels": "The id of a trap channel, where any post is flagged.",
+    "scams.own_names": "The community's names, which scammers may imitate, with commas between.",
+    "scams.own_domains": "The community's own sites, with commas between.",
+    "discord.exempt_roles": "The ids of roles whose messages are not read, beside moderators.",
+    "discord.exempt_channels": "The ids of channels that are not read, such as one for reports.",
+    "discord.ping_role": "The id of a role to ping for a scam or a raid.",
+}
 
 
 def ask_keys(dialogue: Dialogue, wanted: bool) -> None:
@@ -22,5 +36,10 @@ def ask_keys(dialogue: Dialogue, wanted: bool) -> None:
         dialogue.ask("discord.channel", _CHANNEL)
     else:
         dialogue.ask("discord.webhook", _WEBHOOK, optional=True)
+    if wanted and dialogue.wants(
+        "Choose responses, a trap and exemptions? /protect can too.", True
+    ):
+        for key, about in _PROTECTION.items():
+            dialogue.ask(key, about, optional=True)
     if dialogue.has("discord.token") or dialogue.has("discord.webhook"):
         dialogue.suggest("See what an alert looks like: modbot doctor --sample")

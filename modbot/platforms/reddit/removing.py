@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from modbot.desk.core import Actor, Desk, Transaction
 from modbot.desk.moderation import acting
+from modbot.desk.moderation.steps import bot_links
 from modbot.detectors.accounts.features.posts import originals, posts_read
 from modbot.detectors.accounts.features.scripts import scripted
 from modbot.errors import NotFoundError, RejectedError, ServiceError
@@ -31,7 +32,7 @@ async def repeated_posts(desk: Desk, client: RedditClient, target: Target) -> li
 
     def is_bot(tx: Transaction) -> bool:
         subject = subjects.find(tx.db, target)
-        return subject is not None and acting.bot_links(tx, "reddit", subject.id) is not None
+        return subject is not None and bot_links(tx, "reddit", subject.id) is not None
 
     if target.prefix != "reddit" or not await desk.read(is_bot):
         return []

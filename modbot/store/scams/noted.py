@@ -40,3 +40,16 @@ def for_digest(db: Connection, since: float) -> list[Line]:
         (since,),
     )
     return [Line(*row[:-1]) for row in rows]
+
+
+def tally(db: Connection, category: str, since: float) -> tuple[int, int, int, int]:
+    """Messages, their authors, those who showed a sure sign, and those of them since cleared."""
+    messages, members, sure, cleared = db.execute(
+        "SELECT count(*), count(DISTINCT subject_id), count(DISTINCT iif(sure, subject_id, NULL)),"
+        " count(DISTINCT iif(sure AND EXISTS (SELECT 1 FROM evidence JOIN history ON history.id ="
+        " cleared_by WHERE evidence.subject_id = noted.subject_id AND evidence.at > ?2"
+        " AND verdict = 'dismissed'), subject_id, NULL))"
+        " FROM noted WHERE category = ?1 AND at > ?2",
+        (category, since),
+    ).fetchone()
+    return messages, members, sure, cleared

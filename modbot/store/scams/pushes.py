@@ -118,7 +118,8 @@ def decided(db: Connection, source: str, marks: Collection[Mark] | None = None) 
         chosen = (
             "SELECT pushes.id FROM cases CROSS JOIN subjects ON subjects.id = cases.subject_id"
             " OR ring_id = cases.subject_id CROSS JOIN pushes ON pushes.subject_id = subjects.id"
-            " WHERE (verdict IS NOT NULL OR dismissals) AND cases.source = ?1"
+            " WHERE (verdict IS NOT NULL OR dismissals OR cases.subject_id IN (SELECT subject_id"
+            " FROM history WHERE verdict = 'recovered')) AND cases.source = ?1"
         )
     else:
         # A campaign's verdict shows on any of its posts, so each mark's first and last few will do.

@@ -56,14 +56,14 @@ class Guild:
         self.env, self.desk = env, desk
         self.handle = env.create_guild("League", id=SERVER)
         self.channel = self.handle.create_text_channel("alerts")
-        mods = self.handle.create_role("Mods", permissions=discord.Permissions(kick_members=True))
+        mods = self.handle.create_role(
+            "Mods", permissions=discord.Permissions(moderate_members=True)
+        )
         self.dana, self.eli = self.join("dana", mods), self.join("eli", mods)
         self.member = self.join("sam")
         configure(desk, channel=self.channel.id)
         (route,) = routes(desk.config.of(DiscordSettings))
-        (self.worker,) = await workers(
-            desk, [BotChannel(self, desk.config.of(DiscordSettings), route)]
-        )
+        (self.worker,) = await workers(desk, [BotChannel(self, desk, route)])
         return self
 
     def join(self, name, *roles, **options):

@@ -27,7 +27,7 @@ async def bot_workers(desk, timeout=30):
     rest = Rest(desk)
     rest.timeout = timeout
     settings = desk.config.of(DiscordSettings)
-    return await workers(desk, [BotChannel(rest, settings, route) for route in routes(settings)])
+    return await workers(desk, [BotChannel(rest, desk, route) for route in routes(settings)])
 
 
 async def webhook_workers(desk, timeout=30):

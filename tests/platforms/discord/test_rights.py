@@ -31,8 +31,22 @@ COMMANDS = {
         "unbar": {"accounts": "dota:7"},
         "end-season": {"season": "S1"},
     },
-    "tune": {"tune": {}, "scams": {}, "pause": {}, "resume": {}, "forget": {"account": "dota:7"}},
+    "tune": {
+        "tune": {},
+        "protect": {},
+        "scams": {},
+        "pause": {},
+        "resume": {},
+        "forget": {"account": "dota:7"},
+    },
 }
+
+
+@pytest.fixture(autouse=True)
+async def shown_to_everyone(guild):
+    """An administrator can show any command to members, so hiding one is no check."""
+    for command in await guild.env.bot.tree.fetch_commands(guild=discord.Object(SERVER)):
+        guild.handle.set_command_permissions(command, {guild.handle.default_role: True})
 
 
 async def refused(member, channel):

@@ -20,7 +20,15 @@ from modbot.platforms.discord.commands import completion
 from modbot.platforms.discord.commands.naming import accounts_of, mentioned
 from modbot.platforms.discord.markup import label
 from modbot.platforms.discord.player_card import PICTURE, card_embed, timeline_picture
-from modbot.platforms.discord.replies import Action, Commands, Interaction, answer, begin, lines
+from modbot.platforms.discord.replies import (
+    Action,
+    Commands,
+    Interaction,
+    actor,
+    answer,
+    begin,
+    lines,
+)
 from modbot.platforms.discord.rights import RefusedError
 from modbot.platforms.discord.routing import routes
 from modbot.platforms.discord.settings import DiscordSettings
@@ -112,6 +120,18 @@ async def check_message(interaction: Interaction, message: discord.Message) -> N
     await answer(interaction, rendering.alert(report))
 
 
+@app_commands.context_menu(name="This is a scam", extras={"right": "label"})
+async def report_scam(interaction: Interaction, message: discord.Message) -> None:
+    from modbot.platforms.discord.protection.checks import open_case
+    from modbot.platforms.discord.protection.messages import chat_message
+    from modbot.platforms.discord.protection.trail import Trail
+
+    desk, chat = await begin(interaction), chat_message(message, interaction.guild_id or 0)
+    posts = desk.shared(Trail).of(chat.author or "")
+    report = await desk.write(open_case, actor(interaction), chat, posts)
+    await answer(interaction, rendering.alert(report), case_buttons(report))
+
+
 def _described(target: Target) -> str:
     owner = registry.owner_of(target.prefix)
     what = owner and owner.other_prefixes.get(target.prefix, f"{owner.title} {owner.account_word}")
@@ -161,5 +181,5 @@ async def _report(interaction: Interaction, target: Target, public: bool) -> Non
 
 
 _CHOOSE = Action("check", "check", _choose)
-COMMANDS: Commands = (check, check_links, check_message)
+COMMANDS: Commands = (check, check_links, check_message, report_scam)
 ACTIONS = (_CHOOSE,)

@@ -13,6 +13,7 @@ _VERDICTS = {
     "Confirm: a bot, or abuse": "confirmed",
     "Dismiss: a human, or not abuse": "dismissed",
     "Helpful bot": "helpful",
+    "Account recovered: a scam, but from a stolen account": "recovered",
 }
 
 

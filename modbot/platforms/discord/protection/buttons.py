@@ -1,13 +1,13 @@
-"""Delete messages and Time out. Each needs the moderator's own permission in Discord."""
+"""The buttons that act on the server. Each needs the moderator's own permission in Discord."""
 
 import asyncio
 from collections.abc import Callable
+from functools import partial
 
 import discord
 
-from modbot.desk.core import Desk, Transaction
 from modbot.desk.moderation import acting
-from modbot.desk.reports.building import find_case
+from modbot.desk.reports.building import case_report, find_case
 from modbot.desk.reports.report import Report
 from modbot.platforms.discord.replies import (
     Action,
@@ -17,29 +17,33 @@ from modbot.platforms.discord.replies import (
     answer,
     begin,
     lines,
+    text_file,
 )
 from modbot.platforms.discord.rights import RefusedError
 from modbot.platforms.discord.settings import DiscordSettings
-from modbot.units import MINUTE
+from modbot.store.scams import actions
+from modbot.units import HOUR, MINUTE, count
 
 # After this the moderator is told how far it has come, and the alert shows the rest.
 _PATIENCE_SECONDS = 10
 _POLL_SECONDS = 0.1
+_PAUSE_SECONDS = 6 * HOUR
 
 
 def action_buttons(report: Report) -> list[Control]:
     acts, case = report.acts, report.case_id
     if acts is None or report.source != "discord":
         return []
-    offered = {
-        "Delete messages": (_DELETE, acts.removable),
-        "Time out": (_TIME_OUT, acts.can_time_out),
-    }
-    return [
-        action.button(label, case, style=discord.ButtonStyle.danger)
-        for label, (action, left) in offered.items()
-        if left
+    is_ring, red = report.subject.startswith("ring:"), {"style": discord.ButtonStyle.danger}
+    can_pause = is_ring and report.status in ("open", "confirmed") and not acts.invites_paused
+    offered = [
+        (acts.removable, _DELETE.button("Delete messages", case, **red)),
+        (acts.can_time_out, _TIME_OUT.button("Time out", case, **red)),
+        (can_pause, _PAUSE.button("Pause invites", case)),
+        (acts.invites_paused, _RESUME.button("Resume invites", case)),
+        (is_ring, _IDS.button("Ids as a file", case)),
     ]
+    return [button for applies, button in offered if applies]
 
 
 def _require_protection(interaction: Interaction) -> None:
@@ -53,15 +57,15 @@ def require_time_out(interaction: Interaction) -> None:
         raise RefusedError("You need Discord's Timeout Members permission for that.")
 
 
+def require_containing(interaction: Interaction) -> None:
+    require_time_out(interaction)
+    if not (interaction.permissions.manage_messages or interaction.permissions.administrator):
+        raise RefusedError("You need Discord's Manage Messages permission for that.")
+
+
 async def _delete(interaction: Interaction, case: str) -> None:
     _require_protection(interaction)
-    refusal = _channel_refusal(interaction)
-    desk = await begin(interaction)
-
-    def order(tx: Transaction) -> int:
-        return acting.remove_posts(tx, actor(interaction), find_case(tx, int(case))[1], refusal)
-
-    await _tell(interaction, desk, await desk.write(order))
+    await _order(interaction, case, acting.remove_posts, _channel_refusal(interaction))
 
 
 def _channel_refusal(interaction: Interaction) -> Callable[[str], str]:
@@ -91,29 +95,45 @@ def _channel_refusal(interaction: Interaction) -> Callable[[str], str]:
 
 async def _time_out(interaction: Interaction, case: str) -> None:
     require_time_out(interaction)
-    desk, member = await begin(interaction), interaction.user
+    member, settings = interaction.user, interaction.client.desk.config.of(DiscordSettings)
     assert isinstance(member, discord.Member)
-    rank = None if member.id == member.guild.owner_id else member.top_role.position
-    seconds = desk.config.of(DiscordSettings).timeout_minutes * MINUTE
-
-    def order(tx: Transaction) -> int:
-        return acting.time_out(
-            tx, actor(interaction), find_case(tx, int(case))[1], seconds, rank=rank
-        )
-
-    await _tell(interaction, desk, await desk.write(order))
+    is_owner = member.id == member.guild.owner_id
+    rank = None if is_owner else (member.top_role.position, member.top_role.id)
+    await _order(interaction, case, acting.time_out, settings.timeout_minutes * MINUTE, rank)
 
 
-async def _tell(interaction: Interaction, desk: Desk, order: int) -> None:
+async def _pause(seconds: float, interaction: Interaction, case: str) -> None:
+    _require_protection(interaction)
+    if not (interaction.permissions.manage_guild or interaction.permissions.administrator):
+        raise RefusedError("You need Discord's Manage Server permission for that.")
+    await _order(interaction, case, acting.pause_invites, seconds)
+
+
+async def _ids(interaction: Interaction, case: str) -> None:
+    desk = await begin(interaction)
+    report = await desk.read(case_report, int(case))
+    ids = [f"{account.member_id}\n" for account in report.accounts if account.member_id]
+    said = lines(f"{count(len(ids), 'id')}, one to a line.")
+    await answer(interaction, said, file=text_file("".join(ids), "ids.txt"))
+
+
+async def _order(
+    interaction: Interaction, case: str, give: Callable[..., int], *details: object
+) -> None:
+    desk, by = await begin(interaction), actor(interaction)
+    order = await desk.write(lambda tx: give(tx, by, find_case(tx, int(case))[1], *details))
     for _ in range(round(_PATIENCE_SECONDS / _POLL_SECONDS)):
-        finished, outcome = await desk.read(acting.outcome, order)
-        if finished:
+        if await desk.read(lambda tx: actions.is_finished(tx.db, order)):
             break
         await asyncio.sleep(_POLL_SECONDS)
+    finished, outcome = await desk.read(acting.outcome, order)
     rest = [] if finished else ["The alert will show the outcome."]
     await answer(interaction, lines(outcome, *rest))
 
 
 _DELETE = Action("delete", "member", _delete)
 _TIME_OUT = Action("timeout", "member", _time_out)
-ACTIONS = (_DELETE, _TIME_OUT)
+_PAUSE = Action("pauseinvites", "member", partial(_pause, _PAUSE_SECONDS))
+_RESUME = Action("resumeinvites", "member", partial(_pause, 0))
+_IDS = Action("ids", "check", _ids)
+ACTIONS = (_DELETE, _TIME_OUT, _PAUSE, _RESUME, _IDS)

@@ -1,11 +1,14 @@
-"""Checking a member or a message on request. Nothing is stored."""
+"""Checking a member or a message on request, and reporting a scam that was missed."""
+
+from collections.abc import Sequence
 
 import discord
 
-from modbot.desk.core import Desk, Transaction
-from modbot.desk.intake.messages import new_detector
-from modbot.desk.reports.building import subject_report
+from modbot.desk.core import Actor, Desk, Transaction
+from modbot.desk.intake.messages import new_detector, report_missed
+from modbot.desk.reports.building import case_report, subject_report
 from modbot.desk.reports.report import Link, Report
+from modbot.detectors.messages.detector import moment_of
 from modbot.detectors.messages.record import ChatMessage
 from modbot.errors import ModbotError, NotFoundError
 from modbot.platforms.discord.access import server_id
@@ -14,8 +17,10 @@ from modbot.platforms.discord.description import PLATFORM, made_at
 from modbot.platforms.discord.protection.messages import chat_message
 from modbot.platforms.discord.settings import DiscordSettings
 from modbot.store import subjects
+from modbot.store.scams import incidents
+from modbot.store.scams.incidents import LEAD, TAIL, Posted
 from modbot.targets import Target
-from modbot.units import ago
+from modbot.units import ago, count
 
 
 async def fetch_message(desk: Desk, name: str) -> ChatMessage:
@@ -30,7 +35,9 @@ async def fetch_message(desk: Desk, name: str) -> ChatMessage:
             channel = await client.fetch_channel(channel_id)
             if getattr(getattr(channel, "guild", None), "id", None) != own:
                 raise NotFoundError("That message is not in the server that the bot serves.")
-            message = await client.get_partial_messageable(channel_id).fetch_message(message_id)
+            if not isinstance(channel, discord.abc.Messageable):
+                raise NotFoundError("That link names a channel that holds no messages.")
+            message = await channel.fetch_message(message_id)
         except (discord.NotFound, discord.Forbidden):
             raise NotFoundError("That message is deleted, or the bot cannot see it.") from None
     return chat_message(message, own)
@@ -43,17 +50,33 @@ def message_report(tx: Transaction, message: ChatMessage) -> Report:
     if result.flagged or result.category in ("advert", "cross_post"):
         kind = result.category or kind
         summary = "This message looks like a scam" if kind == "scam" else "By this message alone"
-    covered = "Its links and wording were looked at. Pictures and pace were not."
     report = Report(
-        f"discord:{message.author}", "discord", kind, summary, [*result.reasons, covered]
+        f"discord:{message.author}", "discord", kind, summary, [*result.reasons, _covered(message)]
     )
     report.rules = list(result.rules)
-    if not message.text and not tx.config.of(DiscordSettings).protect:
-        report.kind, report.summary = "unknown", "It has no text, or Discord withholds it"
-        report.reasons = ["The bot is given a message's text only with the Message Content intent."]
+    if kind == "unflagged" and (message.attachments or not message.text):
+        report.kind, report.summary = "unknown", "Not all of it could be read"
     if url := PLATFORM.message_url(message):
         report.links = [Link("Message", url)]
     return report
+
+
+def _covered(message: ChatMessage) -> str:
+    read = "Its links and wording were looked at" + ", with what it forwards" * message.forwarded
+    if not message.text:
+        read = "It has no text" + (
+            "" if message.attachments else ", or the Message Content intent is off"
+        )
+    files = f" Not opened: {count(message.attachments, 'file')}." * bool(message.attachments)
+    return f"{read}.{files} Its author's pace was not judged."
+
+
+def open_case(tx: Transaction, by: Actor, message: ChatMessage, posts: Sequence[Posted]) -> Report:
+    """For a scam that was missed. `posts` are its author's latest, which may be of its incident."""
+    case_id, at = report_missed(tx, by, message), moment_of(message)
+    author = subjects.ensure(tx.db, Target("discord", message.author or ""))
+    incidents.add(tx.db, author.id, [post for post in posts if -LEAD <= post.at - at <= TAIL])
+    return case_report(tx, case_id)
 
 
 def member_report(tx: Transaction, target: Target) -> Report:

@@ -4,15 +4,14 @@ import asyncio
 import logging
 import time
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 
-import discord
-
 from modbot.desk.core import Desk, Transaction
 from modbot.desk.intake import messages as intake
-from modbot.desk.moderation import acting
+from modbot.desk.moderation import containing, protecting
+from modbot.desk.moderation.containing import Sure
 from modbot.desk.operations.pausing import paused_sources
 from modbot.detectors.campaigns.marks import Mark
 from modbot.detectors.campaigns.tracker import Wave
@@ -20,10 +19,12 @@ from modbot.detectors.messages.detector import Finding, MessageDetector, moment_
 from modbot.detectors.messages.record import ChatMessage
 from modbot.errors import CredentialError
 from modbot.platforms.discord.protection.access import INTENT_REFUSED
-from modbot.platforms.discord.protection.messages import chat_message, is_exempt
+from modbot.platforms.discord.protection.trail import Trail
 from modbot.platforms.discord.settings import DiscordSettings
 from modbot.platforms.setbacks import take_page
-from modbot.store import subjects, usage
+from modbot.store import usage
+from modbot.store.scams import incidents
+from modbot.store.scams.incidents import Posted
 from modbot.units import DAY, MINUTE, utc_day
 
 log = logging.getLogger(__name__)
@@ -33,6 +34,8 @@ _IDLE_SECONDS = 2.0
 _JUDGED_AT_ONCE = 100
 # A raid's first messages are stored together, so that its alert already shows a ring.
 _GATHER_SECONDS = 0.2
+# Each store goes over the whole ring, so a large one is stored less often.
+_WAIT_PER_SECOND_STORING, _LONGEST_GATHER = 20, 1.5
 _COUNT_SECONDS = MINUTE
 # While the database cannot be written, this many are held.
 _MOST_HELD = 20_000
@@ -41,15 +44,24 @@ _MOST_HELD = 20_000
 class Guard:
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
-        self._settings = desk.config.of(DiscordSettings)
+        self._trail = desk.shared(Trail)
         self._detector: MessageDetector | None = None
         self._guidance: intake.Guidance | None = None
-        self._unjudged: deque[ChatMessage] = deque(maxlen=_MOST_HELD)
+        # Each with the ids of its channel and its author's roles, or None for a moderator's.
+        self._unjudged: deque[tuple[ChatMessage, set[int] | None]] = deque(maxlen=_MOST_HELD)
         self._found: deque[Finding] = deque(maxlen=_MOST_HELD)
+        # Members in an incident who have posted again.
+        self._followed: set[str] = set()
         self._arrived = asyncio.Event()
-        self._read, self._counted_at, self._judged_at = 0, 0.0, 0.0
+        self._gather = _GATHER_SECONDS
+        self._read, self._counted_at, self._judged_at, self._spoken_at = 0, 0.0, 0.0, 0.0
         # Set by the gateway when Discord will not send the text of messages.
         self.refused = False
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether all that it has seen is judged and stored."""
+        return not (self._unjudged or self._found or self._followed)
 
     async def prepare(self) -> MessageDetector:
         """Before the first message, so that none waits for the model or a library to load."""
@@ -59,28 +71,26 @@ class Guard:
             self._detector = self._detector or detector
         return self._detector
 
-    def see(self, message: discord.Message, server_id: int | None) -> None:
-        guild = message.guild
-        if guild is None or guild.id != server_id or is_exempt(message, self._settings):
-            return
-        chat, now = chat_message(message, guild.id), self._desk.clock()
-        if abs(now - moment_of(chat)) > DAY:
-            # It has just arrived, so one of the two clocks is wrong. Cases go by this one.
+    def see(self, chat: ChatMessage, places_and_roles: set[int] | None) -> None:
+        if abs((now := self._desk.clock()) - moment_of(chat)) > DAY:
+            # Nothing so old is handed over, so a clock is wrong. Evidence expires by this one.
             chat.edited_at = datetime.fromtimestamp(now, UTC)
-        self._unjudged.append(chat)
+        self._trail.note(chat.author or "", Posted(chat.id, chat.channel or "", moment_of(chat)))
+        self._unjudged.append((chat, places_and_roles))
         self._arrived.set()
 
     async def step(self) -> float:
         if self.refused:
             raise CredentialError(INTENT_REFUSED)
         detector = await self.prepare()
-        if not (self._found or self._unjudged):
+        if self.is_idle:
             self._arrived.clear()
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._arrived.wait(), _IDLE_SECONDS)
+            self._gather = self._gather if self._arrived.is_set() else _GATHER_SECONDS
         await self._judge(detector)
         if 0 < len(self._found) < intake.BATCH:
-            await asyncio.sleep(_GATHER_SECONDS)
+            await asyncio.sleep(self._gather)
             await self._judge(detector)
         if not self._unjudged and self._desk.clock() - self._judged_at > MINUTE:
             detector.expire(self._desk.clock())
@@ -88,16 +98,17 @@ class Guard:
         return 0
 
     async def _judge(self, detector: MessageDetector) -> None:
-        waiting = len(self._unjudged)
-        if not waiting:
+        authors = [message.author or "" for message, _ in self._unjudged]
+        if not authors:
             return
         # Asked afresh, since verdicts, lists, tuning and a pause may come from another process.
-        self._guidance, is_paused = await self._desk.read(self._ask_desk)
+        self._guidance, exempt, followed = await self._desk.read(self._ask_desk, set(authors))
         self._guidance.apply(detector)
+        self._followed |= followed
         self._judged_at = self._desk.clock()
-        for number in range(1, waiting + 1):
-            message = self._unjudged.popleft()
-            if is_paused:
+        for number in range(1, len(authors) + 1):
+            message, ids = self._unjudged.popleft()
+            if exempt is None or ids is None or ids & exempt:
                 continue
             self._read += 1
             try:
@@ -109,27 +120,50 @@ class Guard:
 
     async def _store(self, detector: MessageDetector) -> None:
         batch = [self._found[n] for n in range(min(len(self._found), intake.BATCH))]
-        time_out = self._settings.timeout_minutes * MINUTE * self._settings.auto_timeout
 
         async def take(findings: Sequence[Finding], _: bool) -> None:
-            waves = intake.waves_of(detector, findings)
-            await self._desk.write(take_and_act, findings, waves)
+            await self._desk.write(self._take, findings, intake.waves_of(detector, findings))
 
-        def take_and_act(
-            tx: Transaction, findings: Sequence[Finding], waves: Mapping[Mark, Wave]
-        ) -> None:
-            taken = intake.take_findings(tx, "discord", findings, waves)
-            for id_ in sorted({id_ for id_, found in taken if time_out and found.result.sure}):
-                acting.time_out_unasked(tx, subjects.get(tx.db, id_), time_out)
-
-        if batch:
+        if batch or self._followed:
+            began = time.monotonic()
             await take_page(self._desk, "discord", batch, take)
+            wait = _WAIT_PER_SECOND_STORING * (time.monotonic() - began) * (len(batch) > 1)
+            self._gather = min(max(wait, _GATHER_SECONDS), _LONGEST_GATHER)
+            self._followed.clear()
             for _ in batch:
                 self._found.popleft()
+        if time.monotonic() - self._spoken_at >= _IDLE_SECONDS:
+            self._spoken_at = time.monotonic()
+            if changed := detector.speakers.take_changes():
+                await self._desk.write(intake.save_speakers, "discord", changed)
         if self._read and time.monotonic() - self._counted_at >= _COUNT_SECONDS:
             read, self._read, self._counted_at = self._read, 0, time.monotonic()
             meter = "discord messages read"
             await self._desk.write(lambda tx: usage.add(tx.db, utc_day(tx.now), meter, read))
 
-    def _ask_desk(self, tx: Transaction) -> tuple[intake.Guidance, bool]:
-        return intake.guidance(tx, "discord", self._guidance), "discord" in paused_sources(tx)
+    def _take(
+        self, tx: Transaction, findings: Sequence[Finding], waves: Mapping[Mark, Wave]
+    ) -> None:
+        """Evidence and orders commit together, so that a crash leaves both or neither."""
+        settings, sure = tx.config.of(DiscordSettings), {}
+        for subject_id, found in intake.take_findings(tx, "discord", findings, waves):
+            joined = found.message.author_joined_at
+            if found.result.response == "contain":
+                sure[subject_id] = Sure("contain", joined)
+            elif found.result.sure and settings.auto_timeout:
+                sure.setdefault(subject_id, Sure("auto_timeout", joined))
+        containing.respond(tx, "discord", sure, settings.timeout_minutes * MINUTE)
+        authors = {found.message.author or "" for found in findings}
+        containing.follow(tx, "discord", authors | self._followed, self._trail.of)
+
+    def _ask_desk(
+        self, tx: Transaction, authors: Collection[str]
+    ) -> tuple[intake.Guidance, set[int] | None, set[str]]:
+        """Also the exempt channels and roles, or None in a pause, and who is in an incident."""
+        guidance = intake.guidance(tx, "discord", self._guidance)
+        if "discord" in paused_sources(tx):
+            return guidance, None, set()
+        now = protecting.config(tx).of(DiscordSettings)
+        exempt = {*now.exempt_channels, *now.exempt_roles, *now.label_roles, *now.tune_roles}
+        followed = incidents.under_way(tx.db, "discord", authors, tx.now)
+        return guidance, exempt, {key for _, key, _ in followed}

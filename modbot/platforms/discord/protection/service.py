@@ -1,22 +1,34 @@
 """The jobs and `doctor` lines that `protect = true` adds."""
 
+import discord
+
 from modbot.desk.core import Desk
+from modbot.desk.moderation import protecting
 from modbot.platforms.discord.connection import Rest
 from modbot.platforms.discord.protection.access import describe_intent, describe_permissions
-from modbot.platforms.discord.protection.enforcing import Enforcer
+from modbot.platforms.discord.protection.enforcing import enforcing_jobs
 from modbot.platforms.discord.protection.guard import Guard
+from modbot.platforms.discord.protection.reading import Reader
+from modbot.platforms.discord.settings import DiscordSettings
 from modbot.platforms.service import Job, Service
 
 
-def protection_service(desk: Desk, rest: Rest) -> tuple[Guard, Service]:
-    guard, enforcer = Guard(desk), Enforcer(desk)
+def protection_service(desk: Desk, rest: Rest) -> tuple[Reader, Service]:
+    guard = Guard(desk)
+    reader = Reader(desk, guard)
+
+    async def describe(client: discord.Client, _: DiscordSettings) -> str:
+        config = await desk.read(protecting.config)
+        return await describe_permissions(client, config.of(DiscordSettings))
+
     jobs = [
         # It has no source to be paused by: the guard itself stops reading during a pause.
         Job("discord messages", guard.step, retry=1),
-        Job("discord moderation", enforcer.step, retry=1, proven=lambda: enforcer.acted),
+        Job("discord history", reader.step, retry=1),
+        *enforcing_jobs(desk),
     ]
     probes = [
         rest.probe("Discord messages", describe_intent),
-        rest.probe("Discord moderation", describe_permissions),
+        rest.probe("Discord moderation", describe),
     ]
-    return guard, Service(jobs, probes=probes)
+    return reader, Service(jobs, probes=probes)

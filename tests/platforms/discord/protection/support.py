@@ -2,9 +2,10 @@
 
 import asyncio
 
+from modbot.bot.doctor import examine
 from modbot.bot.runner import run_services
 from modbot.platforms.discord.service import bot_service
-from tests.servers.discord import text_of
+from tests.servers.discord import CHANNEL, _message, text_of
 from tests.servers.discord_chat import MODERATOR, ROOMS
 
 DANA, HACKED = 10**17 + 900, 10**17 + 901
@@ -25,10 +26,14 @@ class Bot:
         self._running = None
         server.roles[DANA] = [MODERATOR]
 
-    async def start(self, **settings):
+    async def start(self, scams=None, **settings):
+        self.desk.config = self.desk.config.changed("scams", **scams or {})
         self.desk.config = self.desk.config.changed("discord", **settings)
         self._stop, sessions = asyncio.Event(), len(self.server.identified)
         services = [bot_service(self.desk)]
+        self._guard = {job.name: job.step.__self__ for job in services[0].jobs}.get(
+            "discord messages"
+        )
         self._running = asyncio.create_task(run_services(self.desk, services, self._stop))
         await until(
             lambda: len(self.server.identified) > sessions + (not self.server.may_read_content)
@@ -41,6 +46,32 @@ class Bot:
             await self._running
             self._running = None
 
+    async def settle(self):
+        """Until all that was said has been judged, and every order carried out."""
+
+        def is_busy(tx):
+            return tx.db.execute("SELECT 1 FROM actions WHERE state = 'waiting'").fetchone()
+
+        for _ in range(2):
+            await self.ask("status")
+            await asyncio.sleep(0.15)
+            await until(lambda: self._guard.is_idle)
+            async with asyncio.timeout(15):
+                while await self.desk.read(is_busy):
+                    await asyncio.sleep(0.02)
+
+    async def doctor(self, **settings):
+        self.desk.config = self.desk.config.changed("discord", **settings)
+        found = {each.name: each for each in await examine(self.desk)}["Discord moderation"]
+        return f"{found.result} {found.detail}"
+
+    async def click_answer(self, label, user=DANA):
+        """On the latest private answer that has the button."""
+        offered = [
+            each for each in self.server.answers.values() if label in self.server.buttons(each)
+        ]
+        return await self.answer(self.server.click(user, _message(1, CHANNEL) | offered[-1], label))
+
     async def ask(self, command, **options):
         (asked,) = self.server.slash(command, {DANA: options})
         return await self.answer(asked)
@@ -50,7 +81,7 @@ class Bot:
 
     async def click(self, label, user=DANA):
         alert = await until(
-            lambda: next(filter(lambda m: label in self.server.buttons(m), self.alerts), None)
+            lambda: next((m for m in self.alerts[::-1] if label in self.server.buttons(m)), None)
         )
         return await self.answer(self.server.click(user, alert, label))
 

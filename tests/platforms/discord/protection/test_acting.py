@@ -1,4 +1,7 @@
+from modbot.desk.core import open_desk
 from modbot.desk.moderation import acting
+from modbot.desk.operations import backups
+from modbot.home import Home
 from modbot.store import subjects
 from modbot.targets import Target
 from tests.desk_support import DANA as OPERATOR
@@ -9,7 +12,7 @@ from tests.servers.discord_chat import ROOMS
 
 async def test_a_ring_is_deleted_timed_out_and_let_go_again(bot, server, scene):
     await bot.start()
-    (kept,) = server.say((HACKED, ROOMS[0], "good game"))
+    (kept,) = server.say((HACKED, ROOMS[0], "good game"), ago=600)
     bot.raid(7)
     await bot.alert("a ring of 7")
     assert await bot.click("Delete messages") == "Removed 7 messages."
@@ -87,5 +90,51 @@ async def test_the_automatic_time_out_takes_the_surest_only_and_a_dismissal_lift
     server.say((HACKED + 1, ROOMS[0], "Claim your free nitro gift now https://win.example/claim"))
     await bot.alert(f"<@{HACKED + 1}>")
     assert list(server.timed_out) == [HACKED] and len(server.chat) == 2
-    await bot.click("Not a scam")
+    server.click(DANA, bot.alerts[0], "Not a scam")
     await until(lambda: not server.timed_out)
+
+
+async def test_a_refusal_is_given_its_real_cause(bot, server):
+    await bot.start()
+    first = server.open_thread(HACKED, chat.FORUM, "a gift", PHISHING)
+    server.mfa_level = 1
+    assert "requires two-factor sign-in" in await bot.click("Delete messages")
+    server.mfa_level = 0
+    server.threads[int(first["id"])]["thread_metadata"]["archived"] = True
+    assert "in an archived thread" in await bot.click("Delete messages")
+
+
+async def test_roles_of_one_position_rank_by_id(bot, server):
+    server.positions = dict.fromkeys((chat.REGULAR, chat.MODERATOR, chat.FAN), 2)
+    server.roles |= {HACKED: [chat.REGULAR], HACKED + 1: [chat.FAN]}
+    await bot.start()
+    bot.raid(3)
+    await bot.alert("a ring of 3")
+    assert "1 because their role is not below" in await bot.click("Time out")
+    assert HACKED not in server.timed_out and HACKED + 1 in server.timed_out
+
+
+async def test_a_restore_carries_out_no_order(bot, server, scene, tmp_path):
+    await bot.start()
+    bot.raid(3)
+    await bot.alert("a ring of 3")
+    await bot.stop()
+    ring = Target("ring", "1")
+    await bot.desk.write(lambda tx: acting.time_out(tx, OPERATOR, subjects.find(tx.db, ring), 3600))
+    backups.back_up(bot.desk.home, tmp_path / "backup")
+    other = Home(tmp_path / "other")
+    other.create()
+    assert "Dropped 3 steps" in " ".join(await backups.restore(other, tmp_path / "backup"))
+    async with open_desk(other) as restored:
+        assert await restored.read(acting.next_steps, "discord", 9, ("time out",)) == []
+
+
+async def test_members_are_not_shown_the_moderators_commands(bot, server):
+    def hidden():
+        return {each["name"]: each["default_member_permissions"] for each in server.commands}
+
+    server.roles[DANA].append(chat.REGULAR)
+    await bot.start(check_roles=(chat.REGULAR,), label_roles=(chat.JANITOR,))
+    assert hidden()["forget"] == hidden()["pause"] == chat.MODERATE_MEMBERS
+    assert hidden()["label"] == chat.base.KICK_MEMBERS
+    assert hidden()["link"] is hidden()["check"] is None

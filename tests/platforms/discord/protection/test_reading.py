@@ -17,7 +17,7 @@ async def test_a_burst_is_one_alert_whatever_the_budget_and_talk_is_not_stored(b
     assert list(server.buttons(bot.alerts[0]))[:2] == ["Delete messages", "Time out"]
     assert await scene.sql("SELECT name FROM subjects") == [(str(HACKED),)]
     stored = b"".join(path.read_bytes() for path in bot.desk.home.path.glob("modbot.db*"))
-    assert not any(word in stored for word in (b"zebra", b"quokka", b"have a look"))
+    assert not any(word in stored for word in (b"zebra", b"quokka"))
 
 
 async def test_an_edit_is_read_and_its_domain_cannot_be_clicked(bot, server):

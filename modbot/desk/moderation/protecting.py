@@ -1,0 +1,77 @@
+"""Changes that moderators make to the protection's config keys, with no restart.
+
+A list keeps the entries of the config file, less those taken off. Any other key keeps a
+moderator's value until somebody changes that key in the file.
+"""
+
+import json
+from typing import Any
+
+from modbot.config.schema import Config
+from modbot.desk.core import Actor, Transaction
+from modbot.errors import ModbotError
+from modbot.store import history, settings
+
+_KEY = "protection"
+_MOST_ENTRIES = 100
+
+
+def config(tx: Transaction) -> Config:
+    """The config, with their changes."""
+    changed = tx.config
+    for key, change in settings.get(tx.db, _KEY, {}).items():
+        table, name = key.split(".")
+        written = _value(tx.config, key)
+        if isinstance(written, tuple):
+            kept = [entry for entry in written if entry not in change["removed"]]
+            value = tuple(dict.fromkeys(kept + change["added"]))
+        else:
+            value = change["value"] if change["written"] == written else written
+        changed = changed.changed(table, **{name: value})
+    return changed
+
+
+def change(
+    tx: Transaction, actor: Actor, key: str, value: str | int, words: str, remove: bool = False
+) -> str:
+    """Set "table.key", or put the value on its list or take it off. `words` say so in the log."""
+    now, written = _value(config(tx), key), _value(tx.config, key)
+    if isinstance(now, tuple):
+        wanted = [entry for entry in now if entry != value] + [value] * (not remove)
+        if len(wanted) > max(len(now), _MOST_ENTRIES):
+            raise ModbotError(f"That list is full at {_MOST_ENTRIES} entries. Remove one first.")
+        is_so = set(wanted) == set(now)
+        new: dict[str, Any] = {
+            "added": [entry for entry in wanted if entry not in written],
+            "removed": [entry for entry in written if entry not in wanted],
+        }
+    else:
+        value = (0 if value == now else now) if remove else value
+        is_so, new = value == now, {"written": written, "value": value}
+    if is_so:
+        return "That is so already, and nothing was changed."
+    history.add(tx.db, tx.now, actor, "protect", detail=words, before=[key, _put(tx, key, new)])
+    return f"{words}."
+
+
+def undo(tx: Transaction, actor: Actor) -> str:
+    entry = history.standing(tx.db, "protect", None)
+    if entry is None:
+        raise ModbotError("No change to the protection is left to take back.")
+    _put(tx, *json.loads(entry.before or ""))
+    history.mark_undone(tx.db, entry.id)
+    history.add(tx.db, tx.now, actor, "undo", detail=f"{entry.detail}, by {entry.actor}")
+    return f'Took back "{entry.detail}".'
+
+
+def _value(of: Config, key: str) -> Any:
+    table, name = key.split(".")
+    return getattr(of.tables[table], name)
+
+
+def _put(tx: Transaction, key: str, change: object) -> object:
+    """Returns the change that it replaces."""
+    changes = settings.get(tx.db, _KEY, {})
+    before = changes.pop(key, None)
+    settings.put(tx.db, _KEY, changes | ({key: change} if change else {}))
+    return before

@@ -1,0 +1,50 @@
+"""An incident: all that a member posts around their flagged messages, flagged or not."""
+
+import json
+from collections.abc import Collection, Iterable, Sequence
+from sqlite3 import Connection
+from typing import NamedTuple
+
+from modbot.store.scams.cited import LISTED, Cite
+from modbot.units import DAY, MINUTE
+
+# It begins this long before the first flagged message, and ends this long after the last.
+LEAD, TAIL = 2 * MINUTE, DAY
+# The setting that holds the time up to which the chat has been read.
+READ_UNTIL = "chat read until"
+
+
+class Posted(NamedTuple):
+    post: str
+    channel: str
+    at: float
+
+
+def under_way(
+    db: Connection, source: str, members: Collection[str], now: float
+) -> list[tuple[int, str, float]]:
+    """Those of the members who are in one: the subject, its key, and when it began."""
+    return db.execute(
+        "SELECT subjects.id, subjects.key, min(at) - ? FROM subjects"
+        f" JOIN evidence ON subject_id = subjects.id WHERE prefix = ? AND subjects.key {LISTED}"
+        " AND cleared_by IS NULL AND at > ? GROUP BY subjects.id",
+        (LEAD, source, json.dumps(list(members)), now - TAIL),
+    ).fetchall()
+
+
+def add(db: Connection, subject_id: int, posts: Iterable[Posted]) -> None:
+    db.executemany(
+        "INSERT OR IGNORE INTO incident_posts (subject_id, post, channel, at) VALUES (?, ?, ?, ?)",
+        [(subject_id, *post) for post in posts],
+    )
+
+
+def posts(db: Connection, subject_ids: Sequence[int]) -> dict[Cite, float]:
+    """With the time of each. Those of an incident that was dismissed are left out."""
+    rows = db.execute(
+        f"SELECT subject_id, post, channel, at FROM incident_posts AS own WHERE subject_id {LISTED}"
+        " AND (SELECT count(cleared_by) = 0 OR own.at + ? >= min(at) FILTER (WHERE cleared_by IS"
+        " NULL) FROM evidence WHERE subject_id = own.subject_id)",
+        (json.dumps(subject_ids), LEAD),
+    )
+    return {Cite(subject_id, post, channel): at for subject_id, post, channel, at in rows}
