@@ -19,10 +19,10 @@ class Settings(Struct, frozen=True):
     own_names: tuple[str, ...] = ()
     blocked_domains: tuple[str, ...] = ()
     blocked_phrases: tuple[str, ...] = ()
-    # Their hashes.
-    blocked_pictures: tuple[bytes, ...] = ()
     allowed_domains: tuple[str, ...] = ()
     allowed_phrases: tuple[str, ...] = ()
+    # Their hashes.
+    blocked_pictures: tuple[bytes, ...] = ()
     trap_channels: frozenset[str] = frozenset()
     points_needed: float = ENOUGH
     responses: Responses = Responses()

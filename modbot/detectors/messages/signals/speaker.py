@@ -26,8 +26,13 @@ def signal(post: Context) -> Iterator[Fact]:
         return
     if _is_regular(post):
         # A regular's account can be stolen, so it excuses no trick, picture or pace.
-        if sum(fact.points for fact in post.facts if fact.rule is not WORDING) < SOME_EVIDENCE:
-            yield Fact(REGULAR, -POINTS, "They have often written here before.")
+        worded = [fact for fact in post.facts if fact.rule is WORDING]
+        rest = [
+            f.points for f in post.facts if f.rule is not WORDING and f.category in ("scam", None)
+        ]
+        if worded and sum(rest) < SOME_EVIDENCE:
+            reason = "They have often written here before."
+            yield Fact(REGULAR, -POINTS, reason, worded[0].category)
     elif NEWCOMER and (reason := how_new(post)):
         yield Fact(NEWCOMER, POINTS, reason, basis="conduct")
     elif _is_first(post):
