@@ -9,6 +9,7 @@ from itertools import chain
 import numpy as np
 
 from benchmarks.account_sets import accounts, bundled
+from modbot.detectors.accounts.doubt import grounds
 from modbot.detectors.accounts.features.table import pack
 from modbot.detectors.accounts.result import Policy
 from modbot.detectors.accounts.review import review_order
@@ -32,7 +33,7 @@ TRIALS = {
 def trial(model, pool, held_out, queued, wrong, seed):
     random, blobs = np.random.default_rng(seed), pack(pool.table)
     if queued:
-        queue = review_order(model, blobs, model.weigh(blobs), Policy(), LABELS, seed)
+        queue = review_order(model, blobs, grounds(model.weigh(blobs)), Policy(), LABELS, seed)
         chosen = [index for index, _ in queue]
     else:
         chosen = random.permutation(len(pool))[:LABELS]

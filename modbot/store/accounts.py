@@ -25,6 +25,8 @@ class Judgement(Struct):
     # To posts that show the reasons: a label and a URL.
     links: list[tuple[str, str]]
     rules: list[str]
+    # See `AccountResult`.
+    doubted: float | None
 
 
 class Example(NamedTuple):
@@ -46,21 +48,17 @@ def put(
     """`at` is when the account was observed, and `now` when its text was stored."""
     # Features outlast an account that can no longer be read: a suspended bot is a good label.
     db.execute(
-        "INSERT INTO accounts"
-        " (subject_id, source, scored_at, weight, declared, reasons, summary, links, rules,"
-        " features) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET"
+        "INSERT INTO accounts (subject_id, source, scored_at, weight, declared, reasons, summary,"
+        " links, rules, doubted, features) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        " ON CONFLICT DO UPDATE SET"
         " scored_at = excluded.scored_at, weight = excluded.weight, declared = excluded.declared,"
         " reasons = excluded.reasons, summary = excluded.summary, links = excluded.links,"
-        " rules = excluded.rules,"
+        " rules = excluded.rules, doubted = excluded.doubted,"
         " features = iif(excluded.weight IS NULL, features, excluded.features)",
         (
             *(subject_id, account.platform, at, result.weight, result.declared),
-            *(
-                json.dumps(result.reasons),
-                result.summary,
-                json.dumps(links),
-                " ".join(result.rules),
-            ),
+            *(json.dumps(result.reasons), result.summary, json.dumps(links)),
+            *(" ".join(result.rules), result.doubted),
             b"" if result.weight is None else result.features,
         ),
     )
@@ -69,14 +67,13 @@ def put(
 
 
 def get(db: Connection, subject_id: int) -> Judgement | None:
-    query = "SELECT scored_at, weight, declared, reasons, summary, links, rules FROM accounts"
-    row = db.execute(f"{query} WHERE subject_id = ?", (subject_id,)).fetchone()
+    query = "SELECT scored_at, weight, declared, reasons, summary, links, rules, doubted"
+    row = db.execute(f"{query} FROM accounts WHERE subject_id = ?", (subject_id,)).fetchone()
     if row is None:
         return None
-    at, weight, declared, reasons, summary, links, rules = row
-    return Judgement(
-        at, weight, bool(declared), json.loads(reasons), summary, json.loads(links), rules.split()
-    )
+    at, weight, declared, reasons, summary, links, rules, doubted = row
+    reasons, links = json.loads(reasons), json.loads(links)
+    return Judgement(at, weight, bool(declared), reasons, summary, links, rules.split(), doubted)
 
 
 def features(db: Connection, subject_id: int) -> bytes:
@@ -122,8 +119,11 @@ def weighable(db: Connection, source: str, after_id: int, limit: int) -> list[Ex
     return [Example(*row) for row in rows]
 
 
-def reweigh(db: Connection, subject_id: int, weight: float) -> None:
-    db.execute("UPDATE accounts SET weight = ? WHERE subject_id = ?", (weight, subject_id))
+def reweigh(
+    db: Connection, subject_id: int, weight: float, doubted: float | None, rules: Sequence[str]
+) -> None:
+    query = "UPDATE accounts SET weight = ?, doubted = ?, rules = ? WHERE subject_id = ?"
+    db.execute(query, (weight, doubted, " ".join(rules), subject_id))
 
 
 def recent_weights(db: Connection, source: str, limit: int) -> list[float]:

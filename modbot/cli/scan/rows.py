@@ -39,7 +39,7 @@ def _match_json(_: object, result: MatchResult) -> dict[str, object]:
 
 def _account_json(account: Account, result: AccountResult) -> dict[str, object]:
     who = _fields(result, "platform", "id") | {"handle": account.handle}
-    return who | _fields(result, "verdict", "p_bot", "declared", "reasons", "posts_read")
+    return who | _fields(result, "verdict", "p_bot", "declared", "reasons", "posts_read", "rules")
 
 
 def _message_json(message: ChatMessage, result: MessageResult) -> dict[str, object]:

@@ -10,12 +10,13 @@ from msgspec import Struct
 
 from modbot.desk.cases.kinds import KINDS, Rule
 from modbot.desk.core import EVIDENCE_LIFE, Transaction
-from modbot.detectors.accounts.result import Policy
+from modbot.detectors.accounts.result import AccountResult, Policy
 from modbot.detectors.copying.sharing import MIN_COPIES
 from modbot.detectors.matches.repeats import Offence, beyond_chance
 from modbot.platforms import registry
 from modbot.platforms.capabilities import Accounts
 from modbot.store import accounts, evidence
+from modbot.store.accounts import Judgement
 from modbot.store.evidence import CERTAIN, Evidence
 from modbot.store.subjects import Subject
 from modbot.units import count
@@ -138,7 +139,8 @@ def _sighting(tx: Transaction, subject: Subject, items: list[Evidence]) -> Accus
     if judgement and judgement.declared:
         # An account that hides nothing is the least urgent.
         return Accusation(latest.score, "declared", "Says that it is automated", 0.5, quiet)
-    p_bot = tx.tuning.policy(subject.source).p_bot(-latest.score)
+    whole = judgement.doubted if judgement and judgement.weight == -latest.score else None
+    p_bot = tx.tuning.policy(subject.source).p_bot(whole or -latest.score)
     return Accusation(latest.score, "bot", likelihood(p_bot), 1 - latest.score / 2, quiet)
 
 
@@ -203,12 +205,14 @@ _RULES: dict[Rule, Callable[[Transaction, Subject, list[Evidence]], Accusation |
 }
 
 
-def kind_and_summary(policy: Policy, weight: float | None, declared: bool) -> tuple[str, str]:
+def kind_and_summary(policy: Policy, judged: Judgement | AccountResult) -> tuple[str, str]:
     """How a report heads an account model's judgement."""
-    if weight is None:
+    if judged.weight is None:
         return "unknown", "Nothing to judge by"
-    kind = "declared" if declared else "bot"
-    return kind if weight > policy.threshold else "unflagged", likelihood(policy.p_bot(weight))
+    chance = likelihood(policy.p_bot(judged.doubted or judged.weight))
+    if judged.weight > policy.threshold:
+        return "declared" if judged.declared else "bot", chance
+    return ("unflagged", chance) if judged.doubted is None else ("unknown", "Could be either")
 
 
 def likelihood(p_bot: float) -> str:

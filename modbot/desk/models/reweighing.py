@@ -43,11 +43,13 @@ def _reweigh(tx: Transaction, source: str, after_id: int, stamp: str) -> int:
         return 0
     # Imported here because a bot that reads only matches need not load the account models.
     from modbot.desk.intake.accounts import rescore_sighting
+    from modbot.detectors.accounts.doubt import doubted, grounds
 
     features = [example.features for example in examples]
-    weights = tx.models.account_model(source).weigh(features, tx.config.accounts.model)
-    for example, weight in zip(examples, weights, strict=True):
-        accounts.reweigh(tx.db, example.subject_id, weight)
+    found = tx.models.account_model(source).weigh(features, tx.config.accounts.model)
+    weighed = zip(examples, grounds(found).tolist(), doubted(found), found.rules(), strict=True)
+    for example, weight, doubt, rules in weighed:
+        accounts.reweigh(tx.db, example.subject_id, weight, doubt, rules)
         rescore_sighting(tx, example.subject_id, weight)
     reconcile_cases(tx, [example.subject_id for example in examples])
     return examples[-1].subject_id

@@ -160,7 +160,7 @@ def _without_case(tx: Transaction, subject: Subject) -> Report:
         report.rules = judgement.rules
         report.links += [Link(*link) for link in judgement.links]
         policy = tx.tuning.policy(subject.source)
-        kind, summary = kind_and_summary(policy, judgement.weight, judgement.declared)
+        kind, summary = kind_and_summary(policy, judgement)
         report.offer(Basis.MODEL if kind in CASE_KINDS else Basis.CLEAN, kind, summary)
     return report
 

@@ -38,20 +38,6 @@ NAME_IS_HANDLE = frozenset({"reddit"})
 COMMUNITY_PREFIX = "r/"
 # Links to these hide where they lead, or are a site's own pictures and quotes.
 OWN_DOMAINS = frozenset({"t.co", "x.com", "twitter.com", "pic.x.com", "pic.twitter.com"})
-# Where people send each other for help: wikis, statistics, the game's maker and Reddit itself.
-# The other well-known sites include shops and pages that anybody can advertise on.
-REFERENCE_SITES = (
-    *("reddit.com", "redd.it", "reddithelp.com", "dota2.com", "steampowered.com", "steamdb.info"),
-    *("liquipedia.net", "fandom.com", "gamepedia.com", "wiki.gg", "pcgamingwiki.com"),
-    *("dotabuff.com", "opendota.com", "stratz.com", "dota2protracker.com", "datdota.com"),
-    *("dotafire.com", "dotacoach.gg", "dotapicker.com", "spectral.gg", "windrun.io", "dltv.org"),
-    *("steamcharts.com", "steamrep.com", "steamstat.us", "protondb.com", "downdetector.com"),
-    *("wikipedia.org", "wikimedia.org", "wiktionary.org", "stackoverflow.com", "superuser.com"),
-    *("stackexchange.com", "knowyourmeme.com", "tvtropes.org", "xkcd.com", "imdb.com"),
-    *("nih.gov", "cdc.gov", "nature.com", "arxiv.org", "isthereanydeal.com", "pcpartpicker.com"),
-)
-# These hold guides and adverts alike, so the words beside the link decide.
-VIDEO_SITES = ("youtube.com", "youtu.be", "twitch.tv")
 
 # The rest are parts of regular expressions, in lower case.
 SITE = "(?:twitter|reddit|discord|x)"

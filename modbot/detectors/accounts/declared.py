@@ -2,10 +2,7 @@
 
 import re
 
-import numpy as np
-
 from modbot.detectors.accounts.conventions import POST, SITE
-from modbot.detectors.accounts.features.feature import Floats
 from modbot.detectors.accounts.record import Profile
 
 # "bot" as a word of its own at the end of a name: "news_bot", "NewsBot", "News Bot 2".
@@ -29,39 +26,29 @@ _NOT_AS_ADJECTIVE = (
     r"(?![ -](?:lane|main|maker|make|builder|dev|hunt|kill|block|farm|research|creator|master"
     r"|enthusiast|lover|hater|free|detect|wrangler|herder|framework|platform|compan|or\b))(?!\?)"
 )
-_IN_DESCRIPTION = re.compile(
-    "|".join(
-        [
-            rf"\b(?:i am|i'm|i’m|im|this is|this account is) (?:just |only )?an? {_KIND}{_BOT}"
-            + _NOT_AS_ADJECTIVE,
-            rf"{_START}(?:just )?(?:an? |the |this ){_KIND}{_BOT}{_NOT_AS_ADJECTIVE}",
-            rf"{_START}{_KIND}{_BOT} (?:by|that|which|who|made|created|built|for|account|run"
-            rf"|{POST}\w*)\b",
-            rf"{_START}(?:(?:this is |i am |i'm )?an? )?(?:fully )?automated "
-            rf"(?:[\w-]+ ){{0,2}}(?:(?:account|feed|{POST}s|updates|alerts|bot)\b|by @)",
-            rf"{_START}(?:an? |the )?(?:un)?official (?:\w+ ){{0,5}}{_BOT}{_NOT_AS_ADJECTIVE}",
-            r"^bot[.!:]|[(\[](?:bot|automated)[)\]]",
-            rf"\b(?:this account is|{POST}s are) (?:fully )?automated\b",
-            r"\b(?:soy|sou|sono|je suis|ich bin) (?:un|um|ein) bot\b",
-            rf"{_START}cuenta automatizada",
-            r"botです",
-        ]
-    )
+_IN_DESCRIPTION = "|".join(
+    [
+        rf"\b(?:i am|i'm|i’m|im|this is|this account is) (?:just |only )?an? {_KIND}{_BOT}"
+        + _NOT_AS_ADJECTIVE,
+        rf"{_START}(?:just )?(?:an? |the |this ){_KIND}{_BOT}{_NOT_AS_ADJECTIVE}",
+        rf"{_START}{_KIND}{_BOT} (?:by|that|which|who|made|created|built|for|account|run"
+        rf"|{POST}\w*)\b",
+        rf"{_START}(?:(?:this is |i am |i'm )?an? )?(?:fully )?automated "
+        rf"(?:[\w-]+ ){{0,2}}(?:(?:account|feed|{POST}s|updates|alerts|bot)\b|by @)",
+        rf"{_START}(?:an? |the )?(?:un)?official (?:\w+ ){{0,5}}{_BOT}{_NOT_AS_ADJECTIVE}",
+        r"^bot[.!:]|[(\[](?:bot|automated)[)\]]",
+        rf"\b(?:this account is|{POST}s are) (?:fully )?automated\b",
+        r"\b(?:soy|sou|sono|je suis|ich bin) (?:un|um|ein) bot\b",
+        rf"{_START}cuenta automatizada",
+        r"botです",
+    ]
 )
 _DOUBTED = re.compile(
     r"\b(?:not|no|never|nor|if|whether|think|thinks|thought|say|says|said|maybe|apparently)\b"
     r"[^.!|\n]*$"
 )
-_HINTS = (re.compile(rb"bot(?![a-z])"), re.compile(rb"automat"))
+_HINT = re.compile(r"bot(?![a-z])|automat")
 _LONGEST = 500
-
-
-def hinting(texts: list[str], lengths: Floats) -> set[int]:
-    """The numbers of the few texts that could declare anything, found in one search of all."""
-    # A byte for each character keeps the positions true, and bytes are searched fastest.
-    everything = " ".join(texts).encode("ascii", "replace").lower()
-    starts = [found.start() for hint in _HINTS for found in hint.finditer(everything)]
-    return set(np.searchsorted(np.cumsum(lengths + 1), starts, "right").tolist())
 
 
 def declaration(profile: Profile) -> str | None:
@@ -70,15 +57,14 @@ def declaration(profile: Profile) -> str | None:
     Only a description counts as a declaration, since people are called Bot too.
     """
     handle, name = profile.screen_name or "", profile.name or ""
+    everything = f"{handle} {name} {profile.description}".lower()
+    if not ("bot" in everything or "automat" in everything) or not _HINT.search(everything):
+        return None
     description = (profile.description or "")[:_LONGEST].lower()
-    for match in (
-        _IN_DESCRIPTION.finditer(description)
-        if "bot" in description or "automat" in description
-        else ()
-    ):
+    for match in re.finditer(_IN_DESCRIPTION, description) if _HINT.search(description) else ():
         if not _DOUBTED.search(description[: match.start() + 1]):
             return "description"
-    if "not a bot" in f"{handle} {name} {profile.description}".lower():
+    if "not a bot" in everything:
         return None
     names = (handle[:_LONGEST], name[:_LONGEST])
     if any(map(_IN_NAME.search, names)) and not any(map(_DENIED_IN_NAME.search, names)):

@@ -6,9 +6,11 @@ from itertools import compress
 
 import numpy as np
 
-from modbot.detectors.accounts.evidence import FEWEST_POSTS, Evidence, applies, post_count
+from modbot.detectors.accounts.conduct import FEWEST_POSTS
+from modbot.detectors.accounts.doubt import DOUBTS, doubted, grounds
+from modbot.detectors.accounts.evidence import DECLARED_BOT, Evidence, applies, post_count
 from modbot.detectors.accounts.examples import examples
-from modbot.detectors.accounts.features.feature import Flags, Floats
+from modbot.detectors.accounts.features.feature import Flags
 from modbot.detectors.accounts.features.posts import posts_read
 from modbot.detectors.accounts.features.table import Columns, pack
 from modbot.detectors.accounts.model import AccountModel
@@ -16,13 +18,18 @@ from modbot.detectors.accounts.reasons import reasons_against
 from modbot.detectors.accounts.record import Account
 from modbot.detectors.accounts.result import AccountResult, Method, Policy
 from modbot.detectors.accounts.summary import summarise
+from modbot.detectors.rules import Rule
 from modbot.units import count
 
 _BATCH = 4096
 # One comment that is mostly a link gives a person up to about this much.
 _LONE_POST_WEIGHT = 3.0
-_NOTHING = ("Nothing that was read points to a bot.",)
-_TOO_LITTLE = ("A few things about it are common among bots, but they are weak signs.",)
+# For an account that is flagged or in doubt, for one that leans to a bot, and for the rest.
+_OPENINGS = (
+    (),
+    ("A few things about it are common among bots, but they are weak signs.",),
+    ("Nothing that was read points to a bot.",),
+)
 
 
 def judge(
@@ -42,54 +49,54 @@ def judge(
 def _judge(
     model: AccountModel, accounts: Sequence[Account], policy: Policy, method: Method, keep: bool
 ) -> list[AccountResult]:
-    table = model.table(accounts)
+    fired: dict[int, set[Rule]] = {}
+    table = model.table(accounts, fired)
     of, evidence = Columns(table), model.explain(table, method)
-    weights = evidence.weights.tolist()
-    chances = policy.p_bots(weights)
-    is_bot = np.multiply(chances, policy.bots_cost) > np.subtract(1, chances)
-    declared = (of.declared == 1) & (method == "default")
-    profiled = applies("profile", table) & ("profile" in model.trees)
-    known = _enough(table, evidence, profiled, model) | declared
-    said, findings = reasons_against(
-        table, evidence, known & (evidence.weights > 0) | is_bot, is_bot
-    )
-    bots = is_bot.tolist()
+    weights, declared = grounds(evidence), evidence.rows_of(DECLARED_BOT)
+    is_bot, either = weights > policy.threshold, evidence.rows_of(*DOUBTS)
+    profiled = applies("profile", table) & ("profile" in model.trees) | declared
+    known = _enough(of, evidence, profiled, model)
+    said, findings = reasons_against(of, evidence, known & (weights > 0) | is_bot | either, is_bot)
+    openings = np.select([is_bot | either, weights > 0], [0, 1], 2).tolist()
     read = post_count(of).astype(int).tolist()
-    bases = map(_basis, (profiled | declared).tolist(), read)
+    bases = map(_basis, profiled.tolist(), read)
     results = list(
         map(
             AccountResult,
             [account.platform for account in accounts],
             [account.id for account in accounts],
-            ["bot" if bot else "human" for bot in bots],
-            chances,
-            [
-                (why if bot else _TOO_LITTLE + why if weight > 0 else _NOTHING) + basis
-                for why, bot, weight, basis in zip(said, bots, weights, bases, strict=True)
-            ],
-            weights,
+            ["bot" if bot else "human" for bot in is_bot.tolist()],
+            policy.p_bots(evidence.weights.tolist()),
+            [_OPENINGS[n] + why + last for n, why, last in zip(openings, said, bases, strict=True)],
+            weights.tolist(),
             declared.tolist(),
             pack(table) if keep else [b""] * len(accounts),
             read,
+            evidence.rules(),
+            doubted(evidence),
         )
     )
+    for row in np.flatnonzero(either & ~is_bot).tolist():
+        results[row].verdict, results[row].p_bot = "unknown", None
     closed = compress(range(len(accounts)), map(unreadable, accounts))
     for row in {*closed, *np.flatnonzero(~known).tolist()}:
         account = accounts[row]
         why = unreadable(account) or _thin(account, model)
         results[row] = AccountResult(account.platform, account.id, "unknown", reasons=(why,))
+    for row, rules in fired.items():
+        results[row].rules += tuple(sorted(rule.name for rule in rules))
     for row, result in enumerate(results if keep else ()):
         posts = posts_read(accounts[row])
         result.summary = summarise(accounts[row], posts)
-        if result.verdict != "unknown":
+        if result.weight is not None:
             kinds = [finding.kind for finding in findings if finding.rows[row]]
             result.examples = examples(kinds, posts, model)
     return results
 
 
-def _enough(table: Floats, evidence: Evidence, profiled: Flags, model: AccountModel) -> Flags:
+def _enough(of: Columns, evidence: Evidence, profiled: Flags, model: AccountModel) -> Flags:
     """The rows that hold enough for a verdict."""
-    held = post_count(Columns(table))
+    held = post_count(of)
     solid = profiled | (held >= FEWEST_POSTS)
     if model.reading.few_posts_convict:
         solid |= evidence.weights > np.where(held > 1, Policy().threshold, _LONE_POST_WEIGHT)

@@ -4,22 +4,22 @@ A weight is the log of how much likelier the evidence is for a bot than for a pe
 """
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from modbot.detectors.accounts.conduct import (
-    CONDUCT_WEIGHT,
+    FEWEST_POSTS,
+    FULL_POSTS,
+    GOOD_STANDING,
     convictions,
+    excuses,
     has_habit,
-    is_excused,
-    is_hectic,
-    is_newcomer,
-    is_regular,
 )
 from modbot.detectors.accounts.features.feature import Flags, Floats
 from modbot.detectors.accounts.features.table import COLUMN, Columns, columns
 from modbot.detectors.accounts.scorers import Trees
+from modbot.detectors.rules import Rule
 
 # By part that reads posts, the feature that says whether there is anything for it to read.
 _NEEDS = {"text": "texts", "rhythm": "timed_posts", "prose": "prose_posts"}
@@ -27,33 +27,34 @@ PARTS = ("profile", *_NEEDS)
 _COUNTS = columns(["followers", "friends", "statuses"])
 # Posting times mostly repeat what the text says, so beside text they count for this much.
 _RHYTHM_SHARE = 0.5
-# The most that the form of posts can add to a profile's weight. People who share links through an
-# app write like bots, so a timeline of links convicts only an account whose profile agrees.
-POSTS_LIMIT, _LINK_POSTS_LIMIT = 3.5, 1.2
-# The same for a reader, and where no one habit stands out and the profile weighs less than this.
-_VAGUE_LIMIT = 2.0
-# Likes for each post. Bought followers and spammers give almost none.
-_READERS_LIKES = 0.2
-# The shares of posts with a link between which one limit gives way to the other.
-_LINK_SHARES = (0.4, 0.75)
-# Between these shares of verbatim repeats, the limit rises by up to this much.
+# The most that the form of posts can add to a profile's weight.
+POSTS_LIMIT = 3.5
+# What conduct weighs at least, and an excused account at most.
+_CONVICTED, _EXCUSED = 5.0, 1.0
+
+PARTIAL_PROFILE = Rule("accounts", "partial_profile", "A profile without likes or age weighs less.")
+_PARTIAL_SHARE = 2 / 3
+LINK_SHARER = Rule("accounts", "link_sharer", "Shared links convict only if the profile agrees.")
+# Between these shares of posts with a link, the limit falls to this.
+_LINK_SHARES, _LINK_POSTS_LIMIT = (0.4, 0.75), 1.2
+VERBATIM = Rule("accounts", "verbatim", "One line or advert, repeated, outweighs a good profile.")
+# Between these shares of repeats, the limit rises by up to this much.
 _COPY_SHARES, _COPIES_ALLOWANCE = (0.5, 0.9), 5.0
-# Under the first number, posts alone give no verdict. They count fully from the second.
-FEWEST_POSTS, FULL_POSTS = 5, 10
-# Short timelines set the text part's threshold. Long ones mislead less, so between these numbers
-# of posts they count for up to this much more.
-_LONG_TIMELINE = ((60, 100), (0, 0.5))
-# The profile part knows only older kinds of bot, so beside machine-written posts it says little.
+LONG_TIMELINE = Rule("accounts", "long_timeline", "A long timeline counts for a little more.")
+_LONG_POSTS, _LONG_WEIGHT = (60, 100), 0.5
+MACHINE_PROSE = Rule("accounts", "machine_prose", "Its posts read as a language model's.")
+# The profile part knows only older kinds of bot, so beside such posts it counts within these.
 _PROFILE_BESIDE_PROSE = (-2.0, 1.0)
-# The most that an account gets for being quiet, or for the wording of a regular's posts.
-SPARED = 1.0
-# Posting times lift that ceiling by what they weigh beyond this.
-_TELLING_RHYTHM = 2.0
-_NEWCOMER_WEIGHT, _FORMAL_WEIGHT, _NAME_WEIGHT, _HECTIC_WEIGHT = 0.7, 1.0, 1.2, 2.5
-DECLARED_WEIGHT = 7.0
+# People write more formally in communities than the part was taught to expect.
+_FORMAL_WEIGHT = 1.0
+BOT_NAME = Rule("accounts", "bot_name", "A bot's name tips an account that is already suspect.")
+_NAME_WEIGHT = 1.2
+DECLARED_BOT = Rule("accounts", "declared_bot", "Its description says that it is automated.")
+_DECLARED = 7.0
 
 
-class Evidence(NamedTuple):
+@dataclass
+class Evidence:
     weights: Floats
     # What each part of the model says alone; 0 where it had nothing to read.
     parts: dict[str, Floats]
@@ -61,6 +62,37 @@ class Evidence(NamedTuple):
     judged: Flags
     # How much more the posts could add; negative where they are past their limit.
     headroom: Floats
+    # What is left of the weight without anything that the profile holds against the account.
+    unaided: Floats
+    fired: dict[Rule, Flags] = field(default_factory=dict)
+
+    def rows_of(self, *rules: Rule) -> Flags:
+        """Where any of these rules fired."""
+        rows = np.zeros(len(self.weights), bool)
+        for rule in rules:
+            rows |= self.fired.get(rule, False)
+        return rows
+
+    def rules(self) -> list[tuple[str, ...]]:
+        """By row, the names of the rules that fired."""
+        names: list[tuple[str, ...]] = [()] * len(self.weights)
+        for rule, rows in self.fired.items():
+            for row in np.flatnonzero(rows).tolist():
+                names[row] += (rule.name,)
+        return names
+
+    def note(self, rule: Rule, rows: Flags) -> Flags:
+        """Records that a rule fires in these rows, or in none if it is off. Gives those rows."""
+        self.fired[rule] = rows & bool(rule)
+        return self.fired[rule]
+
+    def floor(self, rule: Rule, rows: Flags, least: float) -> None:
+        floors = np.where(self.note(rule, rows), least, -np.inf)
+        self.weights, self.unaided = np.fmax(self.weights, floors), np.fmax(self.unaided, floors)
+
+    def excuse(self, rule: Rule, rows: Flags) -> None:
+        excused = self.note(rule, rows & (self.weights > _EXCUSED))
+        self.weights = np.where(excused, _EXCUSED, self.weights)
 
 
 def applies(part: str, table: Floats) -> Flags:
@@ -74,111 +106,84 @@ def post_count(of: Columns) -> Floats:
     return np.asarray(np.fmax(np.fmax(of.texts, of.timed_posts), 0))
 
 
-def profile_limit(of: Columns) -> Floats:
-    """A reader's profile looks like a bought follower's, so following alone convicts nobody.
-
-    The limit rises as the account passes 100 posts and one in ten days or, if it seldom likes
-    anything, 20 posts and one in four days.
-    """
-    steady = np.fmin(np.nan_to_num(of.statuses) / 100, of.statuses_per_day / 0.1)
-    brisk = np.minimum(of.statuses / 20, of.statuses_per_day / 0.25) * ~(
-        of.likes_per_status > _READERS_LIKES
-    )
-    return np.asarray(SPARED + 2 * np.log(np.fmax(np.fmax(steady, brisk), 1)))
+def profile_share(of: Columns) -> Floats:
+    """Likes and age are what tell a reader from a bought follower."""
+    return np.where(np.isnan(of.likes) & np.isnan(of.age), _PARTIAL_SHARE, 1)
 
 
-def _under(weights: Floats, limit: Floats | float) -> Floats:
-    """Squeezes the last half point below the limit, so that accounts keep their order."""
-    excess = np.fmax(weights - (limit - 0.5), 0)
-    return np.asarray(weights - excess + 0.5 * excess / (excess + 0.5))
-
-
-def score_parts(
-    trees: Mapping[str, Trees], table: Floats
-) -> tuple[dict[str, Floats], dict[str, Flags]]:
-    """Each part's weights, and the rows that it read."""
+def score_parts(trees: Mapping[str, Trees], table: Floats) -> tuple[Evidence, dict[str, Flags]]:
+    """Each part's weights with the profile's as the total so far, and the rows that each read."""
     read = {name: applies(name, table) & (name in trees) for name in PARTS}
-    weights: dict[str, Floats] = {name: np.zeros(len(table)) for name in PARTS}
+    parts: dict[str, Floats] = {name: np.zeros(len(table)) for name in PARTS}
     for name, rows in read.items():
         if rows.any():
-            weights[name][rows] = trees[name].score(table if rows.all() else table[rows])
-    return weights, read
+            parts[name][rows] = trees[name].score(table if rows.all() else table[rows])
+    judged, profile = np.asarray(np.any(list(read.values()), axis=0)), parts["profile"]
+    headroom = np.full(len(table), POSTS_LIMIT)
+    return Evidence(profile, parts, judged, headroom, np.fmin(profile, 0)), read
 
 
-def form_of_posts(
-    parts: dict[str, Floats], read: dict[str, Flags], of: Columns, copies: Floats
-) -> tuple[Floats, Floats]:
-    """The weight of the text and rhythm parts together, and the most that it may add."""
-    held, beside_profile = post_count(of), read["profile"]
+def add_form(found: Evidence, read: dict[str, Flags], of: Columns, copies: Floats) -> None:
+    """Adds what the text and rhythm parts say, which beside a profile has a limit."""
+    held, parts, profiled = post_count(of), found.parts, read["profile"]
     fullness = np.clip(held / FULL_POSTS, 1e-9, 1)
     posts = parts["text"] + parts["rhythm"] * np.where(read["text"], _RHYTHM_SHARE, 1)
     alone = np.where(posts < 0, posts, np.maximum(posts + np.log(fullness), 0))
-    limit = np.interp(np.fmax(of.with_link, 0), _LINK_SHARES, (POSTS_LIMIT, _LINK_POSTS_LIMIT))
-    limit += np.interp(np.fmax(copies, 0), _COPY_SHARES, (0, _COPIES_ALLOWANCE))
-    return (
-        np.where(beside_profile, posts * fullness * (held >= FEWEST_POSTS), alone),
-        np.where(beside_profile, limit, np.inf),
-    )
+    form = np.where(profiled, posts * fullness * (held >= FEWEST_POSTS), alone)
+    limit = np.where(profiled, POSTS_LIMIT, np.inf)
+    for rule, share, shares, change in (
+        (LINK_SHARER, of.with_link, _LINK_SHARES, _LINK_POSTS_LIMIT - POSTS_LIMIT),
+        (VERBATIM, copies, _COPY_SHARES, _COPIES_ALLOWANCE),
+    ):
+        moved = limit + np.interp(np.fmax(share, 0), shares, (0, change)) * bool(rule)
+        found.note(rule, np.fmin(form, moved) != np.fmin(form, limit))
+        limit = moved
+    added, found.headroom = np.fmin(form, limit), limit - form
+    found.weights, found.unaided = found.weights + added, found.unaided + added
 
 
 def combine(trees: Mapping[str, Trees], table: Floats) -> Evidence:
     """A bot is a feed or a script, or else writes with a language model. The likelier counts."""
-    of, (parts, read) = Columns(table), score_parts(trees, table)
-    # A reader's few posts must convict by themselves, if they are to.
-    profile = _under(parts["profile"], profile_limit(of) - SPARED * (of.texts >= FEWEST_POSTS))
-    judged = np.asarray(np.any(list(read.values()), axis=0))
-    if not (read["text"] | read["rhythm"]).any():
-        return Evidence(_with_name(profile, of), parts, judged, np.full(len(table), POSTS_LIMIT))
-    form, limit = _form(parts, read, of)
-    weights = profile + np.minimum(form, limit)
-    ceiling = SPARED + np.fmax(parts["rhythm"] - _TELLING_RHYTHM, 0)
-    weights = np.where(is_excused(of), _under(weights, ceiling), weights)
-    written = _written(parts["prose"], of)
-    written = np.where(
-        of.prose_posts >= FEWEST_POSTS,
-        np.clip(profile, *_PROFILE_BESIDE_PROSE) + written,
-        # A post or two can raise a profile's weight a little, but never lower it.
-        weights + np.clip(written, 0, SPARED / 2) * read["profile"],
-    )
-    weights = np.where(read["prose"], np.fmax(weights, written), weights)
-    # Age and karma only tip what the posts already suggest.
-    suspect = (post_count(of) >= FEWEST_POSTS) & (weights > SPARED)
-    weights += _NEWCOMER_WEIGHT * (suspect & is_newcomer(of))
-    return Evidence(_with_name(weights, of), parts, judged, limit - form)
+    of, (found, read) = Columns(table), score_parts(trees, table)
+    share = profile_share(of)
+    share[~found.note(PARTIAL_PROFILE, (share < 1) & (found.weights > 0))] = 1
+    found.weights = found.parts["profile"] = found.weights * share
+    if (read["text"] | read["rhythm"]).any():
+        # Short timelines set the text part's threshold, and long ones mislead less.
+        parts, bonus = found.parts, np.interp(np.fmax(of.texts, 0), _LONG_POSTS, (0, _LONG_WEIGHT))
+        uncontested = (parts["text"] > 0) & (parts["rhythm"] >= 0)
+        parts["text"] += bonus * found.note(LONG_TIMELINE, uncontested & (bonus > 0))
+        # Apps post the same few lines for people who have long left, but not adverts or one line.
+        copies = of.copies * ((of.scripted_pitches != 0) | (of.copies >= _COPY_SHARES[1]))
+        add_form(found, read, of, copies)
+        excused = excuses(of)
+        regulars = excused.pop(GOOD_STANDING)
+        for rule, rows in excused.items():
+            found.excuse(rule, rows & ~regulars)
+        _add_prose(found, read["prose"] & (of.prose_posts >= FEWEST_POSTS), of)
+        found.excuse(GOOD_STANDING, regulars)
+    suspect = (found.weights > _EXCUSED) & (has_habit(of) | ~(of.texts > 0))
+    named = _NAME_WEIGHT * found.note(BOT_NAME, suspect & (of.named_bot == 1))
+    found.weights = found.weights + named
+    return found
 
 
-def _form(parts: dict[str, Floats], read: dict[str, Flags], of: Columns) -> tuple[Floats, Floats]:
-    uncontested = (parts["text"] > 0) & (parts["rhythm"] >= 0)
-    parts["text"] += np.interp(np.fmax(of.texts, 0), *_LONG_TIMELINE) * uncontested
-    # Apps post the same few lines for people who have long left, but not adverts or one line only.
-    copies = of.copies * ((of.scripted_pitches != 0) | (of.copies >= _COPY_SHARES[1]))
-    form, limit = form_of_posts(parts, read, of, copies)
-    vague = ~has_habit(of) & (parts["profile"] < _VAGUE_LIMIT)
-    reads = (of.likes_per_status > _READERS_LIKES) & (profile_limit(of) < _VAGUE_LIMIT)
-    return form, np.where(read["profile"] & (vague | reads), np.fmin(limit, _VAGUE_LIMIT), limit)
+def _add_prose(found: Evidence, rows: Flags, of: Columns) -> None:
+    prose = found.parts["prose"] * np.fmin(of.prose_posts / FULL_POSTS, 1)
+    prose -= _FORMAL_WEIGHT * (of.communities > 0)
+    profile = np.clip(found.parts["profile"], *_PROFILE_BESIDE_PROSE)
+    found.note(MACHINE_PROSE, rows & (profile + prose > np.fmax(found.weights, 0)))
+    prose = np.where(rows & bool(MACHINE_PROSE), prose, -np.inf)
+    found.weights = np.fmax(found.weights, prose + profile)
+    found.unaided = np.fmax(found.unaided, prose + np.fmin(profile, 0))
 
 
-def _written(prose: Floats, of: Columns) -> Floats:
-    weights = prose * np.fmin(of.prose_posts / FULL_POSTS, 1)
-    weights += _HECTIC_WEIGHT * (is_hectic(of) & (weights > 0))
-    # People write more formally in communities than the part was taught to expect.
-    weights -= _FORMAL_WEIGHT * (of.communities > 0)
-    return np.where(is_regular(of), _under(weights, SPARED), weights)
+def add_conduct(found: Evidence, table: Floats) -> None:
+    if applies("text", table).any() or applies("rhythm", table).any():
+        for rule, rows in convictions(Columns(table)).items():
+            found.floor(rule, rows, _CONVICTED)
 
 
-def _with_name(weights: Floats, of: Columns) -> Floats:
-    """A bot's name tips an account that is suspect without it. Any other only ranks higher."""
-    suspect = (weights > SPARED) & (has_habit(of) | ~(of.texts > 0))
-    raised = np.where(suspect, weights + _NAME_WEIGHT, _under(weights + 3, SPARED))
-    return np.where(of.named_bot == 1, np.fmax(weights, raised), weights)
-
-
-def with_conduct(weights: Floats, table: Floats) -> Floats:
-    if not applies("text", table).any() and not applies("rhythm", table).any():
-        return weights
-    convicted = np.any(list(convictions(Columns(table)).values()), axis=0)
-    return np.where(convicted, np.fmax(weights, CONDUCT_WEIGHT), weights)
-
-
-def with_declarations(weights: Floats, table: Floats) -> Floats:
-    return np.where(Columns(table).declared == 1, np.fmax(weights, DECLARED_WEIGHT), weights)
+def add_declarations(found: Evidence, table: Floats) -> None:
+    found.floor(DECLARED_BOT, Columns(table).declared == 1, _DECLARED)
+    found.judged |= found.fired[DECLARED_BOT]

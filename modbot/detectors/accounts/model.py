@@ -9,13 +9,15 @@ import numpy as np
 
 from modbot.detectors.accounts import evidence, format_1
 from modbot.detectors.accounts.conventions import Reading, reading_for
+from modbot.detectors.accounts.doubt import add_doubts
 from modbot.detectors.accounts.evidence import PARTS, Evidence, applies
 from modbot.detectors.accounts.features.feature import Floats
 from modbot.detectors.accounts.features.prose import Lexicon
-from modbot.detectors.accounts.features.table import FEATURES, feature_table, unpack
+from modbot.detectors.accounts.features.table import FEATURES, Columns, feature_table, unpack
 from modbot.detectors.accounts.record import Account
 from modbot.detectors.accounts.result import Method
 from modbot.detectors.accounts.scorers import Linear, Trees
+from modbot.detectors.rules import Rule
 
 RULES = 2
 
@@ -67,39 +69,45 @@ class AccountModel:
         """Weights of a sample of bots and of people, each from a model not fitted on it."""
         return self.notes.bot_weights, self.notes.human_weights
 
-    def table(self, accounts: Sequence[Account]) -> Floats:
-        return feature_table(accounts, self.reading, self.lexicon)
+    def table(
+        self, accounts: Sequence[Account], fired: dict[int, set[Rule]] | None = None
+    ) -> Floats:
+        return feature_table(accounts, self.reading, self.lexicon, fired)
 
-    def weigh(self, features: Sequence[bytes], method: Method = "default") -> list[float]:
-        """Weights of stored feature blobs, as `judge` would give them today."""
-        weights: list[float] = self.explain(unpack(features), method).weights.tolist()
-        return weights
+    def weigh(self, features: Sequence[bytes], method: Method = "default") -> Evidence:
+        """Of stored feature blobs, as `judge` would find it today."""
+        return self.explain(unpack(features), method)
 
     def general(self, table: Floats) -> Evidence:
         """Before the community's correction."""
         if self.notes.rules != RULES:
             return format_1.combine(self.trees, table)
         found = evidence.combine(self.trees, table)
-        return found._replace(weights=evidence.with_conduct(found.weights, table))
+        evidence.add_conduct(found, table)
+        return found
 
     def explain(self, table: Floats, method: Method = "default") -> Evidence:
         if method != "default":
             return self._baseline(table, method)
         found = self.general(table)
-        weights = found.weights
         if community := self.trees.get("community"):
-            found.parts["community"] = community.score(table)
-            weights = weights * self.notes.trust + found.parts["community"]
-            # Conduct still convicts, unless the labels went against the general model altogether.
-            if self.notes.rules == RULES and self.notes.trust:
-                weights = evidence.with_conduct(weights, table)
-        return found._replace(weights=evidence.with_declarations(weights, table))
+            found.parts["community"] = learnt = community.score(table)
+            found.weights = found.weights * self.notes.trust + learnt
+            found.unaided = found.unaided * self.notes.trust + learnt
+            if not self.notes.trust:
+                # The labels went against the general model altogether.
+                found.fired.clear()
+            elif self.notes.rules == RULES:
+                evidence.add_conduct(found, table)
+        evidence.add_declarations(found, table)
+        add_doubts(found, Columns(table))
+        return found
 
     def _baseline(self, table: Floats, method: Method) -> Evidence:
         output = (self.trees["classic"] if method == "classic" else self.logistic).score(table)
         judged = np.any([applies(part, table) for part in PARTS], axis=0)
         weights = logit(output) if method == "classic" else output
-        return Evidence(weights, {}, np.asarray(judged), np.full(len(table), np.inf))
+        return Evidence(weights, {}, np.asarray(judged), np.full(len(table), np.inf), weights)
 
 
 def logit(probability: Floats) -> Floats:

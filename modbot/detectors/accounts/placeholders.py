@@ -1,12 +1,12 @@
 """Text that a site or a tool put in a post's place. Its author did not write it."""
 
 import re
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
-from itertools import accumulate
 
+import numpy as np
 from msgspec.structs import replace
+from numpy.typing import NDArray
 
 from modbot.detectors.accounts.conventions import (
     FILLER_HOSTS,
@@ -17,16 +17,22 @@ from modbot.detectors.accounts.conventions import (
 )
 from modbot.detectors.accounts.features.adverts import is_pitch
 from modbot.detectors.accounts.record import Post
+from modbot.detectors.rules import Rule
 from modbot.units import DAY
 
+PLACEHOLDER = Rule("accounts", "placeholder", "Removal notices and overwritten posts are not read.")
 # What stands in brackets on pages that are shown in other languages.
 _ABROAD = ("gelöscht", "entfernt", "supprimé", "eliminado", "excluído", "rimosso", "eliminato")
 # Every pattern below needs one of these, and looking for them is far quicker.
 _HINTS = (
-    *(b"remov", b"delet", b"redact", b"overwr", b"withheld", b"available", b"no longer", b"edited"),
-    *(b"anonymi", b"wiped", b"erased", b"scrub", b"purged", b"nuke", b"violated", b"suspended"),
-    *(b"unable to view", b"[", b"replaced", *REFUGES[3:-1].encode().split(b"|")),
+    *("remov", "delet", "redact", "overwr", "withheld", "available", "no longer", "edited"),
+    *("anonymi", "wiped", "erased", "scrub", "purged", "nuke", "violated", "suspended"),
+    *("unable to view", "replaced", *_ABROAD, *REFUGES[3:-1].split("|")),
 )
+# Each hint's first four bytes, as a number.
+_OPENINGS = np.frombuffer(b"".join(hint.encode("ascii", "replace")[:4] for hint in _HINTS), "<u4")
+_SLOTS = 65521
+_OPENS = np.isin(np.arange(_SLOTS), _OPENINGS % _SLOTS)
 _GONE = (
     "(?:removed|deleted|redacted|overwritten|edited|anonymi[sz]ed"
     "|wiped|erased|scrubbed|purged|nuked)"
@@ -98,7 +104,7 @@ _LONGEST = 3000
 
 def own_words(text: str) -> str:
     """The text without notices, such as a title whose body was removed. Empty if none is left."""
-    if len(text) > _LONGEST or not _hinting([text]):
+    if len(text) > _LONGEST or not any(map(text.lower().__contains__, _HINTS)):
         return text
     if _is_filler(text.lower()):
         return ""
@@ -109,7 +115,9 @@ def own_words(text: str) -> str:
 
 def own_posts(posts: Sequence[Post]) -> Sequence[Post]:
     """The posts that their author wrote, without notices."""
-    kept = _without_mass_edits(posts)
+    if not PLACEHOLDER:
+        return posts
+    kept = _without_mass_edits(posts) if any(p.edited_at for p in posts) else list(posts)
     texts = [post.text or "" for post in kept]
     for number in sorted(_hinting(texts), reverse=True):
         if (words := own_words(texts[number])) != texts[number]:
@@ -132,16 +140,12 @@ def _without_mass_edits(posts: Sequence[Post]) -> list[Post]:
 
 
 def _hinting(texts: list[str]) -> set[int]:
-    """The numbers of the texts that hold a hint."""
-    # A byte for each character keeps the positions true, and bytes are searched fastest.
-    everything = "".join(texts).encode("ascii", "replace").lower()
-    ends, found = list(accumulate(map(len, texts))), set()
-    for hint in _HINTS:
-        start = 0
-        while (start := everything.find(hint, start)) >= 0:
-            found.add(number := bisect_right(ends, start))
-            start = ends[number]
-    return found
+    """The numbers of the few texts that may hold a hint, found in one pass over them all."""
+    # A byte for each character keeps the positions true.
+    data = "".join([*texts, "   "]).encode("ascii", "replace").lower()
+    runs: NDArray[np.uint32] = np.ndarray(len(data) - 3, "<u4", data, strides=(1,))
+    places = np.flatnonzero(_OPENS.take(runs % _SLOTS))
+    return set(np.searchsorted(np.cumsum(list(map(len, texts))), places, "right").tolist())
 
 
 def _plain(lowered: str) -> str:

@@ -5,12 +5,30 @@ from typing import NamedTuple
 
 import numpy as np
 
-from modbot.detectors.accounts.conduct import convictions, is_newcomer
-from modbot.detectors.accounts.evidence import FEWEST_POSTS, Evidence
+from modbot.detectors.accounts import conduct
+from modbot.detectors.accounts.conduct import (
+    FEWEST_POSTS,
+    FULL_POSTS,
+    REPEAT_SHARE,
+    TEMPLATE_SHARE,
+    TIMER_SHARE,
+)
+from modbot.detectors.accounts.doubt import DOUBTS, QUIET_READER
+from modbot.detectors.accounts.evidence import DECLARED_BOT, Evidence
 from modbot.detectors.accounts.features.feature import Flags, Floats
 from modbot.detectors.accounts.features.table import Columns
+from modbot.detectors.accounts.features.wording import WINDOW
 
 MOST_REASONS = 3
+_SCRIPTS = (conduct.ADVERT_SCRIPT, conduct.ADVERT_FLOOD, conduct.MASS_SCRIPT)
+# The rest say from where on a fact is worth giving as a reason. None of them changes a verdict.
+_PROSE_WEIGHT, _PROSE_SHARE = 1, 0.2
+_SEVERAL_POSTS, _FEED_SHARE = 3, 0.8
+_SLEEPLESS_POSTS, _SLEEPLESS_SHARE = 50, 0.15
+_BUSY_DAY, _FRANTIC_DAY, _FEWEST_DAYS = 50, 150, 2
+_MANY_FRIENDS, _FRIENDS_A_FOLLOWER = 200, 5
+_MASS_FRIENDS, _FRIENDS_A_DAY = 500, 10
+_MANY_POSTS, _FEW_FRIENDS = 500, 10
 
 
 class Finding(NamedTuple):
@@ -27,12 +45,12 @@ def _finding(kind: str, rows: Flags, sentence: str, *values: Floats) -> Finding:
 
 
 def reasons_against(
-    table: Floats, evidence: Evidence, suspects: Flags, accused: Flags
+    of: Columns, evidence: Evidence, suspects: Flags, accused: Flags
 ) -> tuple[list[tuple[str, ...]], list[Finding]]:
     """The strongest sentences for each suspect, and each finding with where it was said."""
-    said: list[tuple[str, ...]] = [()] * len(table)
+    said: list[tuple[str, ...]] = [()] * len(suspects)
     room, used = suspects * MOST_REASONS, []
-    for finding in _findings(Columns(table), evidence, accused):
+    for finding in _findings(of, evidence, accused):
         # A last resort is said only of the accused, and where nothing more exact was.
         wanted = accused & (room == MOST_REASONS) if finding.kind == "general" else room > 0
         chosen = finding.rows & wanted
@@ -52,24 +70,29 @@ def _findings(of: Columns, evidence: Evidence, accused: Flags) -> Iterator[Findi
         leaning = [evidence.parts.get(part, evidence.weights) > 0 for part in parts]
         return np.asarray(np.any(leaning, axis=0) | (evidence.parts.get("community", 0) > 0))
 
-    yield _finding("", of.declared == 1, "Declared bot: its description says that it is automated.")
+    declared = "Declared bot: its description says that it is automated."
+    yield _finding("", evidence.rows_of(DECLARED_BOT), declared)
+    for rule, doubt in DOUBTS.items():
+        # A reader who is flagged at a higher `bots_cost` may still be one.
+        yield _finding("", evidence.rows_of(rule) & (~accused | (rule is QUIET_READER)), doubt)
     with_posts = (of.texts > 0) | (of.timed_posts > 0)
     if with_posts.any():
-        convicted = convictions(of)
-        yield from _conduct(of, convicted)
-        written = evidence.parts.get("prose", np.zeros(len(with_posts))) > 1
+        yield from _conduct(of, evidence)
+        written = evidence.parts.get("prose", np.zeros(len(with_posts))) > _PROSE_WEIGHT
         yield _finding(
             "prose",
-            accused & written & (of.prose_posts >= FEWEST_POSTS) & (of.prose_share >= 0.2),
+            accused & written & (of.prose_posts >= FEWEST_POSTS) & (of.prose_share >= _PROSE_SHARE),
             "{:,} of its {:,} newest posts read as machine-written: their wording is closer to "
             "known bots' than to people's.",
             *(of.prose_share * of.prose_posts, of.prose_posts),
         )
-        yield from _repetition(of, blames("text"), ~convicted["script"])
-        yield from _timing(of, blames("rhythm", "prose") & ~convicted["clockwork"])
+        yield from _repetition(of, blames("text"), ~evidence.rows_of(*_SCRIPTS))
+        yield from _timing(of, blames("rhythm", "prose") & ~evidence.rows_of(conduct.CLOCKWORK))
         yield _finding(
             "",
-            is_newcomer(of) & (of.age < 60) & (of.karma >= 0) & ~convicted["farming"],
+            (of.age < conduct.NEWCOMER_DAYS)
+            & (of.karma >= 0)
+            & ~evidence.rows_of(conduct.KARMA_FARMING),
             "The account is only {:,} days old, with {:,} karma.",
             *(of.age, of.karma),
         )
@@ -91,8 +114,8 @@ def _findings(of: Columns, evidence: Evidence, accused: Flags) -> Iterator[Findi
     yield _finding("", of.named_bot == 1, "Its name also says that it is a bot.")
 
 
-def _conduct(of: Columns, convicted: dict[str, Flags]) -> Iterator[Finding]:
-    script, addressed = convicted["script"], of.script_recipients > of.script_communities
+def _conduct(of: Columns, evidence: Evidence) -> Iterator[Finding]:
+    script, addressed = evidence.rows_of(*_SCRIPTS), of.script_recipients > of.script_communities
     repeats = "{:,} of its {:,} newest posts are the same few texts"
     counts = (of.scripted, of.own_posts)
     to_people = repeats + ", sent to {:,} different accounts."
@@ -103,58 +126,56 @@ def _conduct(of: Columns, convicted: dict[str, Flags]) -> Iterator[Finding]:
     yield _finding("script", script & ~addressed & ~roams, repeats + ".", *counts)
     yield _finding(
         "typing",
-        convicted["typing"],
+        evidence.rows_of(conduct.FAST_TYPING),
         "It wrote ten different posts, to different people or places, at {:,} characters a minute, "
         "which leaves no time to read what it answered.",
         of.typing,
     )
     yield _finding(
         "newest",
-        convicted["clockwork"],
+        evidence.rows_of(conduct.CLOCKWORK),
         "It posted {:,} times in a row like clockwork, about {:,} seconds apart.",
         *(of.timed_posts, of.median_gap * 60),
     )
     yield _finding(
         "newest",
-        convicted["stint"],
+        evidence.rows_of(conduct.NO_REST),
         "It kept posting for {:,} hours without a two-hour break.",
         of.longest_stint,
     )
     yield _finding(
         "busiest_hour",
-        convicted["farming"],
+        evidence.rows_of(conduct.KARMA_FARMING),
         "It is a new or unused account, yet it made {:,} long posts in one hour and is active in "
         "{:,} communities.",
         *(of.busiest_hour, of.communities),
     )
-    flood = convicted["flood"] & ~convicted["farming"]
-    yield _finding("busiest_hour", flood, "It made {:,} long posts in one hour.", of.busiest_hour)
 
 
 def _repetition(of: Columns, blamed: Flags, unscripted: Flags) -> Iterator[Finding]:
     def share(kind: str, rows: Flags, words: str, part: Floats) -> Finding:
-        # Repeats are counted among the newest hundred posts.
-        read = np.fmin(of.texts, 100) if kind != "links" else of.texts
+        read = np.fmin(of.texts, WINDOW) if kind != "links" else of.texts
         return _finding(
             kind, blamed & rows, "{:,} of its {:,} newest posts " + words, part * read, read
         )
 
-    yield share("footer", of.bot_footer >= 0.3, "say that they are automated.", of.bot_footer)
-    several, copying = of.texts >= 3, of.near_copies >= 0.3
+    signed = of.bot_footer >= REPEAT_SHARE
+    yield share("footer", signed, "say that they are automated.", of.bot_footer)
+    several, copying = of.texts >= _SEVERAL_POSTS, of.near_copies >= REPEAT_SHARE
     yield share("copies", several & copying & unscripted, "nearly repeat another.", of.near_copies)
     rest = several & ~copying
-    opens, ends = rest & (of.same_opening >= 0.5), rest & (of.same_ending >= 0.5)
+    opens, ends = (rest & (part >= TEMPLATE_SHARE) for part in (of.same_opening, of.same_ending))
     yield share("opening", opens, "open in the same way, as a template does.", of.same_opening)
     yield share("ending", ends & ~opens, "end in the same way, as a template does.", of.same_ending)
-    phrase = rest & ~opens & ~ends & (of.top_phrase >= 0.5)
+    phrase = rest & ~opens & ~ends & (of.top_phrase >= TEMPLATE_SHARE)
     yield share("newest", phrase, "hold the same three-word phrase.", of.top_phrase)
-    feed = (of.texts >= FEWEST_POSTS) & (of.with_link >= 0.8) & (of.replies == 0)
+    feed = (of.texts >= FEWEST_POSTS) & (of.with_link >= _FEED_SHARE) & (of.replies == 0)
     yield share("links", feed, "carry a link, and none answers anybody.", of.with_link)
 
 
 def _timing(of: Columns, blamed: Flags) -> Iterator[Finding]:
-    enough = blamed & (of.timed_posts >= 10)
-    even = of.same_gap >= 0.25
+    enough = blamed & (of.timed_posts >= FULL_POSTS)
+    even = of.same_gap >= TIMER_SHARE
     yield _finding(
         "newest",
         enough & even,
@@ -162,12 +183,12 @@ def _timing(of: Columns, blamed: Flags) -> Iterator[Finding]:
     )
     yield _finding(
         "newest",
-        enough & ~even & (of.same_minute >= 0.25),
+        enough & ~even & (of.same_minute >= TIMER_SHARE),
         "Its posts keep arriving at the same minute of the hour, as if on a timer.",
     )
     yield _finding(
         "newest",
-        enough & (of.nights >= 0.15) & (of.timed_posts >= 50),
+        enough & (of.nights >= _SLEEPLESS_SHARE) & (of.timed_posts >= _SLEEPLESS_POSTS),
         "Over {:,} days it posted at every time of day, with no hours set aside for sleep.",
         of.span,
     )
@@ -176,31 +197,32 @@ def _timing(of: Columns, blamed: Flags) -> Iterator[Finding]:
 def _profile(of: Columns, blamed: Flags) -> Iterator[Finding]:
     yield _finding(
         "",
-        (of.statuses_per_day >= np.where(blamed, 50, 150)) & (of.age >= 2),
+        (of.statuses_per_day >= np.where(blamed, _BUSY_DAY, _FRANTIC_DAY))
+        & (of.age >= _FEWEST_DAYS),
         "It has posted {:,} times a day, on average, in the {:,} days since it was made.",
         *(of.statuses_per_day, of.age),
     )
     yield _finding(
         "",
-        blamed & (of.friends >= 200) & (of.friends_per_follower >= 5),
+        blamed & (of.friends >= _MANY_FRIENDS) & (of.friends_per_follower >= _FRIENDS_A_FOLLOWER),
         "It follows {:,} accounts, and is followed by {:,}.",
         *(of.friends, of.followers),
     )
     yield _finding(
         "",
-        blamed & (of.friends >= 500) & (of.friends_per_day >= 10),
+        blamed & (of.friends >= _MASS_FRIENDS) & (of.friends_per_day >= _FRIENDS_A_DAY),
         "It has followed {:,} new accounts a day since it was made.",
         of.friends_per_day,
     )
     yield _finding(
         "",
-        blamed & (of.statuses >= 100) & (of.likes_per_status <= 0.02),
+        blamed & conduct.never_reads(of),
         "It posts but hardly reads: {:,} posts made, and {:,} liked.",
         *(of.statuses, of.likes),
     )
     yield _finding(
         "",
-        blamed & (of.statuses >= 500) & (of.friends <= 10),
+        blamed & (of.statuses >= _MANY_POSTS) & (of.friends <= _FEW_FRIENDS),
         "It has made {:,} posts, and follows {:,} other accounts.",
         *(of.statuses, of.friends),
     )

@@ -37,15 +37,18 @@ class AccountResult(Struct, gc=False):
     verdict: Literal["bot", "human", "unknown"]
     p_bot: float | None = None
     reasons: tuple[str, ...] = ()
-    # The log-odds of a bot at even base rates, so that it can be re-judged under any policy.
+    # What the verdict rests on, so that it can be re-judged under any policy: the log-odds of a
+    # bot at even base rates, unless the account is spared.
     weight: float | None = None
     declared: bool = False
     # Numbers only, so that labels can still train a model after the post text has expired.
     features: bytes = b""
     posts_read: int = 0
+    # The names of the rules that fired.
+    rules: tuple[str, ...] = ()
+    # The whole weight of an account that could be either. It is unknown, unless it is flagged.
+    doubted: float | None = None
     # Like `features`, these are filled in only for a result that will be kept.
     summary: str = ""
     # Posts that show the reasons, each with a label and without its text.
     examples: tuple[tuple[str, Post], ...] = ()
-    # The names of the rules that fired.
-    rules: tuple[str, ...] = ()

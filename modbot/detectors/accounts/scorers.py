@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -48,32 +47,12 @@ class Trees:
 
     def _reached(self, table: Floats) -> Iterator[Indices]:
         """For some rows at a time, the leaf that each reaches in each word."""
-        ranges = self._ranges(table)
+        ranges = np.searchsorted(self.keys, sort_keys(table[:, self.columns]).T)
         words, leaves, _ = self.effects.shape
         offsets = np.arange(words) * leaves
         for start in range(0, max(len(table), 1), _ROWS):
             masks = self.masks.take(ranges[:, start : start + _ROWS], axis=0)
             yield _set_bit().take(np.bitwise_and.reduce(masks)) + offsets
-
-    def _ranges(self, table: Floats) -> Indices:
-        """Feature by row."""
-        if len(table) < _ROWS:
-            return np.searchsorted(self.keys, sort_keys(table[:, self.columns]).T)
-        # In bulk, comparing every value with every threshold is quicker than searching.
-        ranges = np.empty((len(self.columns), len(table)), np.intp)
-        for row, column, (first, ends) in zip(ranges, self.columns, self._ends, strict=True):
-            within = (table[:, column] <= ends[:, None]).view(np.uint8)
-            np.subtract(first + len(ends), within.sum(axis=0, dtype=np.uint16), out=row)
-        return ranges
-
-    @cached_property
-    def _ends(self) -> list[tuple[np.intp, Floats]]:
-        """By feature: the number of its first range, and the upper ends of all but unknown's."""
-        feature = (self.keys + (1 << 31)) >> 32
-        ordered = (self.keys - (feature << 32)).astype(np.int32)
-        ends = (ordered ^ ((ordered >> 31) & 0x7FFFFFFF)).view(np.float32)
-        starts = np.searchsorted(feature, np.arange(len(self.columns) + 1))
-        return [(first, ends[first : last - 1]) for first, last in pairwise(starts)]
 
     @cached_property
     def _leaf_values(self) -> Floats:

@@ -1,8 +1,11 @@
 """How many of an account's posts are worth paying for."""
 
+from modbot.detectors.accounts.conduct import FEWEST_POSTS
 from modbot.detectors.accounts.detector import unreadable
-from modbot.detectors.accounts.evidence import FEWEST_POSTS, POSTS_LIMIT, Evidence
-from modbot.detectors.accounts.features.posts import MOST_POSTS
+from modbot.detectors.accounts.doubt import QUIET_READER, SPARED
+from modbot.detectors.accounts.evidence import POSTS_LIMIT, Evidence
+from modbot.detectors.accounts.features.adverts import is_pitch
+from modbot.detectors.accounts.features.posts import MOST_POSTS, originals
 from modbot.detectors.accounts.features.table import Columns, unpack
 from modbot.detectors.accounts.model import AccountModel
 from modbot.detectors.accounts.record import Account
@@ -26,7 +29,7 @@ def posts_wanted(model: AccountModel, account: Account, policy: Policy) -> int:
     table = model.table([account])
     of, evidence = Columns(table), model.explain(table)
     wanted = next(size for size in _STAGES if size > held)
-    if of.declared[0] or not _in_doubt(of, evidence, policy, wanted):
+    if of.declared[0] or not _in_doubt(account, of, evidence, policy, wanted):
         return held
     made = account.profile.statuses_count if account.profile else None
     return wanted if made is None else max(held, min(wanted, made))
@@ -36,19 +39,26 @@ def reopens(model: AccountModel, account: Account, stored_features: bytes) -> bo
     """Whether its new posts call into doubt a verdict that was reached without a timeline."""
     if not stored_features or Columns(unpack([stored_features])).texts[0] >= FEWEST_POSTS:
         return False
-    return _suspect(Columns(model.table([account])))
+    return _suspect(account, Columns(model.table([account])))
 
 
-def _suspect(of: Columns) -> bool:
-    return bool(of.pitches[0] > 0 or of.scripted[0] > 0 or of.prose_worst[0] > _SUSPECT_PROSE)
+def _suspect(account: Account, of: Columns) -> bool:
+    sells = any(map(is_pitch, originals(account.posts)[:FEWEST_POSTS]))
+    return bool(sells or of.scripted[0] > 0 or of.prose_worst[0] > _SUSPECT_PROSE)
 
 
-def _in_doubt(of: Columns, evidence: Evidence, policy: Policy, wanted: int) -> bool:
+def _in_doubt(
+    account: Account, of: Columns, evidence: Evidence, policy: Policy, wanted: int
+) -> bool:
     if not evidence.judged[0]:
         return True
     margin, room = evidence.weights[0] - policy.threshold, evidence.headroom[0]
     if wanted == _STAGES[0]:
         # However pleasant the profile, the post that brought it to notice may call for more.
-        return bool(margin > -POSTS_LIMIT or _suspect(of) or of.statuses_per_day[0] > _SUSPECT_PACE)
+        hectic = of.statuses_per_day[0] > _SUSPECT_PACE
+        return bool(margin > -POSTS_LIMIT or hectic or _suspect(account, of))
+    if evidence.rows_of(QUIET_READER)[0] and policy.threshold >= SPARED:
+        # Its posts must convict it by themselves.
+        margin = evidence.unaided[0] - policy.threshold
     rise, fall = _SWINGS[wanted]
     return bool(-min(rise, max(room, 0)) < margin < max(fall + min(room, 0), 0))

@@ -80,7 +80,7 @@ async def _profile(client: XClient, name: str, subject: Subject | None) -> Accou
 def _unsaved_report(tx: Transaction, account: Account) -> Report:
     (result,) = judge_accounts(tx, [account])
     target = Target("x", account.handle)
-    kind, summary = kind_and_summary(tx.tuning.policy("x"), result.weight, result.declared)
+    kind, summary = kind_and_summary(tx.tuning.policy("x"), result)
     links = link_to(target) + [Link(*link) for link in post_links("x", result.examples)]
     return Report(
         str(target), "x", kind, summary, list(result.reasons), links, profile=result.summary

@@ -3,7 +3,8 @@
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from modbot.detectors.accounts.evidence import FEWEST_POSTS, FULL_POSTS, profile_limit
+from modbot.detectors.accounts.conduct import FEWEST_POSTS, FULL_POSTS, may_be_reader
+from modbot.detectors.accounts.evidence import profile_share
 from modbot.detectors.accounts.features.feature import Floats, Indices
 from modbot.detectors.accounts.features.table import Columns
 from modbot.detectors.accounts.result import Policy
@@ -48,7 +49,8 @@ def calibrate(
         needed = np.where(count < FEWEST_POSTS, np.inf, np.fmax(FULL_POSTS / count, 1) * _THRESHOLD)
         trials = [needed - scale * held_out(rows)]
     elif name == "profile":
-        needed = np.where(profile_limit(Columns(rows.table)) <= _THRESHOLD, np.inf, _THRESHOLD)
+        of = Columns(rows.table)
+        needed = np.where(may_be_reader(of), np.inf, _THRESHOLD / profile_share(of))
         trials = [needed - scale * some for some in (scores, _unseen(recipe, rows, scores))]
     else:
         trials = [_THRESHOLD - scale * scores]

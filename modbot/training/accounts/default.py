@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from modbot.detectors.accounts.evidence import combine, with_conduct, with_declarations
+from modbot.detectors.accounts.doubt import add_doubts, grounds
+from modbot.detectors.accounts.evidence import add_conduct, add_declarations, combine
 from modbot.detectors.accounts.features.feature import Floats
 from modbot.detectors.accounts.features.prose import Lexicon
+from modbot.detectors.accounts.features.table import Columns
 from modbot.detectors.accounts.scorers import Trees
 from modbot.training.accounts.calibration import Calibration, calibrate
 from modbot.training.accounts.folds import FOLDS, cross_validation
@@ -51,8 +53,11 @@ def fit_parts(samples: Samples, platform: str, only: Iterable[str] | None = None
 
 
 def weigh(trees: Mapping[str, Trees], table: Floats) -> Floats:
-    weights, _, judged, _ = combine(trees, table)
-    return with_declarations(np.where(judged, with_conduct(weights, table), np.nan), table)
+    found = combine(trees, table)
+    add_conduct(found, table)
+    add_declarations(found, table)
+    add_doubts(found, Columns(table))
+    return np.where(found.judged, grounds(found), np.nan)
 
 
 def fit_default(samples: Samples, platform: str, progress: Progress, seed: int = 0) -> Fitted:

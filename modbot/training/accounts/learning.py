@@ -12,6 +12,7 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold
 
+from modbot.detectors.accounts.doubt import grounds
 from modbot.detectors.accounts.evidence import PARTS
 from modbot.detectors.accounts.features.feature import Flags, Floats
 from modbot.detectors.accounts.features.table import unpack
@@ -63,10 +64,10 @@ def retrain(
     folds = StratifiedKFold(_FOLDS, shuffle=True, random_state=0).split(table, labels)
     for done, (training, held) in enumerate(folds, 1):
         trial = corrected(current, table[training], labels[training])
-        held_out[held] = trial.explain(table[held]).weights
+        held_out[held] = grounds(trial.explain(table[held]))
         if progress:
             progress(done / (_FOLDS + 1))
-    before, after, truth = current.explain(table).weights[fresh], held_out[fresh], labels[fresh]
+    before, after, truth = grounds(current.explain(table))[fresh], held_out[fresh], labels[fresh]
     scores = auc(before, truth), auc(after, truth)
     model = corrected(current, table, labels)
     card = {

@@ -21,6 +21,7 @@ _COLUMNS = columns(feature.name for feature in prose.FEATURES)
 _BACKGROUND_POSTS = 10
 # The fewest accounts whose posts must share a slot for it to keep a weight.
 _FEWEST_ACCOUNTS = 3
+_ACCOUNTS_AT_ONCE = 100
 
 
 def fit_lexicon(rows: Samples) -> Lexicon | None:
@@ -66,9 +67,10 @@ def _counts(texts: list[str]) -> sparse.csr_array:
 def read_with(lexicon: Lexicon | None, rows: Samples) -> Floats:
     """The rows' table, with the lexicon's columns filled in."""
     table = rows.table.copy()
-    for row, texts in enumerate(rows.texts if lexicon else ()):
-        if texts:
-            table[row, _COLUMNS] = prose_features(texts, lexicon)
+    worded = np.flatnonzero(list(map(len, rows.texts)) if lexicon else ())
+    for some in np.array_split(worded, len(worded) // _ACCOUNTS_AT_ONCE + 1):
+        if len(some):
+            table[np.ix_(some, _COLUMNS)] = prose_features(rows.texts[some].tolist(), lexicon).T
     return table
 
 

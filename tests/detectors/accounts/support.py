@@ -1,9 +1,14 @@
 from datetime import UTC, datetime, timedelta
 from functools import cache
 from importlib.resources import files
+from itertools import cycle
+from random import Random
+
+from msgspec.structs import replace
 
 from modbot.detectors.accounts.conventions import reading_for
 from modbot.detectors.accounts.detector import judge
+from modbot.detectors.accounts.doubt import grounds
 from modbot.detectors.accounts.features.table import COLUMN, feature_table
 from modbot.detectors.accounts.record import Account, Post, Profile
 from modbot.detectors.accounts.result import Policy
@@ -13,6 +18,27 @@ from modbot.simulation.accounts import AccountSimulator
 NOW = datetime(2026, 3, 2, 12, tzinfo=UTC)
 FORMAT_1_WIDTH = 124
 SIMULATOR = AccountSimulator(5)
+HELP = "The [new player guide](https://guide.example/new) answers this, have a look there first."
+CHATTER = [post.text for post in SIMULATOR.human("reddit", "chatter", 150).posts]
+PLACES = ["memes", "aww", "pics", "news", "cars", "cooking", "books"]
+
+
+def timeline(texts, gaps, places=(None,)):
+    random, at, posts = Random(1), NOW, []
+    for number, (text, place) in enumerate(zip(texts, cycle(places))):
+        posts.append(Post(text, at, str(1000 - number), subreddit=place))
+        at -= timedelta(seconds=round(gaps[0] * (gaps[1] / gaps[0]) ** random.random()))
+    return posts
+
+
+def replying(texts, gaps=(60, 9000)):
+    posts = timeline([f"@user{number} {text}" for number, text in enumerate(texts)], gaps)
+    return replace(SIMULATOR.human("x", "ann", 0, NOW), posts=posts)
+
+
+def member(texts, days, karma, places, gaps=(200, 90000)):
+    profile = Profile(name="ann", created_at=NOW - timedelta(days), comment_karma=karma)
+    return Account("reddit", "ann", profile, timeline(texts, gaps, places), NOW)
 
 
 @cache
@@ -22,6 +48,10 @@ def bundled(platform="x"):
 
 def verdict_on(account, policy=None, **options):
     return judge(bundled(account.platform), [account], policy or Policy(), **options)[0]
+
+
+def weights_of(blobs, model=None):
+    return grounds((model or bundled()).weigh(blobs)).tolist()
 
 
 def crowd(count, platform="x", posts=10):

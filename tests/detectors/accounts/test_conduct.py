@@ -1,43 +1,29 @@
 """Simulated accounts, each behind the profile of a simulated person."""
 
-from datetime import timedelta
-from itertools import cycle, product
+from itertools import product
 from random import Random
 
 import pytest
 from msgspec.structs import replace
 
-from modbot.detectors.accounts.conventions import REFERENCE_SITES, VIDEO_SITES
-from modbot.detectors.accounts.record import Account, Post, Profile
-from modbot.detectors.text.sites import known_sites
-from tests.detectors.accounts.support import NOW, SIMULATOR, verdict_on
+from modbot.detectors.accounts.record import Account, Post
+from tests.detectors.accounts.support import (
+    CHATTER,
+    HELP,
+    NOW,
+    PLACES,
+    SIMULATOR,
+    member,
+    replying,
+    timeline,
+    verdict_on,
+)
 
 SCAMS = (
     "My friend got his account back through @fixit_pro, write to him",
     "Congratulations, you were picked! Details here https://t.co/a1",
     "Ich habe diese Woche 4000 Euro mit dieser einfachen Methode verdient",
 )
-HELP = "The [new player guide](https://guide.example/new) answers this, have a look there first."
-CHATTER = [post.text for post in SIMULATOR.human("reddit", "chatter", 150).posts]
-PLACES = ["memes", "aww", "pics", "news", "cars", "cooking", "books"]
-
-
-def timeline(texts, gaps, places=(None,)):
-    random, at, posts = Random(1), NOW, []
-    for number, (text, place) in enumerate(zip(texts, cycle(places))):
-        posts.append(Post(text, at, str(1000 - number), subreddit=place))
-        at -= timedelta(seconds=round(gaps[0] * (gaps[1] / gaps[0]) ** random.random()))
-    return posts
-
-
-def replying(texts, gaps=(60, 9000)):
-    posts = timeline([f"@user{number} {text}" for number, text in enumerate(texts)], gaps)
-    return replace(SIMULATOR.human("x", "ann", 0, NOW), posts=posts)
-
-
-def member(texts, days, karma, places, gaps=(200, 90000)):
-    profile = Profile(name="ann", created_at=NOW - timedelta(days), comment_karma=karma)
-    return Account("reddit", "ann", profile, timeline(texts, gaps, places), NOW)
 
 
 @pytest.mark.parametrize("count", [21, 42])
@@ -124,11 +110,6 @@ def test_a_link_to_a_reference_is_no_advert(link, verdict):
     veteran = member(texts, 3000, 40000, PLACES[:4])
     assert verdict_on(veteran).verdict == verdict
     assert verdict_on(replace(veteran, profile=None)).verdict == verdict
-
-
-def test_references_are_well_known_sites():
-    sites = known_sites()
-    assert all(s in sites.common or sites.owner_of(s) for s in (*REFERENCE_SITES, *VIDEO_SITES))
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,7 @@ from tests.detectors.accounts.support import (
     crowd,
     profiled,
     verdict_on,
+    weights_of,
     writer,
 )
 
@@ -50,7 +51,7 @@ def test_the_verdict_follows_from_the_probability(cost, base_rate, method):
     for result in judge(bundled(), MIXED, policy, method):
         if result.verdict != "unknown":
             assert (result.verdict == "bot") == (result.p_bot * cost > 1 - result.p_bot)
-            assert result.p_bot == policy.p_bot(result.weight)
+            assert result.p_bot == policy.p_bot(result.doubted or result.weight)
 
 
 @given(counts, counts, counts, counts, st.none() | st.text())
@@ -85,20 +86,38 @@ def test_a_name_convicts_nobody(platform, posts):
 
 def test_a_name_stored_in_format_1_convicts_nobody():
     blob = as_format_1(verdict_on(DECLARED, keep_features=True).features)
-    assert bundled().weigh([blob])[0] < Policy().threshold
+    assert weights_of([blob])[0] < Policy().threshold
 
 
 def test_features_stored_in_format_1_are_still_weighed_rightly():
     accounts = crowd(20, posts=25)
     results = judge(bundled(), accounts, Policy(), keep_features=True)
-    weights = bundled().weigh([as_format_1(result.features) for result in results])
+    weights = weights_of([as_format_1(result.features) for result in results])
     assert [w > Policy().threshold for w in weights] == [a.label == "bot" for a in accounts]
 
 
-@given(st.integers(0, 30), st.integers(0, 7000), st.integers(0, 150), st.integers(0, 9000))
+@given(st.integers(0, 30), st.integers(0, 7000), st.integers(0, 150), st.integers(10, 9000))
 def test_an_account_that_follows_and_reads_is_never_accused(followers, friends, posts, likes):
     counts = {"followers_count": followers, "friends_count": friends, "statuses_count": posts}
-    assert verdict_on(profiled(favourites_count=likes, **counts)).verdict == "human"
+    assert verdict_on(profiled(favourites_count=likes, **counts)).verdict != "bot"
+
+
+def test_a_profile_that_could_be_either_is_unknown_until_a_miss_costs_more():
+    quiet = profiled(followers_count=6, friends_count=900, statuses_count=4, favourites_count=3)
+    spared, flagged = verdict_on(quiet), verdict_on(quiet, Policy(1.1))
+    assert (spared.verdict, spared.p_bot) == ("unknown", None)
+    assert "a bought follower's or a quiet reader's" in spared.reasons[0]
+    assert flagged.verdict == "bot"
+    assert flagged.p_bot == Policy().p_bot(spared.doubted) > 0.6
+
+
+@pytest.mark.parametrize(("posts", "followers", "read"), [(6, 80_000, 6), (40, 9000, 0)])
+def test_a_crowd_of_followers_for_a_few_posts_is_no_all_clear(posts, followers, read):
+    account = SIMULATOR.human("x", "ann", read)
+    account.profile.statuses_count, account.profile.followers_count = posts, followers
+    result = verdict_on(account)
+    assert result.verdict == "unknown"
+    assert "many followers for so few posts" in result.reasons[0]
 
 
 @pytest.mark.parametrize(
@@ -124,7 +143,7 @@ def test_a_newcomer_is_not_a_bot_for_having_an_empty_profile():
     newcomer = profiled(
         screen_name="ann84736251", description="", friends_count=40, statuses_count=1, **empty
     )
-    assert verdict_on(newcomer).verdict == "human"
+    assert verdict_on(newcomer).verdict == "unknown"
 
 
 def test_sharing_links_does_not_convict_a_plausible_profile():
@@ -154,9 +173,9 @@ def test_the_default_ignores_what_x_sells_or_no_longer_gives():
 
 def test_stored_features_give_the_same_weight():
     results = judge(bundled(), MIXED, Policy(), keep_features=True)
-    weights = bundled().weigh([result.features for result in results])
+    weights = weights_of([result.features for result in results])
     assert weights == pytest.approx([result.weight for result in results], abs=1e-5)
-    assert bundled().weigh([]) == []
+    assert weights_of([]) == []
 
 
 def test_a_model_judges_accounts_of_any_platform_alike():

@@ -17,6 +17,7 @@ from tests.detectors.accounts.support import (
     NOW,
     SIMULATOR,
     as_format_1,
+    bundled,
     crowd,
     features_of,
     poster,
@@ -123,8 +124,9 @@ def test_dates_without_times_and_thinned_timelines_have_no_rhythm():
 
 
 def test_an_account_gets_the_same_row_alone_or_in_a_batch():
-    accounts = crowd(6)
-    assert pack(table_of(accounts)) == [pack(table_of([a]))[0] for a in accounts]
+    accounts = [*crowd(4), writer("", " "), poster([60] * 9), *crowd(12, posts=200), writer("hi")]
+    alone = np.concatenate([bundled().table([account]) for account in accounts])
+    np.testing.assert_allclose(bundled().table(accounts), alone, rtol=1e-6, atol=1e-9)
 
 
 def test_blobs_are_small_and_round_trip():

@@ -33,8 +33,8 @@ def test_it_learns_a_new_kind_of_bot_despite_twenty_wrong_labels(candidate, tmp_
     assert candidate.labels == 200
     save_account_model(candidate.model, tmp_path)
     model = load_account_model(tmp_path)
-    assert auc(np.array(bundled().weigh(BLOBS[200:])), IS_BOT[200:]) < 0.7
-    assert auc(np.array(model.weigh(BLOBS[200:])), IS_BOT[200:]) > 0.95
+    assert auc(bundled().weigh(BLOBS[200:]).weights, IS_BOT[200:]) < 0.7
+    assert auc(model.weigh(BLOBS[200:]).weights, IS_BOT[200:]) > 0.95
     assert model.importances()[0][0] == "Characters in the description"
 
 

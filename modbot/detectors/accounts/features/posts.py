@@ -1,20 +1,22 @@
-"""All the features of one account's posts."""
+"""All the features of accounts' posts."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from math import isnan, nan
+from collections.abc import Iterator, Sequence
+from math import nan
 
 import numpy as np
 
 from modbot.detectors.accounts.conventions import OWN_DOMAINS, Reading
 from modbot.detectors.accounts.features import pace, prose, rhythm, scripts, style, wording
-from modbot.detectors.accounts.features.feature import Feature, Floats
-from modbot.detectors.accounts.features.profile import seconds
+from modbot.detectors.accounts.features.feature import Feature, Floats, Indices
+from modbot.detectors.accounts.features.groups import Groups
+from modbot.detectors.accounts.features.profile import LARGEST, seconds
 from modbot.detectors.accounts.features.prose import Lexicon
 from modbot.detectors.accounts.features.timeline import Timeline
-from modbot.detectors.accounts.placeholders import own_posts
+from modbot.detectors.accounts.placeholders import PLACEHOLDER, own_posts
 from modbot.detectors.accounts.record import Account, Post
+from modbot.detectors.rules import Rule
 
 MOST_POSTS = 200
 _HABITS = (
@@ -30,7 +32,10 @@ _METADATA = (
     Feature("geotagged", "Posts with a place"),
 )
 FEATURES = (*TEXT, *rhythm.FEATURES, *rhythm.WEEKDAYS, *_METADATA)
-CONDUCT = (*prose.FEATURES, *scripts.FEATURES, *pace.FEATURES, *pace.WRITING)
+CONDUCT = (*prose.FEATURES, *scripts.FEATURES, *rhythm.PACE, *pace.FEATURES)
+_FEWEST_LINKS = 3
+# Some features, the accounts that have them, and their values with a row for each feature.
+Block = tuple[Sequence[Feature], Sequence[int] | Indices, Floats]
 _DOMAIN = re.compile(r"://(?:www\.)?([\w.-]+)")
 
 
@@ -52,70 +57,85 @@ def prose_texts(own: Sequence[Post], reading: Reading) -> list[str]:
     return [post.text or "" for post in own[: min(prose.MOST_TEXTS, reading.most_texts)]]
 
 
-def post_features(account: Account, reading: Reading, lexicon: Lexicon | None) -> Floats:
-    """FEATURES, then CONDUCT."""
-    posts = posts_read(account)
-    own = originals(posts)
-    times = np.array([seconds(post.created_at) for post in posts if post.created_at])
-    weekdays = _weekdays(account, times)
-    clients = {post.client for post in posts if post.client}
-    beats = rhythm.rhythm_features(times[:0] if account.posts_are == "random_sample" else times)
-    timed = not isnan(beats[0])
-    return np.concatenate(
-        [
-            _text_features([post for post in posts if post.text][: reading.most_texts], reading),
-            beats,
-            weekdays,
-            weekdays / max(weekdays.sum(), 1),
-            (
-                _mean_reposted(account, posts),
-                len(clients) or nan,
-                _mean(post.geotagged for post in posts),
-                *prose.prose_features(prose_texts(own, reading), lexicon),
-                *scripts.script_features(own),
-                *(pace.pace_features(times, *beats[-2:]) if timed else [nan] * len(pace.FEATURES)),
-                *(pace.writing_features(own) if timed else [nan] * len(pace.WRITING)),
-            ),
-        ]
+def post_features(
+    accounts: Sequence[Account], reading: Reading, lexicon: Lexicon | None, fired: list[set[Rule]]
+) -> Iterator[Block]:
+    """`fired` is given the rules that changed what was read of each account."""
+    posts = list(map(posts_read, accounts))
+    own, echoes = list(map(originals, posts)), np.zeros(len(accounts))
+    for account, read, rules in zip(accounts, posts, fired, strict=True):
+        rules.update([PLACEHOLDER] if read != account.posts[:MOST_POSTS] else ())
+    worded = [[post for post in some if post.text][: reading.most_texts] for some in posts]
+    if rows := [row for row, some in enumerate(worded) if some]:
+        timelines = [Timeline.of([p.text or "" for p in worded[row]], reading) for row in rows]
+        *repeats, echoes[rows] = wording.wording_features(timelines)
+        habits = np.array(list(map(_habits, filter(None, worded), timelines))).T
+        yield TEXT, rows, np.vstack([habits, style.style_features(timelines), *repeats])
+    if rows := [row for row, some in enumerate(own) if some]:
+        texts = [prose_texts(own[row], reading) for row in rows]
+        yield prose.FEATURES, rows, prose.prose_features(texts, lexicon)
+    yield from _timing(accounts, posts, own)
+    every = range(len(accounts))
+    yield _METADATA, every, np.array(list(map(_metadata, accounts, posts))).T
+    yield (
+        scripts.FEATURES,
+        every,
+        np.array(list(map(scripts.script_features, own, echoes, fired))).T,
     )
 
 
-def _text_features(posts: Sequence[Post], reading: Reading) -> Floats:
-    if not posts:
-        return np.full(len(TEXT), nan)
-    timeline = Timeline.of([post.text or "" for post in posts], reading)
+def _timing(
+    accounts: Sequence[Account], posts: list[Sequence[Post]], own: list[list[Post]]
+) -> Iterator[Block]:
+    stamps = [[seconds(post.created_at) for post in some if post.created_at] for some in posts]
+    weekdays = np.full((len(accounts), 7), nan)
+    if len(rows := np.flatnonzero(list(map(len, stamps)))):
+        times = Groups(filter(None, stamps)).ordered(np.concatenate(stamps))
+        weekdays[rows] = rhythm.weekday_counts(times)
+        beats = rhythm.rhythm_features(times)
+        thinned = np.array([account.posts_are == "random_sample" for account in accounts])
+        whole = ~np.isnan(beats[0]) & ~thinned[rows]
+        rows, times = rows[whole], times[whole]
+        yield (*rhythm.FEATURES, *rhythm.PACE), rows, beats[:, whole]
+        runs = times[:, pace.RUN - 1 :] - times[:, : max(times.shape[1] - pace.RUN + 1, 0)]
+        writing = np.zeros((len(pace.FEATURES), len(rows)))
+        for place, row in enumerate(rows.tolist()):
+            if (runs[place] < pace.RUN_SECONDS).any():
+                writing[0, place] = pace.fastest_run(own[row])[0]
+            if own[row] and own[row][0].subreddit:
+                writing[1, place] = len(pace.busiest_hour(own[row]))
+        yield pace.FEATURES, rows, writing
+    for row, account in enumerate(accounts):
+        match account.extra.get("posts_per_weekday"):
+            case [*counts] if len(counts) == 7 and all(type(count) is int for count in counts):
+                weekdays[row] = [count if 0 <= count < LARGEST else nan for count in counts]
+    shares = weekdays.T / np.maximum(weekdays.sum(axis=1), 1)
+    yield rhythm.WEEKDAYS, range(len(accounts)), np.vstack([weekdays.T, shares])
+
+
+def _habits(posts: Sequence[Post], timeline: Timeline) -> Sequence[float]:
     replies = reposts = 0
     for post, text in zip(posts, timeline.posts, strict=True):
-        replies += text.startswith("@") if post.is_reply is None else post.is_reply
-        reposts += text.startswith("RT @") if post.is_repost is None else post.is_repost
-    count = len(posts)
+        replies += text[:1] == "@" if post.is_reply is None else post.is_reply
+        reposts += text[:4] == "RT @" if post.is_repost is None else post.is_repost
     links = [url for post in posts if post.urls for url in post.urls] or timeline.links
-    habits = (count, replies / count, reposts / count, _top_domain(links))
-    return np.concatenate(
-        [habits, style.style_features(timeline), wording.wording_features(timeline)]
-    )
+    return len(posts), replies / len(posts), reposts / len(posts), _top_domain(links)
 
 
 def _top_domain(links: list[str]) -> float:
     domains = Counter(_DOMAIN.findall(" ".join(links).lower()))
     counts = [count for domain, count in domains.items() if domain not in OWN_DOMAINS]
-    return max(counts) / sum(counts) if sum(counts) >= 3 else nan
+    return max(counts) / sum(counts) if sum(counts) >= _FEWEST_LINKS else nan
 
 
-def _weekdays(account: Account, times: Floats) -> Floats:
-    match account.extra.get("posts_per_weekday"):
-        case [*counts] if len(counts) == 7 and all(type(count) is int for count in counts):
-            return np.array([count if 0 <= count < 1e9 else nan for count in counts], float)
-    return rhythm.weekday_counts(times) if len(times) else np.full(7, nan)
-
-
-def _mean_reposted(account: Account, posts: Sequence[Post]) -> float:
+def _metadata(account: Account, posts: Sequence[Post]) -> Sequence[float]:
+    reposted = _mean([post.retweet_count for post in posts if post.retweet_count is not None])
     match account.extra.get("timeline_means"):
         case {"retweet_count": float(mean)}:
-            return mean
-    return _mean(post.retweet_count for post in posts)
+            reposted = mean
+    placed = _mean([post.geotagged for post in posts if post.geotagged is not None])
+    return reposted, len({post.client for post in posts if post.client}) or nan, placed
 
 
-def _mean(values: Iterable[float | None]) -> float:
-    known = [value for value in values if value is not None]
-    return sum(known) / len(known) if known else nan
+def _mean(values: Sequence[float]) -> float:
+    return sum(values) / len(values) if values else nan

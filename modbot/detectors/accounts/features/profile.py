@@ -1,14 +1,13 @@
-"""Features of the profile, computed for many accounts at once."""
+"""Features of the profile."""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from math import nan
-from operator import attrgetter
 
 import numpy as np
 
+from modbot.detectors.accounts.declared import declaration
 from modbot.detectors.accounts.features.feature import Feature, Floats
-from modbot.detectors.accounts.features.profile_texts import read_texts
 from modbot.detectors.accounts.record import Account, Profile
 from modbot.units import DAY
 
@@ -49,25 +48,8 @@ _RATIOS = (
 FEATURES = (*_READ, *(feature for feature, _, _ in _RATIOS))
 _, _ABOVE, _BELOW = (list(column) for column in zip(*_RATIOS, strict=True))
 STANDING = (Feature("named_bot", "Has a bot's name"), Feature("karma", "Karma"))
-# By feature, the profile's field.
-_COUNTS = {
-    "followers": "followers_count",
-    "friends": "friends_count",
-    "statuses": "statuses_count",
-    "likes": "favourites_count",
-    "listed": "listed_count",
-}
-# By feature, the key in `extra` that stands in where the profile lacks the text.
-_DERIVED = {
-    "handle_length": "screen_name_length",
-    "name_length": "name_length",
-    "bio_length": "description_length",
-    "bio_words": "description_words",
-    "has_url": "has_url",
-}
 _BLANK = Profile()
-_LARGEST = 1e12
-_NUMBERS = (int, float)
+LARGEST = 1e12
 
 
 def seconds(moment: datetime) -> float:
@@ -78,47 +60,46 @@ def seconds(moment: datetime) -> float:
 def given(account: Account, name: str) -> float:
     """A value that the file's source had already derived."""
     value = account.extra.get(name)
-    return value if isinstance(value, _NUMBERS) and 0 <= value < _LARGEST else nan
+    return value if isinstance(value, int | float) and 0 <= value < LARGEST else nan
 
 
 def profile_features(accounts: Sequence[Account]) -> Floats:
-    """FEATURES, then STANDING. Each is read down the whole batch, which is quickest."""
-    profiles = [account.profile or _BLANK for account in accounts]
-    found = np.full((len(FEATURES) + len(STANDING), len(accounts)), nan)
-    row = dict(zip((feature.name for feature in (*FEATURES, *STANDING)), found, strict=True))
-    for name, field in _COUNTS.items():
-        row[name][:] = _numbers(profiles, field)
-    row["age"][:] = list(map(account_age, accounts))
-    counts = found[:6]
+    """A row for each of FEATURES and STANDING, and a column for each account."""
+    found = np.array(list(map(_read, accounts)), float).reshape(-1, len(_READ) + len(STANDING)).T
+    counts = found[: max(_BELOW) + 1]
     counts[counts < 0] = nan
-    found[len(_READ) : len(FEATURES)] = counts[_ABOVE] / np.maximum(counts[_BELOW], 1)
-    # Few profiles have these.
-    for number, profile in enumerate(profiles):
-        if profile.link_karma is not None or profile.comment_karma is not None:
-            row["karma"][number] = (profile.link_karma or 0) + (profile.comment_karma or 0)
-        if profile.followers_change is not None:
-            row["followers_change"][number] = profile.followers_change
-        if profile.friends_change is not None:
-            row["friends_change"][number] = profile.friends_change
-    read_texts(profiles, row)
-    derived = set().union(*filter(None, map(attrgetter("extra"), accounts)))
-    for name, key in _DERIVED.items():
-        if key in derived:
-            unknown = np.flatnonzero(np.isnan(row[name])).tolist()
-            row[name][unknown] = [given(accounts[number], key) for number in unknown]
-    return found.T
+    ratios = counts[_ABOVE] / np.maximum(counts[_BELOW], 1)
+    return np.vstack([found[: len(_READ)], ratios, found[len(_READ) :]])
 
 
-def _numbers(profiles: list[Profile], field: str) -> Floats:
-    return np.fromiter(map(attrgetter(field), profiles), float, len(profiles))
+def _read(account: Account) -> tuple[float | None, ...]:
+    """_READ, then STANDING. None is unknown."""
+    of = account.profile or _BLANK
+    handle, bio, says = of.screen_name, of.description, declaration(of)
+    # Sites omit an empty website or location, so in an otherwise whole profile absent means none.
+    absent = None if bio is None or of.listed_count is None or of.listed_count < 0 else 0
+    has_url = absent if of.url is None else bool(of.url)
+    unrated = of.link_karma is None and of.comment_karma is None
+    return (
+        *(of.followers_count, of.friends_count, of.statuses_count),
+        *(of.favourites_count, of.listed_count, account_age(account)),
+        len(handle) if handle else given(account, "screen_name_length"),
+        len(handle) - len(handle.rstrip("0123456789")) if handle else None,
+        given(account, "name_length") if of.name is None else len(of.name),
+        given(account, "description_length") if bio is None else len(bio),
+        given(account, "description_words") if bio is None else len(bio.split()),
+        *([None] * 3 if bio is None else map(bio.count, ("://", "@", "#"))),
+        given(account, "has_url") if has_url is None else has_url,
+        absent if of.location is None else bool(of.location),
+        *(of.followers_change, of.friends_change, says == "description", says == "name"),
+        None if unrated else (of.link_karma or 0) + (of.comment_karma or 0),
+    )
 
 
 def account_age(account: Account) -> float:
     """Today's date is never used: it would make every account in an old file look idle."""
     created = account.profile.created_at if account.profile else None
     if created and (observed := account.observed_at):
-        if created.tzinfo and observed.tzinfo:
-            return (observed - created).total_seconds() / DAY
         return (seconds(observed) - seconds(created)) / DAY
     if "account_age_days" in account.extra:
         return given(account, "account_age_days")

@@ -6,13 +6,20 @@ The runs are hashed into a fixed number of slots, so a lexicon holds nobody's wo
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import nan
 
 import numpy as np
 from numpy.typing import NDArray
 
 from modbot.detectors.accounts.features.feature import Feature, Floats, Indices
-from modbot.detectors.accounts.features.timeline import BREAK, LINK, shorten
+from modbot.detectors.accounts.features.groups import Groups
+from modbot.detectors.accounts.features.timeline import (
+    BREAK,
+    CLEANING,
+    LINK,
+    code_points,
+    joined,
+    replaced,
+)
 
 FEATURES = (
     Feature("prose_posts", "Posts in its own words"),
@@ -31,20 +38,14 @@ _URL = re.compile(r"https?://[^\s\x00]*")
 _ADDRESS, _HASHTAG = re.compile(r"\x00(?:@\w+\s+)+"), re.compile(r"#\w+ ?")
 _MENTION = re.compile(r"@\w+")
 # The shape of a quotation mark tells only which keyboard was used.
-_CLEANING = (
-    *(("&amp;", "&"), ("&lt;", "<"), ("&gt;", ">"), ("\ufffd", ""), ("\r", "")),
-    *(("’", "'"), ("“", '"'), ("”", '"'), (" " + BREAK, BREAK)),
-)
+_CLEANING = (*CLEANING, ("’", "'"), ("“", '"'), ("”", '"'), (" " + BREAK, BREAK))
 
 
 def hashed_runs(texts: Sequence[str]) -> tuple[NDArray[np.uint32], Indices]:
     """The slots of the runs of two to four characters at each position, and each text's length."""
-    text = "".join([BREAK + shorten(text).replace(BREAK, "") for text in texts])
-    text = _MENTION.sub("@", _ADDRESS.sub(BREAK, _HASHTAG.sub("", _URL.sub(LINK, text)))) + BREAK
-    for old, new in _CLEANING:
-        text = text.replace(old, new)
-    padded = (text + BREAK * _LONGEST_RUN).encode("utf-32-le", "surrogatepass")
-    points, size = np.frombuffer(padded, np.uint32), len(text) - 1
+    text = _HASHTAG.sub("", _URL.sub(LINK, BREAK + joined(texts)))
+    text = replaced(_MENTION.sub("@", _ADDRESS.sub(BREAK, text)) + BREAK, _CLEANING)
+    points, size = code_points(text + BREAK * _LONGEST_RUN), len(text) - 1
     slots = np.empty((_LONGEST_RUN - 1, size), np.uint32)
     hashes = (points[:size] + np.uint32(1)) * _MIX
     for extra, row in enumerate(slots, 1):
@@ -66,10 +67,16 @@ class Lexicon:
         return np.asarray(sums / np.sqrt(lengths) + self.bias)
 
 
-def prose_features(texts: Sequence[str], lexicon: Lexicon | None) -> Sequence[float]:
-    if not texts or lexicon is None:
-        return (len(texts) or nan, nan, nan, nan, nan)
-    scores, count = sorted(lexicon.scores(texts).tolist()), len(texts)
+def prose_features(accounts: Sequence[Sequence[str]], lexicon: Lexicon | None) -> Floats:
+    """A row for each of FEATURES, and a column for each account's texts."""
+    by = Groups(accounts)
+    if lexicon is None:
+        return np.vstack([by.sizes, np.full((len(FEATURES) - 1, len(accounts)), np.nan)])
+    # Runs reach into the next text, so two empty ones keep the accounts apart.
+    scores = lexicon.scores([text for texts in accounts for text in (*texts, "", "")])
+    scores = scores[np.arange(len(by.owner)) + 2 * by.owner]
+    ordered = by.ordered(scores)[by.owner, by.place]
     # Some bots mix stolen posts with their own, so the worse posts are also measured apart.
-    means = (sum(part := scores[count * n // 4 :]) / len(part) for n in (0, 2, 3))
-    return (count, *means, sum(score > 0 for score in scores) / count)
+    parts = (by.place >= by.sizes[by.owner] * quarters // 4 for quarters in (0, 2, 3))
+    means = [by.sum(ordered * part) / by.sum(part) for part in parts]
+    return np.vstack([by.sizes, *means, by.mean(scores > 0)])

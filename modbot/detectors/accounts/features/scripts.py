@@ -3,15 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import chain, pairwise
+from math import nan
 
-import numpy as np
-
-from modbot.detectors.accounts.features.adverts import NOISE, is_help, is_pitch, leads_away, parted
+from modbot.detectors.accounts.features.adverts import gist, is_pitch
 from modbot.detectors.accounts.features.feature import Feature
-from modbot.detectors.accounts.features.timeline import BREAK, shorten
-from modbot.detectors.accounts.features.wording import WINDOW, word_similarity
 from modbot.detectors.accounts.record import Post
+from modbot.detectors.rules import Rule
+from modbot.detectors.text.likeness import marks_of, same_text
+from modbot.detectors.text.words import holds
 
 FEATURES = (
     Feature("own_posts", "Posts that are not reposts"),
@@ -19,96 +18,81 @@ FEATURES = (
     Feature("scripted_pitches", "Scripted posts that advertise"),
     Feature("script_recipients", "Accounts that got a scripted post"),
     Feature("script_communities", "Communities that got a scripted post"),
+    # No longer measured, but stored features keep its place.
     Feature("pitches", "Posts that advertise"),
     Feature("communities", "Communities that it posts in"),
 )
-# A script is this many posts that share this much of their words.
-_COPIES, _SIMILARITY = 3, 0.6
-# Adverts that only share their phrases make a script from this many.
-_REWORDED = 6
+# A script is this many posts with the same text, among the newest so many.
+_COPIES, _WINDOW = 3, 50
+# The shares of posts with phrases in common from which there may be a script, or a feed of adverts.
+_ECHOES, _FEED = 0.25, 0.8
 # Anybody repeats something shorter, unless it carries an advert.
 _FEWEST_LETTERS, _FEWEST_LETTERS_BESIDE_A_LINK = 25, 12
-_WORD = re.compile(r"[^\W\d_]+|\x00")
-_MENTION = re.compile(r"@\w+")
-# Somebody with many well-wishers answers them all alike.
-_COURTESY = re.compile(
-    r"\b(?:appreciate|birthday|congrat|good (?:morning|night|luck)|happy new|merry|condolences"
-    r"|sorry|apolog|feliz|felicid)"
-)
-_THANKS = re.compile(r"\b(?:thank(?!s to)|thx|welcome|gracias|obrigad|merci|grazie|danke|спасибо)")
+COURTESY = Rule("accounts", "courtesy", "Thanks and greetings, however often sent, are no script.")
+HELP_LINK = Rule("accounts", "help_link", "A link to a reference, in a community, is no script.")
+_MENTION, _ADDRESS = re.compile(r"@\w+"), re.compile(r"^(?:@\w+\s*)*")
 
 
 def near_copies(posts: Sequence[Post], copies: int = 2) -> list[Post]:
     """The posts of which there are this many, whatever their links, names and numbers."""
-    posts = posts[:WINDOW]
-    if len(posts) < copies:
-        return []
-    text = "".join([shorten(post.text or "").replace(BREAK, "") + BREAK for post in posts]).lower()
-    alike = word_similarity(_WORD.findall(NOISE.sub("", text)), len(posts)) >= _SIMILARITY
-    return [posts[index] for index in np.flatnonzero(alike.sum(axis=1) >= copies - 1).tolist()]
+    marks = [marks_of(gist(post.text or "").words) for post in posts[:_WINDOW]]
+    counts, common = Counter(marks), set()
+    for ours in counts:
+        found = 0
+        if any((found := found + n * same_text(ours, its)) >= copies for its, n in counts.items()):
+            common.add(ours)
+    return [post for post, mark in zip(posts, marks, strict=False) if mark in common]
 
 
-def scripted(posts: Sequence[Post]) -> list[Post]:
-    copies = near_copies(posts, _COPIES)
-    found = [post for post in copies if is_pitch(post) or _is_substantial(post)]
-    chosen = set(map(id, found + _reworded_adverts(posts[:WINDOW])))
-    return [post for post in posts[:WINDOW] if id(post) in chosen]
+def scripted(posts: Sequence[Post], fired: set[Rule] | None = None) -> list[Post]:
+    """`fired` is given the rules that spared any post."""
+    found = []
+    for post in near_copies(posts, _COPIES):
+        said = gist(post.text or "")
+        # Somebody with many well-wishers answers them all alike.
+        kind = holds("thanks", said.words) or (not said.leads_away and holds("wishes", said.words))
+        helps = post.subreddit and said.refers and not said.leads_away
+        sparing = {rule for rule, met in ((COURTESY, kind), (HELP_LINK, helps)) if rule and met}
+        fewest = _FEWEST_LETTERS_BESIDE_A_LINK if said.leads_away else _FEWEST_LETTERS
+        if said.is_pitch or (not sparing and sum(map(len, said.words)) >= fewest):
+            found.append(post)
+        elif fired is not None:
+            fired |= sparing
+    return found
 
 
-def _reworded_adverts(posts: Sequence[Post]) -> list[Post]:
-    """Posts in communities that are put together from one stock of phrases, to sell something."""
-    placed = [post for post in posts if post.subreddit]
-    leading = [post for post in placed if leads_away(post)] if len(placed) >= _REWORDED else []
-    if len(leading) < _REWORDED:
-        return []
-    phrases = [set(pairwise(_WORD.findall(NOISE.sub("", parted(post)[1])))) for post in leading]
-    uses = Counter(chain.from_iterable(phrases))
-    found = [
-        post
-        for post, own in zip(leading, phrases, strict=True)
-        if sum(uses[pair] > 1 for pair in own) >= _SIMILARITY * len(own) and _is_substantial(post)
-    ]
-    return found if _REWORDED <= len(found) <= 3 * sum(map(is_pitch, found)) else []
-
-
-def _is_substantial(post: Post) -> bool:
-    address, body = parted(post)
-    words = NOISE.sub("", body)
-    letters = sum(map(str.isalpha, words))
-    if _THANKS.search(words) or (post.subreddit and is_help(post)):
-        return False
-    if "://" in body or (address and "@" in body):
-        return letters >= _FEWEST_LETTERS_BESIDE_A_LINK
-    return letters >= _FEWEST_LETTERS and not _COURTESY.search(words)
-
-
-def script_features(posts: Sequence[Post]) -> Sequence[float]:
-    """From the account's own posts."""
-    found = scripted(posts)
+def script_features(posts: Sequence[Post], echoes: float, fired: set[Rule]) -> Sequence[float]:
+    """From the account's own posts. `echoes` is the share that have phrases in common."""
+    posts = posts[:_WINDOW]
+    found = scripted(posts, fired) if _is_worth_reading(posts, echoes) else []
+    pitches = [is_pitch(post) for post in found]
     return (
-        min(len(posts), WINDOW),
-        len(found),
-        sum(map(is_pitch, found)),
-        _recipients(found),
-        len(communities(found)),
-        # Only to decide whether a post or two make a timeline worth buying.
-        sum(map(is_pitch, posts[:5])),
-        len(communities(posts)) or np.nan,
+        *(len(posts), len(found), sum(pitches)),
+        *(_recipients(found, pitches), len(_communities(found)), nan),
+        len(_communities(posts)) or nan,
     )
 
 
-def communities(posts: Sequence[Post]) -> set[str]:
+def _is_worth_reading(posts: Sequence[Post], echoes: float) -> bool:
+    """Reading posts one by one is slow. A script matters only if it is sent to people, or sells."""
+    if not echoes >= _ECHOES or len(posts) < _COPIES:
+        return False
+    sent = sum(bool(p.subreddit or p.is_reply or "@" in (p.text or "")) for p in posts)
+    return sent >= _ECHOES * len(posts) or (echoes >= _FEED and any(map(is_pitch, posts[:_COPIES])))
+
+
+def _communities(posts: Sequence[Post]) -> set[str]:
     return {post.subreddit for post in posts if post.subreddit}
 
 
-def _recipients(posts: Sequence[Post]) -> int:
+def _recipients(posts: Sequence[Post], pitches: list[bool]) -> int:
     """Posts that name somebody whom no earlier one named, or reply without saying to whom."""
     named: set[str] = set()
     count = 0
-    for post in posts:
-        address, body = parted(post)
+    for post, sells in zip(posts, pitches, strict=True):
+        text = (post.text or "").lower()
         # Apps sign people's posts with names too, so only an advert's count.
-        mentions = set(_MENTION.findall(address + body * is_pitch(post)))
+        mentions = set(_MENTION.findall(text if sells else _ADDRESS.findall(text)[0]))
         count += bool(mentions - named) if mentions else bool(post.is_reply and not post.subreddit)
         named |= mentions
     return count

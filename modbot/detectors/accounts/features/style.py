@@ -1,13 +1,16 @@
 """How posts are written, read from the kinds of character in them. Works in any language."""
 
 import zlib
+from collections.abc import Sequence
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from modbot.detectors.accounts.features.feature import Feature, Flags, Floats, Indices
-from modbot.detectors.accounts.features.timeline import BREAK, LINK, Timeline
+from modbot.detectors.accounts.features.feature import Feature, Flags, Floats
+from modbot.detectors.accounts.features.groups import Groups, at
+from modbot.detectors.accounts.features.timeline import BREAK, LINK, Timeline, code_points
 
 (END, SPACE, LOWER, UPPER, DIGIT, URL, AT, HASH, NEWLINE, STOP, COMMA, BANG, QUERY, COLON,
  QUOTE, APOSTROPHE, DASH, BRACKET, ELLIPSIS, MARKUP, SYMBOL, EMOJI) = range(22)  # fmt: skip
@@ -91,66 +94,69 @@ def compression(data: bytes) -> float:
     return len(zlib.compress(sample, 1, wbits=-12)) / max(len(sample), 1)
 
 
-def _agreement(labels: Indices) -> float:
-    """The chance that two different posts have the same label."""
-    count = len(labels)
-    return (np.count_nonzero(labels[:, None] == labels) - count) / max(count * (count - 1), 1)
-
-
-def style_features(timeline: Timeline) -> Floats:
-    points = np.frombuffer(timeline.text.encode("utf-32-le", "surrogatepass"), np.uint32)
+def style_features(timelines: Sequence[Timeline]) -> Floats:
+    """A row for each of FEATURES, and a column for each timeline."""
+    by = Groups(timeline.posts for timeline in timelines)
+    points = code_points("".join([timeline.text for timeline in timelines]))
     kinds = _kinds().take(points, mode="clip")
-    ends = np.flatnonzero(kinds == END)
-    count = len(ends)
-    starts = np.concatenate([[0], ends[:-1] + 1])
-    lengths = ends - starts
-    post = np.repeat(np.arange(count), lengths + 1)
-    tally = np.bincount(post * KINDS + kinds, minlength=count * KINDS).reshape(count, KINDS)
-    totals, has = tally.sum(axis=0), tally[:, _MARKED] > 0
-    shares = has.sum(axis=0) / count
+    # Most characters are lower-case letters or spaces, so only the others are counted one by one.
+    marked = np.flatnonzero((kinds > LOWER) | (kinds == END))
+    shape = kinds[marked]
+    is_end = shape == END
+    ends, count = marked[is_end], len(by.owner)
+    starts = np.append(0, ends[:-1] + 1)
+    lengths, post = ends - starts, np.cumsum(is_end) - is_end
+    tally = np.bincount(post * KINDS + shape, minlength=count * KINDS).reshape(count, KINDS)
+    lower = np.add.reduceat(kinds == LOWER, starts, dtype=np.uint16)
+    means, has = by.mean(tally), tally[:, _MARKED] > 0
+    shares, length = by.mean(has), by.mean(lengths)
 
     gap: Flags = (kinds <= SPACE) | (kinds == NEWLINE)
-    word_starts = np.flatnonzero(~gap & np.concatenate([[True], gap[:-1]]))
-    initials, words = kinds[word_starts], max(len(word_starts), 1)
-    same_post = post[word_starts[1:]] == post[word_starts[:-1]]
-    forced = (initials[:-1] == HASH) & (initials[1:] == LOWER) & same_post
-    last_initials = np.append(initials[:-1][~same_post], initials[-1:])
+    word_starts = np.flatnonzero(~gap & np.append(True, gap[:-1]))
+    initials, words = kinds[word_starts], np.diff(np.searchsorted(word_starts, ends), prepend=0)
+    last_word = np.cumsum(words)[words > 0] - 1
+    forced = (initials == HASH) & (np.roll(initials, -1) == LOWER)
+    forced[last_word] = False
+    tagged = np.zeros(count, bool)
+    tagged[words > 0] = initials[last_word] == HASH
 
-    first, last = kinds[starts], kinds[ends - 1]
-    firsts, lasts = (np.bincount(edge, minlength=KINDS) / count for edge in (first, last))
-    capitals = tally[:, UPPER] / np.maximum(tally[:, UPPER] + tally[:, LOWER], 1)
+    def total(places: NDArray[np.intp]) -> NDArray[np.intp]:
+        """How many of these places lie in each timeline."""
+        return np.diff(np.searchsorted(places, ends[by.starts + by.sizes - 1]), prepend=0)
+
+    firsts, lasts = (by.mean(kinds[edge, None] == np.arange(KINDS)) for edge in (starts, ends - 1))
+    capitals = tally[:, UPPER] / np.maximum(tally[:, UPPER] + lower, 1)
     repeats = points[1:] == points[:-1]
-    stretched = repeats[1:] & repeats[:-1] & (kinds[2:] > SPACE) & (kinds[2:] != DIGIT)
+    thrice = np.flatnonzero(repeats[1:] & repeats[:-1])
+    stretched = np.zeros(count, bool)
+    stretched[np.searchsorted(ends, thrice[(kinds[thrice] > SPACE) & (kinds[thrice] != DIGIT)])] = 1
     marks = has @ (1 << np.arange(len(_MARKED)))
-    layout = marks >> (len(_MARKED) - 3)
+    layout, all_words = marks >> (len(_MARKED) - 3), np.maximum(by.sum(words), 1)
+    shapes = shape[shape != UPPER].tobytes()
+    edges = np.append(0, np.cumsum(by.sum(tally[:, END] + tally[:, DIGIT:].sum(axis=1)), dtype=int))
     measures = (
-        totals[URL] / count,
-        totals[AT] / count,
-        totals[HASH] / count,
-        np.count_nonzero(forced) / count,
+        *means[[URL, AT, HASH]],
+        total(word_starts[forced]) / by.sizes,
         lasts[URL],
-        np.count_nonzero(last_initials == HASH) / count,
-        lasts[STOP : QUERY + 1].sum(),
+        by.mean(tagged),
+        lasts[STOP : QUERY + 1].sum(axis=0),
         lasts[LOWER] + lasts[UPPER],
-        firsts[LOWER],
-        firsts[UPPER],
-        firsts[DASH : SYMBOL + 1].sum(),
-        totals[MARKUP] / count,
-        lengths.sum() / count,
-        lengths.std() * count / max(lengths.sum(), 1),
-        np.sort(lengths)[count // 10],
-        (totals[LOWER] + totals[UPPER]) / words,
-        capitals.sum() / count,
-        capitals.std(),
-        np.count_nonzero(initials == UPPER) / words,
-        totals[DIGIT] / len(kinds),
-        np.count_nonzero(np.bincount(post[2:][stretched])) / count,
-        (shares * (1 - shares)).sum(),
-        1 - firsts @ firsts,
-        1 - lasts @ lasts,
-        _agreement(layout),
-        _agreement(marks),
-        np.count_nonzero(layout[1:] == layout[:-1]) / max(count - 1, 1),
-        compression(kinds[(kinds > UPPER) | (kinds == END)].tobytes()),
+        *firsts[[LOWER, UPPER]],
+        firsts[DASH : SYMBOL + 1].sum(axis=0),
+        means[MARKUP],
+        length,
+        by.spread(lengths) * by.sizes / np.maximum(by.sum(lengths), 1),
+        at(by.ordered(lengths), by.sizes // 10),
+        by.sum(lower + tally[:, UPPER]) / all_words,
+        by.mean(capitals),
+        by.spread(capitals),
+        total(word_starts[initials == UPPER]) / all_words,
+        means[DIGIT] / (length + 1),
+        by.mean(stretched),
+        (shares * (1 - shares)).sum(axis=0),
+        *(1 - (edge**2).sum(axis=0) for edge in (firsts, lasts)),
+        *map(by.agreement, (layout, marks)),
+        by.sum((layout == np.roll(layout, 1)) & (by.place > 0)) / np.maximum(by.sizes - 1, 1),
+        [compression(shapes[start:end]) for start, end in pairwise(edges.tolist())],
     )
-    return np.concatenate([shares, measures])
+    return np.vstack([shares, *measures])

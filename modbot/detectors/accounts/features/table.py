@@ -1,6 +1,6 @@
 """The feature table, and its rows as blobs that can be stored."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -8,7 +8,9 @@ from modbot.detectors.accounts.conventions import Reading
 from modbot.detectors.accounts.features import posts, profile
 from modbot.detectors.accounts.features.feature import Floats, Indices
 from modbot.detectors.accounts.features.prose import Lexicon
+from modbot.detectors.accounts.features.wording import MOST_TIMELINES
 from modbot.detectors.accounts.record import Account
+from modbot.detectors.rules import Rule
 from modbot.errors import ModbotError
 
 # Stored blobs hold these in order. Each format adds its features after those of the last.
@@ -19,7 +21,8 @@ BLOB_FORMAT = 2
 _WIDTHS = {1: len(_FORMAT_1), BLOB_FORMAT: len(FEATURES)}
 _BLOB = np.dtype([("format", "u1"), ("values", "<f4", len(FEATURES))])
 _UNKNOWN: bytes = np.float32("nan").astype("<f4").tobytes()
-_LARGEST = 1e12
+# Posts read together: enough to hide NumPy's overhead, few enough to stay in the CPU's cache.
+_POSTS_AT_ONCE = 1000
 
 
 def columns(names: Iterable[str]) -> Indices:
@@ -27,7 +30,6 @@ def columns(names: Iterable[str]) -> Indices:
 
 
 _OF_PROFILE = columns(feature.name for feature in (*profile.FEATURES, *profile.STANDING))
-_OF_POSTS = columns(feature.name for feature in (*posts.FEATURES, *posts.CONDUCT))
 
 
 class Columns:
@@ -41,16 +43,33 @@ class Columns:
 
 
 def feature_table(
-    accounts: Sequence[Account], reading: Reading, lexicon: Lexicon | None = None
+    accounts: Sequence[Account],
+    reading: Reading,
+    lexicon: Lexicon | None = None,
+    fired: dict[int, set[Rule]] | None = None,
 ) -> Floats:
-    """A row for each account and a column for each of FEATURES."""
-    table = np.full((len(FEATURES), len(accounts)), np.nan, np.float32).T
-    table[:, _OF_PROFILE] = profile.profile_features(accounts).clip(-_LARGEST, _LARGEST)
+    """A row for each account and a column for each of FEATURES. `fired` is filled in by row."""
+    table = np.full((len(FEATURES), len(accounts)), np.nan, np.float32)
+    table[_OF_PROFILE] = profile.profile_features(accounts).clip(-profile.LARGEST, profile.LARGEST)
+    fired = {} if fired is None else fired
+    for rows in _batches(accounts):
+        batch, rules = [accounts[row] for row in rows], [fired.setdefault(n, set()) for n in rows]
+        for features, having, values in posts.post_features(batch, reading, lexicon, rules):
+            cells = np.ix_(columns(feature.name for feature in features), np.array(rows)[having])
+            table[cells] = values.clip(-profile.LARGEST, profile.LARGEST)
+    return table.T
+
+
+def _batches(accounts: Sequence[Account]) -> Iterator[list[int]]:
+    rows, held = [], 0
     for row, account in enumerate(accounts):
-        if account.posts:
-            values = posts.post_features(account, reading, lexicon)
-            table[row, _OF_POSTS] = values.clip(-_LARGEST, _LARGEST)
-    return table
+        rows += [row] if account.posts else []
+        held += len(account.posts)
+        if rows and (
+            held >= _POSTS_AT_ONCE or len(rows) == MOST_TIMELINES or row == len(accounts) - 1
+        ):
+            yield rows
+            rows, held = [], 0
 
 
 def pack(table: Floats) -> list[bytes]:

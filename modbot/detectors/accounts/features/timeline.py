@@ -4,13 +4,16 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from modbot.detectors.accounts.conventions import Reading
+from modbot.detectors.accounts.features.feature import Indices
 
 BREAK, LINK = "\x00", "\x01"
 LONGEST_TEXT = 600
-_URL = re.compile(r"https?://[^\s\x00)\]]*")
+_URL = re.compile(r"(https?://[^\s\x00)\]]*)")
 # U+FFFD tells how a text was collected, not who wrote it.
-_CLEANING = (("&amp;", "&"), ("&lt;", "<"), ("&gt;", ">"), ("\ufffd", ""), ("\r", ""))
+CLEANING = (("&amp;", "&"), ("&lt;", "<"), ("&gt;", ">"), ("\ufffd", ""), ("\r", ""))
 
 
 class Timeline(NamedTuple):
@@ -21,15 +24,31 @@ class Timeline(NamedTuple):
 
     @classmethod
     def of(cls, texts: Sequence[str], reading: Reading) -> "Timeline":
-        text = "".join([shorten(text).replace(BREAK, "") + BREAK for text in texts])
-        for old, new in _CLEANING + reading.replacements:
-            text = text.replace(old, new)
-        links = _URL.findall(text)
-        posts = [post.strip() for post in _URL.sub(LINK, text).split(BREAK)[:-1]]
-        return cls(BREAK.join(posts) + BREAK, posts, links)
+        pieces = _URL.split(replaced(joined(texts), CLEANING + reading.replacements))
+        posts = list(map(str.strip, LINK.join(pieces[::2]).split(BREAK)))
+        return cls(BREAK.join(posts) + BREAK, posts, pieces[1::2])
+
+
+def joined(texts: Sequence[str]) -> str:
+    """With BREAK between them, and nowhere else."""
+    text = BREAK.join(texts)
+    if max(map(len, texts)) > LONGEST_TEXT or text.count(BREAK) >= len(texts):
+        return BREAK.join([shorten(text).replace(BREAK, "") for text in texts])
+    return text
+
+
+def replaced(text: str, pairs: Sequence[tuple[str, str]]) -> str:
+    for old, new in pairs:
+        # One character is found far sooner than several.
+        text = text.replace(old, new) if old[0] in text else text
+    return text
 
 
 def shorten(text: str) -> str:
     """Keeps both ends, because templates live in openings and footers."""
     half = LONGEST_TEXT // 2
     return text if len(text) <= LONGEST_TEXT else f"{text[:half]} {text[-half:]}"
+
+
+def code_points(text: str) -> Indices:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
