@@ -22,6 +22,7 @@ from modbot.platforms.discord.commands import (
     verdicts,
     watches,
 )
+from modbot.platforms.discord.commands.in_use import in_use
 from modbot.platforms.discord.protection import buttons
 from modbot.platforms.discord.replies import Control, DeskClient, Interaction, answer_failure
 from modbot.platforms.discord.rights import RefusedError, needed_to_see
@@ -100,6 +101,7 @@ class CommandClient(DeskClient):
     def __init__(self, desk: Desk, reader: "Reader | None" = None) -> None:
         super().__init__(desk, {action.name: action for action in _ACTIONS}, reader is not None)
         self._reader = reader
+        self._registered_for: list[str] | None = None
         self.tree = _Tree(self)
         for command in _COMMANDS:
             self.tree.add_command(command)
@@ -126,10 +128,20 @@ class CommandClient(DeskClient):
         for command in self.tree.get_commands():
             command.default_permissions = needed_to_see(known, settings, command.extras["right"])
         self.tree.copy_global_to(guild=server)
+        await self.register_commands()
+
+    async def register_commands(self) -> None:
+        """Those that the community's jobs use. It asks Discord only when the jobs have changed."""
+        sources = await self.desk.read(lambda tx: tx.sources)
+        if sources == self._registered_for or not (self.application_id and self.server_id):
+            return
+        every = [command.to_dict(self.tree) for command in _COMMANDS]
+        used: Any = in_use(every, [command.name for command in league.COMMANDS], sources)
         try:
-            await self.tree.sync(guild=server)
+            await self.http.bulk_upsert_guild_commands(self.application_id, self.server_id, used)
+            self._registered_for = sources
         except discord.Forbidden:
             raise CredentialError(
-                f"The bot may not add commands to server {server.id}. Check discord.server, or "
-                f"invite it: {invite_link(self)}"
+                f"The bot may not add commands to server {self.server_id}. Check discord.server, "
+                f"or invite it: {invite_link(self)}"
             ) from None

@@ -51,6 +51,9 @@ class Gateway:
                 self._reader.guard.refused = True
                 return 0
             raise ServiceError("Discord closed the connection for commands.")
+        if self._client:
+            async with plain_failures(_FIX, TIMEOUT_SECONDS):
+                await self._client.register_commands()
         return 0
 
     async def close(self) -> None:

@@ -46,5 +46,6 @@ def dota_service(desk: Desk) -> Service:
     service.jobs.append(Job("opendota refresh", asking.step, "dota", proven=lambda: asking.called))
     if desk.config.league.tickets:
         service.jobs.append(Job("league games", TicketedGames(desk).step, "dota"))
-    service.probes.append(Probe("OpenDota", probe_opendota))
+    if PLATFORM.is_read(desk.config):
+        service.probes.append(Probe("OpenDota", probe_opendota))
     return service

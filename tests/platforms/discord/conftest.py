@@ -15,8 +15,9 @@ def server(desk):
 
 
 @pytest.fixture
-async def guild(desk, caplog):
-    """A simulated server, with the real client in it."""
+async def guild(desk, caplog, monkeypatch):
+    """A simulated server, with the real client in it and every job's commands."""
+    monkeypatch.setattr("modbot.platforms.discord.client.in_use", lambda every, *_: every)
     configure(desk, server=SERVER)
     client = simulated_client(desk)
     # `simcord.run` must end in the task that began it, which a fixture cannot do.
