@@ -1,6 +1,6 @@
 """The database over a simulated year of the whole feed and 10,000 new accounts a day.
 
-It runs at 1:200, with the caps on the feed sample and the text index scaled alike, and sizes are
+It runs at 1:200, with the caps on the feed sample and the posts scaled alike, and sizes are
 scaled back up. One label a week stands for about 30 a day.
 """
 
@@ -11,7 +11,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from benchmarks.endless_feed import EndlessFeed
-from benchmarks.whole_day import ACCOUNTS, MATCHES, invent_accounts
+from benchmarks.whole_day import ACCOUNTS, MATCHES, SIZES, invent_accounts
 from modbot.desk.cases import suspects
 from modbot.desk.core import open_desk
 from modbot.desk.intake.accounts import take_accounts
@@ -57,6 +57,8 @@ async def play(folder):
             await upkeep.keep_up(desk)
             if day in SHOWN:
                 print(f"day {day:>3}: {(await desk.read(size) - empty) * SCALE / 1e6:,.0f} MB")
+                tables = await desk.read(lambda tx: tx.db.execute(SIZES).fetchall())
+                print("  ", ", ".join(f"{name} {n * SCALE / 1e6:.0f}" for name, n in tables[:12]))
         kept = await desk.read(suspects.count_cases, suspects.Query(status="confirmed"))
         log = await desk.read(suspects.audit_log)
         print(f"{len(labelled)} cases labelled, {kept} kept, {len(log)} in the audit log")
@@ -72,6 +74,7 @@ def main():
     with (
         tempfile.TemporaryDirectory() as folder,
         patch.object(retention, "SAMPLE_SIZE", retention.SAMPLE_SIZE // SCALE),
+        patch.object(retention, "MAX_PUSHES", retention.MAX_PUSHES // SCALE),
         patch.object(posts, "MAX_ROWS", posts.MAX_ROWS // SCALE),
         patch("modbot.desk.intake.matches._SAMPLED_IN_FULL", 0),
     ):

@@ -10,6 +10,8 @@ from modbot.units import DAY, utc_day
 
 CHUNK = 500
 SAMPLE_SIZE = 20_000
+# Of accounts' posts that are kept for finding campaigns. Each takes about 600 bytes.
+MAX_PUSHES = 200_000
 _NOT_CITED = "NOT EXISTS (SELECT 1 FROM evidence WHERE ref = 'match:' || matches.id)"
 _UNWATCHED = "subject_id NOT IN (SELECT subject_id FROM watches)"
 # Who declared which alternate is needed for as long as one of them is barred.
@@ -22,6 +24,12 @@ _NO_BAR_NEAR = " AND ".join(
 
 def prune_some(db: Connection, horizon: float) -> bool:
     """Whether there may be more to prune."""
+    db.execute(
+        "UPDATE pushes SET expires_at = 0 WHERE id IN (SELECT id FROM pushes WHERE expires_at"
+        " AND channel = '' AND id <= (SELECT id FROM pushes ORDER BY id DESC LIMIT 1 OFFSET ?)"
+        " LIMIT ?)",
+        (MAX_PUSHES, CHUNK),
+    )
     removed = [
         *posts.expire(db, horizon, CHUNK),
         cited.expire(db, horizon + 30 * DAY, horizon, CHUNK),

@@ -4,12 +4,15 @@ import pytest
 
 from modbot.desk.cases.suspects import audit_log, dossier
 from modbot.desk.core import Actor
+from modbot.desk.league.decisions import dismissal_of
 from modbot.desk.models import learning
 from modbot.desk.moderation import labels
 from modbot.desk.reports import delivery
 from modbot.desk.tuning import limits
 from modbot.errors import ModbotError
+from modbot.platforms import registry
 from modbot.platforms.naming import parse_target
+from modbot.store import subjects
 from modbot.units import DAY
 from tests.desk_support import DANA
 
@@ -180,3 +183,16 @@ async def test_every_subject_can_be_typed_as_it_is_shown(scene, label, handle):
     (subject,) = await scene.subjects()
     await label(subject, "dismissed")
     assert await scene.subjects() == []
+
+
+async def test_rewording_a_dismissal_changes_no_decision(scene, label, monkeypatch):
+    await scene.feeder(7)
+    await label("dota:7", "dismissed")
+
+    def cleared(tx):
+        return dismissal_of(tx, subjects.find(tx.db, parse_target("dota:7")))
+
+    before = await scene.desk.read(cleared)
+    monkeypatch.setattr(registry.games(), "dismissal", "Fair play")
+    assert before.at and await scene.desk.read(cleared) == before
+    assert labels.parse_verdict("Fair play") == labels.parse_verdict("Not abuse") == "dismissed"

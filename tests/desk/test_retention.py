@@ -4,6 +4,8 @@ from modbot.desk.cases.suspects import dossier
 from modbot.desk.moderation import labels
 from modbot.desk.operations import upkeep
 from modbot.desk.reports.building import stored_report
+from modbot.simulation.scams import play_scams
+from modbot.store import retention
 from modbot.targets import Target
 from modbot.units import DAY, HOUR
 from tests.desk_support import DANA
@@ -88,3 +90,12 @@ async def test_cases_expire_without_a_running_bot(scene, clock):
     clock.now += 31 * DAY
     await upkeep.catch_up(scene.desk)
     assert await scene.subjects() == []
+
+
+async def test_accounts_posts_are_capped_but_not_a_chats_messages(scene, monkeypatch):
+    monkeypatch.setattr(retention, "MAX_PUSHES", 5)
+    await play_scams(scene.desk)
+    query = "SELECT sum(channel = ''), sum(channel != '') FROM pushes"
+    ((posts, messages),) = await scene.sql(query)
+    await upkeep.keep_up(scene.desk)
+    assert posts > 5 and await scene.sql(query) == [(5, messages)]

@@ -1,30 +1,24 @@
 """Any mix of intake, renames, verdicts, undo, tuning, forgetting, clock jumps and restores."""
 
-import asyncio
 import sqlite3
-import tempfile
-from contextlib import AsyncExitStack, closing, suppress
+from contextlib import closing, suppress
 from functools import partial
-from pathlib import Path
 
-from hypothesis import Phase, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
+from hypothesis.stateful import invariant, precondition, rule
 
 from modbot.desk.cases.accusations import assess
 from modbot.desk.cases.reconciling import is_exempt
-from modbot.desk.core import Transaction, open_desk
+from modbot.desk.core import Transaction
 from modbot.desk.moderation import forgetting, labels
-from modbot.desk.operations import backups, upkeep
+from modbot.desk.operations import upkeep
 from modbot.desk.tuning import limits
 from modbot.errors import ModbotError
-from modbot.home import Home
-from modbot.platforms.registry import default_config
 from modbot.store import subjects
 from modbot.targets import Target
 from modbot.units import DAY, HOUR
-from tests.cli_support import NOWHERE
-from tests.desk_support import DANA, Clock, Scene
+from tests.desk.machine import SETTINGS, HomeMachine
+from tests.desk_support import DANA
 
 PLAYERS, PEOPLE = st.sampled_from([1, 2, 3, 4]), st.sampled_from(["ana", "bea"])
 SUFFIXES = st.sampled_from(["", "_2"])
@@ -65,28 +59,12 @@ def open_cases(tx: Transaction):
     return dict(rows)
 
 
-class Community(RuleBasedStateMachine):
+class Community(HomeMachine):
     def __init__(self):
         super().__init__()
-        self.folder = tempfile.TemporaryDirectory()
-        self.home, self.clock = Home(Path(self.folder.name) / "home"), Clock()
-        self.runner, self.opened = asyncio.Runner(), AsyncExitStack()
-        self.run = self.runner.run
-        self.scene, self.backup = Scene(None), None
         # By person: for a name on X, the part before any suffix.
         self.forgotten = set()
         self.forgotten_names = set()
-        self.open()
-
-    def open(self):
-        opening = open_desk(self.home, default_config(NOWHERE), clock=self.clock)
-        self.desk = self.scene.desk = self.run(self.opened.enter_async_context(opening))
-        self.run(upkeep.keep_up(self.desk))
-
-    def teardown(self):
-        self.run(self.opened.aclose())
-        self.runner.close()
-        self.folder.cleanup()
 
     def verdicts(self):
         return self.run(self.scene.sql(VERDICTS))
@@ -154,16 +132,12 @@ class Community(RuleBasedStateMachine):
 
     @rule()
     def back_up(self):
-        self.backup = Path(self.folder.name) / "backup.db"
-        self.backup.unlink(missing_ok=True)
-        backups.back_up(self.home, self.backup)
+        self.save_backup()
 
     @precondition(lambda self: self.backup)
     @rule()
     def restore(self):
-        self.run(self.opened.aclose())
-        self.run(backups.restore(self.home, self.backup, self.clock))
-        self.open()
+        self.restore_backup()
         with closing(sqlite3.connect(self.backup)) as saved:
             assert set(self.verdicts()) <= set(saved.execute(VERDICTS))
 
@@ -180,6 +154,4 @@ class Community(RuleBasedStateMachine):
 
 
 TestCommunity = Community.TestCase
-TestCommunity.settings = settings(
-    max_examples=settings().max_examples // 2, stateful_step_count=30, phases=[Phase.generate]
-)
+TestCommunity.settings = SETTINGS

@@ -39,7 +39,8 @@ class AlreadyDecidedError(ModbotError):
 def parse_verdict(written: str) -> Verdict:
     word = " ".join(written.lower().replace("-", " ").replace("_", " ").split())
     for verdict, words in _WORDS.items():
-        if word in words:
+        # An export has each platform's own words.
+        if word in (*words, *(verdict_words(s, verdict).lower() for s in registry.sources())):
             return verdict
     raise ModbotError(
         f'"{plain(written, 40)}" is not a verdict. Use confirm (or bot, abuse), '
