@@ -1,5 +1,6 @@
-"""The domains and phrases that moderators block or allow, beside those in the config file."""
+"""What moderators block or allow, beside the lists in the config file."""
 
+from hashlib import sha256
 from typing import TYPE_CHECKING, Literal, get_args
 from unicodedata import east_asian_width
 
@@ -12,6 +13,7 @@ from modbot.store import history, settings
 from modbot.text import plain
 
 if TYPE_CHECKING:
+    from modbot.detectors.messages.record import ChatMessage
     from modbot.detectors.messages.settings import Settings
 
 ListName = Literal["blocked_domains", "blocked_phrases", "allowed_domains", "allowed_phrases"]
@@ -19,7 +21,10 @@ LISTS: tuple[ListName, ...] = get_args(ListName)
 MAX_ENTRIES = 2000
 MAX_LENGTH = 200
 MIN_PHRASE_LETTERS = 5
+_FULL = f"That list is full at {MAX_ENTRIES:,} entries. Remove one first."
 _KEY = "scam lists"
+# Each is named by the start of its hash, as "picture:1a2b3c4d".
+_PICTURES = "blocked pictures"
 
 
 def entries(tx: Transaction) -> dict[ListName, tuple[str, ...]]:
@@ -40,6 +45,7 @@ def rules(tx: Transaction, source: str) -> "Settings":
         listed["blocked_phrases"],
         allowed_domains=listed["allowed_domains"],
         allowed_phrases=listed["allowed_phrases"],
+        blocked_pictures=tuple(map(bytes.fromhex, _pictures(tx).values())),
         trap_channels=frozenset(
             platform.trap_channels(config) if isinstance(platform, Chat) else ()
         ),
@@ -56,13 +62,29 @@ def add(tx: Transaction, actor: Actor, written: str, allow: bool) -> str:
     name: ListName = LISTS[2 * allow + (kind == "phrase")]
     added = _without(tx, entry)
     if len(added.setdefault(name, [])) >= MAX_ENTRIES:
-        raise ModbotError(f"That list is full at {MAX_ENTRIES:,} entries. Remove one first.")
+        raise ModbotError(_FULL)
     added[name].append(entry)
     what = f"{'Allowed' if allow else 'Blocked'} the {kind}"
     return _save(tx, actor, added, f"{what} {shown(entry)}")
 
 
+def block_pictures(tx: Transaction, actor: Actor, message: "ChatMessage") -> list[str]:
+    """Of a message whose pictures have been read. Only their hashes are kept."""
+    from modbot.desk.intake.pictures import not_covered
+
+    hashes = [picture.hash.hex() for picture in message.pictures if picture.hash]
+    new = {f"picture:{sha256(each.encode()).hexdigest()[:8]}": each for each in hashes}
+    if not new:
+        raise ModbotError(" ".join(not_covered(message)) or "That message has no picture.")
+    if len(blocked := _pictures(tx) | new) > MAX_ENTRIES:
+        raise ModbotError(_FULL)
+    change = _save(tx, actor, blocked, f"Blocked {', '.join(new)}", _PICTURES)
+    return [f"{change} Near copies now alert. /scams unlist undoes it.", *not_covered(message)]
+
+
 def remove(tx: Transaction, actor: Actor, written: str) -> str:
+    if (pictures := _pictures(tx)).pop(written.strip(), None):
+        return _save(tx, actor, pictures, f"Unlisted {written.strip()}", _PICTURES)
     entry, _ = _entry(written)
     added = _without(tx, entry)
     if added == settings.get(tx.db, _KEY, {}):
@@ -76,7 +98,7 @@ def remove(tx: Transaction, actor: Actor, written: str) -> str:
 def lines(tx: Transaction) -> list[str]:
     return [
         f"{name.replace('_', ' ').capitalize()}: {', '.join(map(shown, listed)) or 'none'}"
-        for name, listed in entries(tx).items()
+        for name, listed in [*entries(tx).items(), (_PICTURES, tuple(_pictures(tx)))]
     ]
 
 
@@ -141,7 +163,11 @@ def _without(tx: Transaction, entry: str) -> dict[str, list[str]]:
     return {name: [each for each in listed if each != entry] for name, listed in added.items()}
 
 
-def _save(tx: Transaction, actor: Actor, added: dict[str, list[str]], change: str) -> str:
-    settings.put(tx.db, _KEY, added)
+def _pictures(tx: Transaction) -> dict[str, str]:
+    return dict(settings.get(tx.db, _PICTURES, {}))
+
+
+def _save(tx: Transaction, actor: Actor, lists: object, change: str, key: str = _KEY) -> str:
+    settings.put(tx.db, key, lists)
     history.add(tx.db, tx.now, actor, "list", detail=change)
     return f"{change}."

@@ -49,7 +49,7 @@ class _OneHost(aiohttp.TCPConnector):
         return await super().connect(req, *args, **kwargs)
 
 
-def _is_overridden(config: Config) -> bool:
+def is_overridden(config: Config) -> bool:
     return config.endpoints["discord"].rstrip("/") != layout().endpoints["discord"]
 
 
@@ -75,7 +75,7 @@ def client_options(config: Config, reads: bool = False) -> dict[str, Any]:
         "max_messages": None,
         "http_trace": _adding_user_agent(),
         "max_ratelimit_timeout": _LONGEST_RATE_LIMIT,
-        "connector": _OneHost(URL(Route.BASE).host) if _is_overridden(config) else None,
+        "connector": _OneHost(URL(Route.BASE).host) if is_overridden(config) else None,
     }
 
 

@@ -102,10 +102,12 @@ class Discord(Chat, Enforcement, Setup):
 
     async def check(self, desk: "Desk", target: Target, asked: Target) -> "Report":
         from modbot.platforms.discord.protection import checks
+        from modbot.platforms.discord.protection.media import Media
 
         if asked.is_account:
             return await desk.read(checks.member_report, target)
-        return await desk.read(checks.message_report, await checks.fetch_message(desk, asked.name))
+        message = await desk.shared(Media).read_all(await checks.fetch_message(desk, asked.name))
+        return await desk.read(checks.message_report, message)
 
     def services(self, desk: "Desk") -> "list[Service]":
         settings, found = desk.config.of(DiscordSettings), []

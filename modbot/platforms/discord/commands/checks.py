@@ -12,6 +12,7 @@ from modbot.config.keys import hide_secrets
 from modbot.desk.core import Desk
 from modbot.desk.moderation import checking, watching
 from modbot.desk.reports import delivery
+from modbot.detectors.messages.record import ChatMessage
 from modbot.errors import ModbotError, NotFoundError
 from modbot.platforms import registry
 from modbot.platforms.discord import rendering
@@ -112,24 +113,31 @@ async def check_links(interaction: Interaction, message: discord.Message) -> Non
 async def check_message(interaction: Interaction, message: discord.Message) -> None:
     # Discord hands over the text of the message that was picked, even without the intent.
     from modbot.platforms.discord.protection.checks import message_report
-    from modbot.platforms.discord.protection.messages import chat_message
 
     desk = await begin(interaction)
     await desk.read(checking.refuse_forgotten, Target("discord", str(message.author.id)))
-    report = await desk.read(message_report, chat_message(message, interaction.guild_id or 0))
+    report = await desk.read(message_report, await picked(interaction, message))
     await answer(interaction, rendering.alert(report))
 
 
 @app_commands.context_menu(name="This is a scam", extras={"right": "label"})
 async def report_scam(interaction: Interaction, message: discord.Message) -> None:
     from modbot.platforms.discord.protection.checks import open_case
-    from modbot.platforms.discord.protection.messages import chat_message
     from modbot.platforms.discord.protection.trail import Trail
 
-    desk, chat = await begin(interaction), chat_message(message, interaction.guild_id or 0)
+    desk, chat = await begin(interaction), await picked(interaction, message)
     posts = desk.shared(Trail).of(chat.author or "")
     report = await desk.write(open_case, actor(interaction), chat, posts)
     await answer(interaction, rendering.alert(report), case_buttons(report))
+
+
+async def picked(interaction: Interaction, message: discord.Message) -> ChatMessage:
+    """A message that was right-clicked, with its pictures read."""
+    from modbot.platforms.discord.protection.media import Media
+    from modbot.platforms.discord.protection.messages import chat_message
+
+    chat = chat_message(message, interaction.guild_id or 0)
+    return await interaction.client.desk.shared(Media).read_all(chat)
 
 
 def _described(target: Target) -> str:

@@ -1,11 +1,13 @@
-"""/scams: the domains and phrases that moderators block or allow."""
+"""/scams: the domains, phrases and pictures that moderators block or allow."""
 
 from typing import Literal
 
+import discord
 from discord import app_commands
 
 from modbot.desk.moderation import scam_lists
 from modbot.errors import ModbotError
+from modbot.platforms.discord.commands.checks import picked
 from modbot.platforms.discord.replies import Commands, Interaction, answer, begin, carry_out, lines
 
 
@@ -19,7 +21,7 @@ async def scams(
 
     Args:
         action: What to do with the entry
-        entry: A domain, an invite link or a phrase
+        entry: A domain, an invite link or a phrase. To block a picture, right-click its message
     """
     if (action == "show") == bool(entry):
         raise ModbotError("Give an entry together with block, allow or unlist, or neither.")
@@ -32,4 +34,10 @@ async def scams(
         await carry_out(interaction, scam_lists.add, entry, action == "allow")
 
 
-COMMANDS: Commands = (scams,)
+@app_commands.context_menu(name="Block its pictures", extras={"right": "tune"})
+async def block_pictures(interaction: Interaction, message: discord.Message) -> None:
+    await begin(interaction)
+    await carry_out(interaction, scam_lists.block_pictures, await picked(interaction, message))
+
+
+COMMANDS: Commands = (scams, block_pictures)

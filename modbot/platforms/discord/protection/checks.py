@@ -6,6 +6,7 @@ import discord
 
 from modbot.desk.core import Actor, Desk, Transaction
 from modbot.desk.intake.messages import new_detector, report_missed
+from modbot.desk.intake.pictures import not_covered
 from modbot.desk.reports.building import case_report, subject_report
 from modbot.desk.reports.report import Link, Report
 from modbot.detectors.messages.detector import moment_of
@@ -51,24 +52,28 @@ def message_report(tx: Transaction, message: ChatMessage) -> Report:
         kind = result.category or kind
         summary = "This message looks like a scam" if kind == "scam" else "By this message alone"
     report = Report(
-        f"discord:{message.author}", "discord", kind, summary, [*result.reasons, _covered(message)]
+        f"discord:{message.author}", "discord", kind, summary, [*result.reasons, *_covered(message)]
     )
     report.rules = list(result.rules)
-    if kind == "unflagged" and (message.attachments or not message.text):
+    read = sum(picture.is_read for picture in message.pictures)
+    is_whole = read >= max(message.attachments, len(message.pictures), not message.text)
+    if kind == "unflagged" and not is_whole:
         report.kind, report.summary = "unknown", "Not all of it could be read"
     if url := PLATFORM.message_url(message):
         report.links = [Link("Message", url)]
     return report
 
 
-def _covered(message: ChatMessage) -> str:
-    read = "Its links and wording were looked at" + ", with what it forwards" * message.forwarded
+def _covered(message: ChatMessage) -> list[str]:
+    said = "Its links and wording were looked at" + ", with what it forwards" * message.forwarded
     if not message.text:
-        read = "It has no text" + (
-            "" if message.attachments else ", or the Message Content intent is off"
-        )
-    files = f" Not opened: {count(message.attachments, 'file')}." * bool(message.attachments)
-    return f"{read}.{files} Its author's pace was not judged."
+        has_files = message.attachments or message.pictures
+        said = "It has no text" + ("" if has_files else ", or the Message Content intent is off")
+    if read := sum(picture.is_read for picture in message.pictures):
+        said += f". Read for words and QR codes: {count(read, 'picture')}"
+    if (others := message.attachments - len(message.pictures)) > 0:
+        said += f". Not opened: {count(others, 'file')}"
+    return [f"{said}. Its author's pace was not judged.", *not_covered(message)]
 
 
 def open_case(tx: Transaction, by: Actor, message: ChatMessage, posts: Sequence[Posted]) -> Report:

@@ -19,6 +19,8 @@ from modbot.detectors.messages.detector import Finding, MessageDetector, moment_
 from modbot.detectors.messages.record import ChatMessage
 from modbot.errors import CredentialError
 from modbot.platforms.discord.protection.access import INTENT_REFUSED
+from modbot.platforms.discord.protection.media import Media
+from modbot.platforms.discord.protection.pictures import PictureQueue
 from modbot.platforms.discord.protection.trail import Trail
 from modbot.platforms.discord.settings import DiscordSettings
 from modbot.platforms.setbacks import take_page
@@ -53,6 +55,7 @@ class Guard:
         # Members in an incident who have posted again.
         self._followed: set[str] = set()
         self._arrived = asyncio.Event()
+        self.pictures = PictureQueue(desk, self._judge_again)
         self._gather = _GATHER_SECONDS
         self._read, self._counted_at, self._judged_at, self._spoken_at = 0, 0.0, 0.0, 0.0
         # Set by the gateway when Discord will not send the text of messages.
@@ -69,6 +72,7 @@ class Guard:
             detector = await self._desk.read(intake.new_detector, "discord")
             await asyncio.to_thread(detector.community.read, "https://a.example aа")
             self._detector = self._detector or detector
+            self._desk.shared(Media).prepare()
         return self._detector
 
     def see(self, chat: ChatMessage, places_and_roles: set[int] | None) -> None:
@@ -113,10 +117,18 @@ class Guard:
             self._read += 1
             try:
                 self._found += detector.judge(message)
+                if message.pictures:
+                    self.pictures.offer(message, detector.community)
             except Exception:
                 log.exception("Judging a message failed; the rest go on.")
             if number % _JUDGED_AT_ONCE == 0:
                 await asyncio.sleep(0)
+
+    def _judge_again(self, message: ChatMessage) -> None:
+        """Once a picture of it has been read."""
+        assert self._detector
+        self._found += self._detector.judge(message)
+        self._arrived.set()
 
     async def _store(self, detector: MessageDetector) -> None:
         batch = [self._found[n] for n in range(min(len(self._found), intake.BATCH))]

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 import discord
 
 from modbot.detectors.messages.record import ChatMessage
+from modbot.platforms.discord.protection.media import pictures_in
 
 Part = discord.Message | discord.MessageSnapshot
 Sender = discord.User | discord.Member
@@ -59,6 +60,7 @@ def chat_message(
         attachments=len(files),
         attachment_sizes=[attachment.size for attachment in files],
         file_names=[attachment.filename for attachment in files],
+        pictures=pictures_in(parts_of(message)),
         forwarded=bool(message.message_snapshots),
         author_name=author.display_name,
         by_app=sender is None,

@@ -49,8 +49,9 @@ class Reader:
             self._hand_over(message, sender)
 
     def is_fresh_edit(self, message: discord.Message) -> bool:
-        # An app's answer is filled in by an update that is no edit.
-        changed = message.edited_at or (message.created_at if message.author.bot else None)
+        # An app's answer and a linked picture are filled in by updates that are no edits.
+        is_filled = message.author.bot or any(embed.type == "image" for embed in message.embeds)
+        changed = message.edited_at or (message.created_at if is_filled else None)
         return changed is not None and self._desk.clock() - changed.timestamp() < _FRESH
 
     async def step(self) -> float:
@@ -66,7 +67,7 @@ class Reader:
                 await self._desk.write(_save, now)
             self._newest = max(self._newest, now)
             self._behind = None if self._behind is server else self._behind
-        elif self.guard.is_idle and self._newest > self._saved:
+        elif self.guard.is_idle and self.guard.pictures.is_idle and self._newest > self._saved:
             newest = self._newest
             await self._desk.write(_save, newest)
             self._saved = newest

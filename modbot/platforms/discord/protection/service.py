@@ -26,6 +26,7 @@ def protection_service(desk: Desk, rest: Rest) -> tuple[Reader, Service]:
         Job("discord messages", guard.step, retry=1),
         Job("discord history", reader.step, retry=1),
         *enforcing_jobs(desk),
+        Job("discord pictures", guard.pictures.step, "discord", retry=1),
     ]
     probes = [
         rest.probe("Discord messages", describe_intent),
