@@ -124,10 +124,11 @@ class Builder:
         )
         own_id = values.get("post_id") or values.get("name") or ""
         if not own_id.startswith(("t1_", "t3_")):
-            is_submission = values.get("title") and values.keys().isdisjoint(
-                ("parent_id", "comment")
-            )
-            own_id = ("t3_" if is_submission else "t1_") + own_id
+            # A comment may come with its thread's title.
+            path = reddit.PATH.match(values.get("permalink") or values.get("link") or "")
+            is_comment = not values.keys().isdisjoint(("parent_id", "link_id", "comment"))
+            is_comment |= bool(path and path["comment"] == own_id) or not values.get("title")
+            own_id = ("t1_" if is_comment else "t3_") + own_id
         post = reddit.Item(
             own_id,
             0,

@@ -8,7 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 from modbot.files import joining
-from modbot.files.reader import read_records
+from modbot.files.reader import read_accounts, read_records
 from modbot.files.stream import zstd
 from tests.files.samples import NOON
 
@@ -148,3 +148,21 @@ def test_recorded_posts_read_the_same_from_a_dump_and_a_sheet(real_data, write, 
 def test_a_file_of_deleted_authors_says_so(write, scan, name):
     (said,) = scan(write(name, [comment(n, by) for n, by in enumerate(["[deleted]", ""])]))
     assert "author is deleted or blank in its 2 posts" in said and "Looked for" not in said
+
+
+@pytest.mark.parametrize(
+    ("fields", "link"),
+    [
+        ({}, None),
+        ({"url": "https://elsewhere.example/comments/abc"}, None),
+        ({"link_id": "t3_abc"}, "/comments/abc/_/c1/"),
+        ({"url": "https://old.reddit.com/r/cup/comments/abc/t/c1/"}, "/r/cup/comments/abc/t/c1/"),
+        ({"url": "https://www.reddit.com/r/cup/comments/abc/t/"}, "/r/cup/comments/abc/_/c1/"),
+        ({"title": "T", "url": "/r/cup/comments/abc/t/c1/"}, "/r/cup/comments/abc/t/c1/"),
+    ],
+)
+def test_a_saved_comment_never_takes_a_submissions_link(tmp_path, fields, link):
+    comment = {"id": "c1", "author": "ann", "body": "Hi", "subreddit": "cup", "created_utc": 1.7e9}
+    (path := tmp_path / "comments.jsonl").write_text(json.dumps(comment | fields))
+    ((post,),) = (account.posts for account in read_accounts([path]))
+    assert (post.id, post.permalink) == ("t1_c1", link and f"https://www.reddit.com{link}")

@@ -44,7 +44,7 @@ class RedditServer(Server):
         # By moderator, where it is not "all".
         self.permissions = {}
         self.removed = []
-        self.conversations = {}
+        self.conversations, self.appeals = {}, set()
         self.token = "token-1"
         self.remaining = 1000
         self.reset = 1
@@ -216,8 +216,13 @@ class RedditServer(Server):
     def _conversations(self, request, _):
         if BOT not in self.moderators:
             return error(403)
-        internal = request.query.get("state") == "mod"
-        threads = [each for each in self.conversations.values() if each["isInternal"] == internal]
+        # As at Reddit, "all" lists neither discussions nor ban appeals.
+        threads = [
+            thread
+            for id_, thread in self.conversations.items()
+            if request.query.get("state")
+            == ("mod" if thread["isInternal"] else "appeals" if id_ in self.appeals else "all")
+        ]
         threads.sort(key=lambda thread: thread["lastUpdated"], reverse=True)
         page = _listing(request, threads, name=lambda thread: thread["id"])["data"]["children"]
         return {

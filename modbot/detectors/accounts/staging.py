@@ -1,5 +1,7 @@
 """How many of an account's posts are worth paying for."""
 
+import numpy as np
+
 from modbot.detectors.accounts.conduct import FEWEST_POSTS
 from modbot.detectors.accounts.detector import unreadable
 from modbot.detectors.accounts.doubt import QUIET_READER, SPARED
@@ -19,8 +21,11 @@ _SWINGS = {50: (2.0, 2.5), 100: (1.5, 2.5), MOST_POSTS: (1.0, 2.0)}
 _SUSPECT_PROSE, _SUSPECT_PACE = 1.0, 100
 
 
-def posts_wanted(model: AccountModel, account: Account, policy: Policy) -> int:
-    """How many posts in all are worth having. No more than the account holds means stop."""
+def posts_wanted(model: AccountModel, account: Account, policy: Policy, asked: bool = False) -> int:
+    """How many posts in all are worth having. No more than the account holds means stop.
+
+    Where a person `asked`, the first stage is bought however pleasant the profile is.
+    """
     held = len(account.posts)
     if held >= MOST_POSTS or unreadable(account) or "text" not in model.trees:
         return held
@@ -29,10 +34,19 @@ def posts_wanted(model: AccountModel, account: Account, policy: Policy) -> int:
     table = model.table([account])
     of, evidence = Columns(table), model.explain(table)
     wanted = next(size for size in _STAGES if size > held)
-    if of.declared[0] or not _in_doubt(account, of, evidence, policy, wanted):
+    needed = (asked and wanted == _STAGES[0]) or _in_doubt(account, of, evidence, policy, wanted)
+    if of.declared[0] or not needed:
         return held
     made = account.profile.statuses_count if account.profile else None
     return wanted if made is None else max(held, min(wanted, made))
+
+
+def lacks_timeline(stored_features: bytes) -> bool:
+    """Whether a verdict was reached without the first stage of posts."""
+    if not stored_features:
+        return False
+    of = Columns(unpack([stored_features]))
+    return bool(np.fmax(of.texts, 0)[0] < np.fmin(of.statuses, _STAGES[0])[0])
 
 
 def reopens(model: AccountModel, account: Account, stored_features: bytes) -> bool:

@@ -3,9 +3,9 @@
 from modbot.errors import CredentialError
 
 CLOSING = (
-    "Reddit is reported to have stopped granting API access in 2026 and to be closing its public "
-    "API in 2027, so an app that used to work may have lost access. Nothing else in modbot "
-    "depends on Reddit."
+    "Reddit is reported to be closing its public API: it grants no new access, apps that are not "
+    "registered at developers.reddit.com/app-registration lose theirs from 12 January 2027, and "
+    "all public access ends in March 2027. Nothing else in modbot depends on Reddit."
 )
 
 

@@ -37,7 +37,9 @@ class ModmailChannel(Channel):
         if registry.platform(report.source).dismissal_sticks:
             words = "`!label bot`, `!label human` or `!label helpful-bot`"
         body = markdown.fitted(markdown.report_blocks(report), ROOM)
-        removes = report.source == "reddit" and report.acts and report.acts.removable
+        # A bot may have repeats here besides the few posts that its case links to.
+        cites = report.kind == "bot" or (report.acts and report.acts.removable)
+        removes = report.source == "reddit" and cites
         words += ". To take its posts down, reply `!remove`" if removes else ""
         body += f"\n\nTo decide, reply {words}.{_footer(nonce, _state(report))}"
         tag = f" (case {report.case_id})"

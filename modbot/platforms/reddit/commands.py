@@ -10,7 +10,7 @@ from modbot.errors import ModbotError, NotFoundError, RejectedError, ServiceErro
 from modbot.platforms.reddit import command_log, intake, markdown, removing
 from modbot.platforms.reddit.channel import ROOM, ModmailChannel
 from modbot.platforms.reddit.client import RedditClient
-from modbot.platforms.reddit.modmail import PAGE, Conversation, Message, Modmail
+from modbot.platforms.reddit.modmail import PAGE, STATES, Conversation, Message, Modmail
 from modbot.platforms.setbacks import Setbacks, cause_of
 from modbot.targets import Target
 from modbot.units import MINUTE
@@ -52,7 +52,7 @@ class ModmailCommands:
             position = started
             await self._desk.write(command_log.advance, self._key, position, 0)
         since = position - _OVERLAP
-        updated = [*await self._updated("mod", since), *await self._updated("all", since)]
+        updated = {each for state in STATES for each in await self._updated(state, since)}
         for conversation in sorted(updated, key=lambda each: each.last_updated):
             if conversation not in self._read:
                 try:

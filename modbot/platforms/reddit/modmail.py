@@ -15,6 +15,8 @@ T = TypeVar("T")
 SUBJECT_LIMIT = 100
 BODY_LIMIT = 10_000
 PAGE = 100
+# "all" leaves out the moderators' discussions and ban appeals.
+STATES = ("mod", "all", "appeals")
 _PATH = "api/mod/conversations/"
 
 Id = Annotated[str, Meta(pattern=r"^\w{1,30}\Z")]
@@ -105,7 +107,7 @@ class Modmail:
         return [each.body_markdown for each in messages if each.author_name.lower() == me]
 
     async def recent(self, state: str, after: str | None = None) -> list[Conversation]:
-        """Up to 100, last updated first. The state "all" leaves out "mod", the discussions."""
+        """Up to 100, last updated first."""
         query = {"entity": self._client.subreddit, "sort": "recent", "limit": PAGE}
         return await self._call(_PATH, _conversations, None, state=state, after=after, **query)
 

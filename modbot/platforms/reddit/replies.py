@@ -13,6 +13,11 @@ from modbot.platforms.mending import storable
 
 SITE = "https://www.reddit.com"
 NAME = re.compile(r"[A-Za-z0-9_-]{1,32}")
+# A post's path: its thread's, then a title and the comment's id.
+PATH = re.compile(
+    r"(?:(?:https?://)?(?:\w+\.)?reddit\.com)?"
+    r"(?P<thread>(?:/(?:r|u|user)/[\w-]+)?/comments/\w+)(?:/[^/?#]*(?:/(?P<comment>\w+))?)?"
+)
 _GONE = {"[deleted]", "[removed]"}
 # After these removals even the title is Reddit's notice, in any language. After the others,
 # moderators still see what the author wrote.
@@ -101,12 +106,17 @@ class Item(Struct):
         written = "\n\n".join(part for part in parts if part and part not in _GONE)
         return written or ("[removed]" if any(parts) else None)
 
-    def _link(self) -> str:
-        if self.permalink and self.permalink.startswith("/"):
-            return SITE + self.permalink
-        own_id = self.name[3:]
-        thread = f"{self.link_id[3:]}/_/" if self.link_id else ""
-        return f"{SITE}/comments/{thread}{own_id}/"
+    def _link(self) -> str | None:
+        """Removals read a post's kind from its link, so a comment never gets its thread's."""
+        own_id, is_comment = self.name[3:], self.name.startswith("t1_")
+        found = PATH.match(self.permalink or (is_comment and self.url) or "")
+        if found and found["comment"] == (own_id if is_comment else None):
+            return f"{SITE}{found.string[found.start('thread') :]}"
+        if not is_comment:
+            return f"{SITE}/comments/{own_id}/"
+        thread = (self.link_id or "").removeprefix("t3_")
+        path = found["thread"] if found else thread and f"/comments/{thread}"
+        return f"{SITE}{path}/_/{own_id}/" if path else None
 
 
 def _is_elsewhere(url: str) -> bool:

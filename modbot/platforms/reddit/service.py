@@ -2,6 +2,7 @@
 
 from modbot.desk.core import Desk
 from modbot.errors import CredentialError
+from modbot.platforms.reddit.access import CLOSING
 from modbot.platforms.reddit.channel import ModmailChannel
 from modbot.platforms.reddit.checks import reddit_client
 from modbot.platforms.reddit.commands import ModmailCommands
@@ -20,7 +21,8 @@ def reddit_service(desk: Desk) -> Service:
 
     async def probe_sign_in() -> str:
         name = await client.own_name()
-        return f"signed in as u/{name}" if name else "the app works; no account is signed in"
+        found = f"signed in as u/{name}" if name else "the app works; no account is signed in"
+        return f"{found}. {CLOSING}"
 
     async def probe_subreddit() -> str:
         if not (settings.username and settings.password):

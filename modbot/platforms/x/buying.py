@@ -16,6 +16,8 @@ class Purchase:
     """An account being filled with posts. After a failure it goes on where it stopped."""
 
     account: Account
+    # Whether a person asked about it.
+    asked: bool = False
     # The post that brought it to notice. It counts among the account's posts from the start.
     noticed: Post | None = field(init=False)
     _timeline: list[Post] = field(default_factory=list)
@@ -28,7 +30,7 @@ class Purchase:
     async def complete(self, desk: Desk, client: XClient) -> Account:
         account = self.account
         while not self._exhausted:
-            if (wanted := await desk.read(_wanted, account)) <= len(account.posts):
+            if (wanted := await desk.read(_wanted, account, self.asked)) <= len(account.posts):
                 break
             missing = wanted - len(self._timeline)
             page = await client.timeline(account.id, missing, token=self._token)
@@ -64,9 +66,9 @@ def judged_within(tx: Transaction, subject: Subject, seconds: float) -> bool:
     return 0 <= tx.now - judgement.scored_at < life
 
 
-def _wanted(tx: Transaction, account: Account) -> int:
+def _wanted(tx: Transaction, account: Account, asked: bool) -> int:
     _note_changes(tx, account)
-    return posts_wanted(tx.models.account_model("x"), account, tx.tuning.policy("x"))
+    return posts_wanted(tx.models.account_model("x"), account, tx.tuning.policy("x"), asked)
 
 
 def _note_changes(tx: Transaction, account: Account) -> None:

@@ -11,12 +11,13 @@ from modbot.desk.reports.building import forgotten_report, stored_report, unrefr
 from modbot.desk.reports.matches import link_to
 from modbot.desk.reports.report import Link, Report
 from modbot.detectors.accounts.record import Account
+from modbot.detectors.accounts.staging import lacks_timeline
 from modbot.errors import AllowanceError
 from modbot.platforms.x import budget
 from modbot.platforms.x.buying import Purchase, judged_within, look_up, look_up_name
 from modbot.platforms.x.client import XClient
 from modbot.platforms.x.settings import XSettings
-from modbot.store import accounts, subjects
+from modbot.store import accounts, evidence, subjects
 from modbot.store.subjects import Subject
 from modbot.targets import Target
 from modbot.units import DAY
@@ -44,9 +45,13 @@ def _locks(_: Desk) -> "WeakValueDictionary[str, asyncio.Lock]":
 
 def _known(tx: Transaction, target: Target) -> tuple[Subject | None, bool, bool]:
     subject = subjects.find(tx.db, target)
-    if subject is None or accounts.get(tx.db, subject.id) is None:
+    if subject is None or (judgement := accounts.get(tx.db, subject.id)) is None:
         return subject, False, False
-    return subject, True, judged_within(tx, subject, DAY)
+    # Polling saves money on a pleasant profile, but a person's check reads its posts.
+    sighting = evidence.latest(tx.db, subject.id, "bot")
+    polled = sighting and sighting.at >= judgement.scored_at
+    unread = polled and lacks_timeline(accounts.features(tx.db, subject.id))
+    return subject, True, judged_within(tx, subject, DAY) and not unread
 
 
 async def _check(
@@ -57,7 +62,7 @@ async def _check(
     if await desk.write(identify, account) is None:
         return forgotten_report(target)
     try:
-        await Purchase(account).complete(desk, client)
+        await Purchase(account, asked=True).complete(desk, client)
     except AllowanceError as error:
         if not partial_will_do:
             raise
@@ -78,7 +83,7 @@ async def _profile(client: XClient, name: str, subject: Subject | None) -> Accou
 
 
 def _unsaved_report(tx: Transaction, account: Account) -> Report:
-    (result,) = judge_accounts(tx, [account])
+    (result,) = judge_accounts(tx, [account], keep_features=True)
     target = Target("x", account.handle)
     kind, summary = kind_and_summary(tx.tuning.policy("x"), result)
     links = link_to(target) + [Link(*link) for link in post_links("x", result.examples)]

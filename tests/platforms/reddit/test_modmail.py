@@ -115,6 +115,14 @@ async def test_every_command_is_answered(sub, server, command, answer):
     assert answer in server.said(conversation)[0]
 
 
+async def test_a_command_in_a_ban_appeal_is_answered(sub, server):
+    server.comment("Banned", "Hello")
+    server.appeals.add(appeal := server.write("Banned", "Please let me back in"))
+    server.write("ModAlice", "!check u/Banned", appeal, private=True)
+    await sub.commands.step()
+    assert "reddit:Banned" in server.said(appeal)[0]
+
+
 async def test_old_commands_are_not_carried_out_on_a_first_start(sub, server, clock):
     server.write("ModAlice", "!label reddit:someone bot")
     clock.now += HOUR

@@ -47,7 +47,7 @@ def world(desk):
 def doubtful(monkeypatch):
     """A verdict that stays in doubt through every stage."""
 
-    def wanted(model, account, policy):
+    def wanted(model, account, policy, asked):
         return next((stage for stage in (20, 50, 100, 200) if stage > len(account.posts)), 0)
 
     monkeypatch.setattr(buying, "posts_wanted", wanted)

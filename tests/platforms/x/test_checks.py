@@ -2,9 +2,12 @@ import asyncio
 import subprocess
 
 import pytest
+from msgspec.structs import replace
 
+from modbot.desk.intake.accounts import take_accounts
 from modbot.desk.moderation.checking import check
 from modbot.desk.moderation.forgetting import forget
+from modbot.desk.tuning import limits
 from modbot.errors import AllowanceError, ModbotError, ServiceError
 from modbot.platforms.x import budget
 from modbot.targets import Target
@@ -32,6 +35,34 @@ async def test_check_costs_cents_accuses_nobody_and_is_cached(desk, scene, world
     clock.now += DAY
     await check(desk, x("ann"))
     assert len(world.calls("/ann")) == 2
+
+
+@pytest.mark.parametrize("polled", [False, True])
+async def test_a_check_reads_the_posts_behind_a_pleasant_profile(desk, world, clock, polled):
+    account = world.add("ann", posts=20)
+    for post in account.posts:
+        post.text, post.is_reply = "Free skins for all at https://skins.example", False
+    world.server.add(account)
+    if polled:
+        await desk.write(take_accounts, [replace(account, posts=[])])
+        clock.now += 1
+    for _ in range(2):
+        report = await check(desk, x("ann"))
+        assert (report.kind, report.reasons[-1]) == ("bot", "Judged from its profile and 20 posts.")
+    assert world.server.billed == 10 + 20 * 5
+
+
+async def test_a_quiet_profile_opens_no_case_until_a_miss_costs_more(desk, scene, world):
+    account = world.add("quiet", "bot", posts=0)
+    account.profile.statuses_count, account.profile.favourites_count = 0, 4
+    await desk.write(take_accounts, [account])
+    report = await check(desk, x("quiet"))
+    assert (report.kind, report.summary) == ("unknown", "Could be either")
+    assert "quiet_reader" in report.rules
+    assert await scene.cases() == []
+    await limits.apply(desk, DANA, bots_cost=1.2)
+    (case,) = await scene.cases()
+    assert int(case.summary.split("%")[0]) > 60
 
 
 async def test_stages_buy_each_post_once(desk, world, doubtful):
