@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from modbot.files.sign_ups.sheet import SignUpSheet
 
 _SHEETS = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
-_PROGRESS_STEP = 25
 
 
 def vet(
@@ -92,32 +91,24 @@ def _sheet(written: list[str], columns: list[str]) -> "SignUpSheet":
     from modbot.desk.league.sheets import is_shared, shared_sheet
     from modbot.files.sign_ups.sheet import read_sign_ups, sheet_of
 
-    files = [
-        each
-        for each in written
-        if each.lower().endswith(_SHEETS) or is_shared(each) or _is_file(each)
-    ]
-    if not files:
+    if not any(it.lower().endswith(_SHEETS) or is_shared(it) or _is_file(it) for it in written):
         return sheet_of(written)
     if len(written) > 1:
         raise ModbotError("Give one sheet, or players, but not both.")
-    if is_shared(files[0]):
-        return at_desk(lambda desk: shared_sheet(desk, files[0], columns))
-    if not _is_file(files[0]):
-        raise ModbotError(f"There is no file {files[0]}.")
-    return read_sign_ups(Path(files[0]), columns)
+    if is_shared(written[0]):
+        return at_desk(lambda desk: shared_sheet(desk, written[0], columns))
+    if not _is_file(written[0]):
+        raise ModbotError(f"There is no file {written[0]}.")
+    return read_sign_ups(Path(written[0]), columns)
 
 
 def _is_file(written: str) -> bool:
     return len(written) < 4000 and "://" not in written and Path(written).exists()
 
 
-def _progress(done: int, total: int, waiting: str) -> None:
-    line = f"Looked up {done:,} of {total:,} accounts" + (f"; {waiting}" if waiting else "")
-    if sys.stderr.isatty():
-        print(f"\r\x1b[K{line}", end="", file=sys.stderr, flush=True)
-    elif waiting or done == total or (done and done % _PROGRESS_STEP == 0):
-        _tell(line)
+def _progress(line: str) -> None:
+    start, end = ("\r\x1b[K", "") if sys.stderr.isatty() else ("", "\n")
+    print(start + line, end=end, file=sys.stderr, flush=True)
 
 
 def _tell(*lines: str) -> None:

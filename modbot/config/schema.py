@@ -116,10 +116,10 @@ class League(Section, frozen=True):
         )
 
     def caps(self, division: str) -> list[tuple[int | str, str]]:
-        """Each is an MMR or a medal, with words for whose cap it is."""
+        """Each is an MMR, a medal or 0 for none, with words for whose cap it is."""
         for name, cap in self.division_caps.items():
             if _division(name) == _division(division):
-                return [(cap, f'the cap of the division "{name}"')] if cap else []
+                return [(cap, f'the cap of the division "{name}"')]
         return [(cap, "the league's cap") for cap in (self.medal_cap, self.mmr_cap) if cap]
 
 

@@ -167,22 +167,6 @@ def stand_in_teams(db: Connection, subject_id: int, at: float) -> set[str]:
     return {team for (team,) in db.execute(query, (subject_id, at))}
 
 
-def refresh_due(db: Connection, soon: float, overdue: float) -> tuple[int, str] | None:
-    """A watched player, by id and key, not asked about since `overdue` or soon to be looked up."""
-    due: tuple[int, str] | None = db.execute(
-        "SELECT subject_id, key FROM watches JOIN players USING (subject_id)"
-        " JOIN subjects ON id = subject_id"
-        " WHERE max(refresh_asked_at, record_at) <= ? OR max(refresh_asked_at, added_at) <= ?"
-        " ORDER BY refresh_asked_at, record_at LIMIT 1",
-        (soon, overdue),
-    ).fetchone()
-    return due
-
-
-def mark_refresh_asked(db: Connection, subject_id: int, now: float) -> None:
-    db.execute("UPDATE watches SET refresh_asked_at = ? WHERE subject_id = ?", (now, subject_id))
-
-
 def withdraw_evidence(db: Connection, subject_id: int, kind: str) -> bool:
     """For a state that has passed. Evidence behind a verdict stays."""
     where = "subject_id = ? AND kind = ? AND NOT kept"

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from sqlite3 import Connection
 
-from modbot.store import posts, subjects
+from modbot.store import posts, sign_ups, subjects
 from modbot.store.scams import actions, cited
 from modbot.units import DAY, utc_day
 
@@ -14,12 +14,6 @@ SAMPLE_SIZE = 20_000
 MAX_PUSHES = 200_000
 _NOT_CITED = "NOT EXISTS (SELECT 1 FROM evidence WHERE ref = 'match:' || matches.id)"
 _UNWATCHED = "subject_id NOT IN (SELECT subject_id FROM watches)"
-# Who declared which alternate is needed for as long as one of them is barred.
-_NO_BAR_NEAR = " AND ".join(
-    f"NOT EXISTS (SELECT 1 FROM json_each(CAST(body AS TEXT), '$.{tie}') AS other"
-    " JOIN bars ON bars.subject_id IN (other.value, players.subject_id))"
-    for tie in ("alternates", "mains")
-)
 
 
 def prune_some(db: Connection, horizon: float) -> bool:
@@ -33,7 +27,8 @@ def prune_some(db: Connection, horizon: float) -> bool:
     removed = [
         *posts.expire(db, horizon, CHUNK),
         cited.expire(db, horizon + 30 * DAY, horizon, CHUNK),
-        _delete(db, "players", f"at <= ? AND {_UNWATCHED} AND {_NO_BAR_NEAR}", horizon),
+        _delete(db, "players", f"at <= ? AND {_UNWATCHED}", horizon),
+        sign_ups.expire(db, horizon),
         _delete(db, "bars", "until <= ?", horizon),
         _delete(db, "evidence", "NOT kept AND at <= ?", horizon),
         _delete(

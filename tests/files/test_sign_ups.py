@@ -163,6 +163,11 @@ def test_an_account_in_a_statement_is_no_second_player(read, title, said, mentio
     assert (entry.accounts, list(entry.mentioned), entry.repeats) == ([A], mentioned, ())
 
 
+def test_a_note_within_a_question_does_not_make_it_free_text(read):
+    titles = ["Discord (so we can message you)", "Steam profile (note: public)", "MMR (see note)"]
+    assert brief(read(titles, ["ann", A, "3000"])) == [("ann", [A], 3000)]
+
+
 def test_teams_and_divisions(read):
     titles = [
         "Division",
@@ -172,7 +177,7 @@ def test_teams_and_divisions(read):
         "Previous team",
         "Do you have a team?",
     ]
-    sheet = read(titles, ["1", "Owls", "ann", A, "Ants", "yes"], ["2", "TBD", "bo", B, "", "no"])
+    sheet = read(titles, ["1.0", "Owls.", "ann", A, "Ants", "yes"], ["2", "TBD", "bo", B, "", "no"])
     assert [(each.name, each.team, each.division) for each in sheet.entries] == [
         ("ann", "Owls", "1"),
         ("bo", "", "2"),

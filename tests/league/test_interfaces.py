@@ -5,6 +5,7 @@ import openpyxl
 import pytest
 from openpyxl.comments import Comment
 from openpyxl.styles import PatternFill
+from simcord.backend.errors import SetupError
 
 from modbot.desk.league import members, records
 from modbot.files.grid import read_grid, write_grid
@@ -88,7 +89,8 @@ async def test_a_member_may_link_and_nothing_else(guild):
     await guild.ask("bar", accounts="dota:7", reason="Threats")
     kept = await guild.member.slash(guild.channel, "unlink", account="dota:7")
     assert "Ask a moderator" in said(kept)
-    assert "You need" in said(await guild.member.slash(guild.channel, "vet", players="7"))
+    with pytest.raises(SetupError, match="not visible"):
+        await guild.member.slash(guild.channel, "vet", players="7")
 
 
 async def test_the_roster_screen(league):

@@ -58,6 +58,14 @@ async def test_a_barred_member_who_was_never_on_a_sheet(league):
     assert await league.enter(league.row(2, discord_id=ID)) == [("review", "duplicate")]
 
 
+async def test_a_sign_up_is_dropped_after_two_years(league, scene):
+    await league.vet(league.row(1, 2, name="ann"))
+    await later(league, 700)
+    assert await scene.sql("SELECT member_name FROM sign_ups") == [("ann",)]
+    await later(league, 100)
+    assert await scene.sql("SELECT 1 FROM sign_ups UNION SELECT 1 FROM subjects") == []
+
+
 async def test_one_person_entered_twice(league):
     ann, again, bo = (league.row(n, name=name) for n, name in enumerate(("ann", "Ann", "bo"), 1))
     twice = ("review", "duplicate")

@@ -6,9 +6,8 @@ from modbot.config.loading import parse_config
 from modbot.errors import ModbotError
 from modbot.files.sign_ups.sheet import Origin
 from modbot.platforms import registry
-from modbot.platforms.dota.league.refreshing import Refreshes
 from modbot.platforms.dota.league.watched_players import WatchedPlayers
-from modbot.units import DAY, HOUR, MINUTE
+from modbot.units import DAY, MINUTE
 from tests.servers.base import html_page, json_reply
 
 PASS, OVER = ("pass",), ("fail", "over_rank")
@@ -21,7 +20,7 @@ def test_the_keys(tmp_path):
     assert [league(f"id = {ids}").tickets for ids in ("0", "5", "[5, 6]")] == [(), (5,), (5, 6)]
     rules = league('mmr_cap = 3000\n[league.division_caps]\n"Div. 1" = 6000\nOpen = 0')
     assert [[cap for cap, _ in rules.caps(name)] for name in ("division 1", "open", "2")] == [
-        *([6000], [], [3000])
+        *([6000], [0], [3000])
     ]
     with pytest.raises(ModbotError, match='cap of "A"'):
         league('division_caps = { A = "high" }')
@@ -111,15 +110,14 @@ async def test_refreshes_keep_vetting_under_two_and_a_half_calls(league, clock):
     assert 2.2 < len(league.server.requests) / 40 <= 2.5
 
 
-async def test_a_watched_player_who_goes_private_is_seen_within_a_day(league, scene, clock):
+async def test_a_watched_player_who_goes_private_is_seen_after_a_refresh(league, scene, clock):
     league.server._clock, league.server.refresh_seconds = clock, 5 * MINUTE
     league.add(1)
     await league.enter(league.row(1))
     league.server.set_private(1)
-    pollers = Refreshes(league.desk), WatchedPlayers(league.desk)
-    for _ in range(24):
-        clock.now += HOUR
-        for poller in pollers * 2:
+    poller = WatchedPlayers(league.desk)
+    for kinds in ([], ["private"]):
+        clock.now += DAY
+        for _ in range(3):
             await poller.step()
-    assert [case.kind for case in await scene.cases()] == ["private"]
-    assert [each.method for each in league.server.requests].count("POST") == 1
+        assert [case.kind for case in await scene.cases()] == kinds

@@ -81,9 +81,11 @@ def assess_sign_up(
         division=signed.division,
         remarks=[*signed.remarks],
     )
+    division = signed.division
     for target in signed.accounts:
         subject = subjects.find(tx.db, target)
         role = role_of(tx, subject, signed)._replace(is_alternate=target != signed.main)
+        division = division or role.division
         stored = league.player(tx.db, subject.id).record if subject else None
         record = fetched.get(target) or stored or "Not looked up yet."
         if subject is None and forgotten.holds(tx.db, *target):
@@ -102,8 +104,8 @@ def assess_sign_up(
         row.remarks += [about + remark for remark in remarks]
     row.findings += signed.problems + (people.findings_about(tx, signed) if signed.accounts else [])
     rules = tx.config.league
-    if signed.division and rules.division_caps and not rules.caps(signed.division):
-        row.remarks.append(f'No cap is set for the division "{signed.division}".')
+    if signed.row and rules.division_caps and not rules.caps(division):
+        row.remarks.append(f'No cap was applied: none is set for its division, "{division}".')
     row.result = result_of(row.findings, public_data_required=rules.require_public_data)
     return row
 

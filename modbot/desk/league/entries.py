@@ -108,7 +108,7 @@ class _Reader:
         if target.is_account:
             self._aliases[alias] = target
             await self._desk.write(records.save_alias, target, alias)
-            self._waiting(f"turning profile names into ids, {len(self._aliases)} so far")
+            self._waiting(f"Turned {len(self._aliases):,} profile names into ids")
         return target
 
 

@@ -13,8 +13,7 @@ class LookUps:
     targets: list[Target]
     # A draft from before this is started again.
     drafts_since: float
-    # Given the number done, and what is being waited for.
-    progress: Callable[[int, str], None]
+    progress: Callable[[str], None]
     # Whether the service should be asked to look at them again too.
     fresh: bool = False
     failures: dict[Target, str] = field(default_factory=dict)

@@ -42,9 +42,10 @@ def _link(tx: Transaction, actor: Actor, member_id: int, nickname: str, target: 
     subject = known_subject(tx, target)
     earlier = watches.get(tx.db, subject.id)
     # A sheet gives the user name. Nicknames prove nothing, since anybody can take any.
-    on_a_sheet = target in signed_up_accounts(tx, actor, member_id)
-    is_own = earlier is not None and (
-        earlier.has_member(actor.name, member_id) or (on_a_sheet and not earlier.member_id)
+    same = sign_ups.of_person(tx.db, handle_of(actor.name), member_id)
+    rows = [each for each in same if target in each.accounts]
+    is_own = earlier and (
+        earlier.has_member(actor.name, member_id) or (rows and not earlier.member_id)
     )
     if earlier and not is_own and (earlier.member_name or earlier.member_id):
         claim = f"claimed by {actor.name}, but already linked to {earlier.member_name}"
@@ -55,18 +56,18 @@ def _link(tx: Transaction, actor: Actor, member_id: int, nickname: str, target: 
             watches.remember_name(tx.db, subject.id, member_id, actor.name)
             add_findings(tx, subject, [Finding("duplicate", f"The account was {claim}.")])
         return f"{target}: somebody else has claimed it, so the moderators will decide"
-    for signed in sign_ups.of_person(tx.db, handle_of(actor.name), member_id):
-        if target in signed.accounts:
-            sign_ups.tie(tx.db, signed, member_id)
+    for signed in rows:
+        sign_ups.tie(tx.db, signed, member_id)
     name = earlier.member_name if earlier and is_own else nickname
     watching.watch(tx, actor._replace(name=_MEMBER), [watching.Request(target, name, member_id)])
     return f"{target}: linked to you"
 
 
-def signed_up_accounts(tx: Transaction, actor: Actor, member_id: int) -> list[Target]:
-    """Those that the latest sheet gave under the member's id or user name."""
+def accounts_of(tx: Transaction, actor: Actor, member_id: int) -> list[Target]:
+    """Those that the latest sheet gave under the member's id or user name, and those linked."""
     found = sign_ups.of_person(tx.db, handle_of(actor.name), member_id)
-    return [target for each in found if each.batch == found[0].batch for target in each.accounts]
+    own = [target for each in found if each.batch == found[0].batch for target in each.accounts]
+    return list(dict.fromkeys(own + watching.accounts_of_member(tx, member_id)))
 
 
 def unlink(tx: Transaction, actor: Actor, member_id: int, target: Target) -> str:

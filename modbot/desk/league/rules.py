@@ -62,7 +62,7 @@ def findings_of(
     An alternate is a declared second account, so it may be new, idle, strong and private.
     """
     profile, caps = record.profile or Profile(), tx.config.league.caps(role.division)
-    over = [each for cap in caps for each in _against_cap(record, role, *cap)]
+    over = [each for cap in caps if cap[0] for each in _against_cap(record, role, *cap)]
     found = [each for each in over if each.kind == "over_rank"][:1]
     if record.unknown and (caps or not role.is_alternate):
         found.append(Finding("unavailable", "The account has never been seen. Check the id."))

@@ -8,7 +8,7 @@ from modbot.desk.league import eligibility, members, people, records
 from modbot.desk.league.assessment import Assessment, assess_sign_up, standing_sign_up
 from modbot.desk.league.entries import read_entries
 from modbot.desk.league.look_ups import LookUps
-from modbot.desk.moderation import checking, watching
+from modbot.desk.moderation import checking
 from modbot.desk.reports.building import subject_report
 from modbot.errors import ModbotError
 from modbot.files.sign_ups.sheet import Origin, SignUp, sheet_of
@@ -17,9 +17,6 @@ from modbot.store import settings, subjects
 from modbot.store.sign_ups import SignedUp
 from modbot.targets import Target
 from modbot.units import DAY, MINUTE
-
-# Given the accounts done, their total, and what is being waited for.
-Progress = Callable[[int, int, str], None]
 
 # When each sheet's vetting began, for those that were cut short.
 _UNFINISHED = "vetting unfinished"
@@ -49,7 +46,7 @@ class Vetting(NamedTuple):
 async def vet(
     desk: Desk,
     sign_ups: Sequence[SignUp],
-    progress: Progress = lambda *_: None,
+    progress: Callable[[str], None] = lambda _: None,
     *,
     origin: Origin = Origin(),  # noqa: B008
     orders: Orders | None = None,
@@ -63,14 +60,11 @@ async def vet(
     if orders:
         await desk.read(_check_orders, orders, sign_ups)
     since = await desk.write(_begin, origin, fresh)
-    entries = await read_entries(
-        desk, sign_ups, since, lambda why: progress(0, len(sign_ups), why), stopped
-    )
+    entries = await read_entries(desk, sign_ups, since, progress, stopped)
     entries = await desk.write(_sign_up, origin, entries)
     total = len({target for each in entries for target in each.accounts})
     wanted = await desk.read(_wanted, entries, origin, since, fresh)
-    known = total - len(wanted)
-    work = LookUps(wanted, since, lambda done, why: progress(known + done, total, why), fresh)
+    work = LookUps(wanted, since, progress, fresh)
     if stopped:
         work.failures, work.stopped = dict.fromkeys(wanted, stopped), stopped
     elif wanted and not desk.offline:
@@ -90,9 +84,8 @@ async def vet(
 
 async def vet_member(desk: Desk, actor: Actor, member_id: int) -> list[Assessment]:
     """The accounts that are theirs by a sheet or a link, each with its alternates."""
-    own = await desk.read(members.signed_up_accounts, actor, member_id)
-    own += await desk.read(watching.accounts_of_member, member_id)
-    players = [str(each) for each in dict.fromkeys(own) if each.prefix == registry.games().name]
+    own = await desk.read(members.accounts_of, actor, member_id)
+    players = [str(each) for each in own if each.prefix == registry.games().name]
     if not players:
         raise ModbotError("No account is known as yours. Give your profile's link to /link first.")
     sheet = sheet_of(players)

@@ -91,9 +91,10 @@ def discord_id(cell: str) -> int | None:
 def name_in(cell: str) -> str:
     """A person's or a team's name; nothing for a placeholder, an id or a rounded id."""
     name = " ".join(re.sub(rf"[(<@!]*{_DISCORD_ID.pattern}[)>]*", "", plain(cell, 100)).split())
+    name = unicodedata.normalize("NFKC", name)
     return "" if _NOBODY.fullmatch(name) or ROUNDED.match(name) else name[:80]
 
 
 def handle_of(name: str) -> str:
     """A Discord name as it is compared: "@Ann" and "ann#0" are "ann"."""
-    return re.sub(r"^@|#0+$", "", unicodedata.normalize("NFKC", name).strip()).casefold()
+    return re.sub(r"^@|#0+$", "", name).casefold()

@@ -88,9 +88,7 @@ def chosen_columns(titles: list[str], written: Sequence[str]) -> dict[str, list[
             or [at for at, title in enumerate(headings) if column in title and column != "none"]
         )
         if len(found) != 1 and column != "none":
-            listed = (
-                f"{a.upper()} {plain(b, 25)}" for a, b in zip(letters[:30], titles, strict=False)
-            )
+            listed = (f"{a.upper()} {plain(titles[at], 25)}" for at, a in enumerate(letters[:30]))
             raise ModbotError(
                 f"{'Several columns are' if found else 'No column is'} called "
                 f'"{plain(column, 40)}". Give its letter: {"; ".join(listed)}.'
@@ -103,10 +101,9 @@ def player_columns(
     titles: list[str], columns: list[list[str]], chosen: Mapping[str, list[int]]
 ) -> list[PlayerColumns]:
     """Whatever is not `chosen` is guessed."""
-    taken = {at for found in chosen.values() for at in found}
-    free = [
-        at for at, title in enumerate(titles) if at not in taken and (title or any(columns[at]))
-    ]
+    # A column of names may hold Discord ids as well.
+    taken = {at for role, found in chosen.items() for at in found if role != "name"}
+    free = [at for at in range(len(titles)) if at not in taken]
     statements = [at for at in free if _is_free_text(titles[at], columns[at])]
     free = [at for at in free if at not in statements]
     mains, alternates = _account_columns(titles, columns, free, "account" in chosen)
@@ -133,13 +130,15 @@ def player_columns(
     for key, player in players.items():
         own = [at for at in rest if player.mains and (only or keys[at] == key)]
         _describe(player, titles, columns, own, rest, in_a_team=not only)
-        player.statements = [at for at in statements if only or keys[at] == key]
+        unasked = [at for at in own if not _has(f"{_ACCOUNT}|{_NOT_OWN}|link", titles[at])]
+        player.statements = [at for at in statements if only or keys[at] == key] + unasked
     ordered = sorted(players.values(), key=lambda player: min(player.mains, default=len(titles)))
     for role in chosen.keys() - {"account", "alternates"}:
         # A team's players take them in turn, except those that the whole row shares.
         found = chosen[role] * len(ordered) if role in ("team", "division") else chosen[role]
         for player, at in zip_longest(ordered, found[: len(ordered)]):
             setattr(player, role, [] if at is None else [at])
+            player.is_name_unique |= role == "name"
     return ordered
 
 
@@ -156,30 +155,23 @@ def _describe(
     player.division = [at for at in asked if _has(_DIVISION, titles[at])][:1]
     own = [at for at in own if at in asked and at not in player.team + player.division]
     about_others = _NOT_OWN.replace("captain|", "") if in_a_team else _NOT_OWN
-    player.discord = [
-        at
-        for at in own
-        if _has("discord", titles[at]) and not _has(f"{about_others}|join|server$", titles[at])
-    ]
+    discord = rf"^(?!.*({about_others}|join|server$)).*discord"
+    player.discord = [at for at in own if _has(discord, titles[at])]
     player.mmr = _mmr_column(titles, columns, [at for at in own if at not in player.discord])
     own = [at for at in own if at not in player.mmr]
     titled = [at for at in own if _has("|".join((*_NAMES, _TEAMMATE)), titles[at])]
     player.name = _name_column(titles, columns, own) or titled[: int(in_a_team)]
-    player.is_name_unique = any(
-        _has("|".join(_NAMES), titles[at]) and not _has("first|real|given", titles[at])
-        for at in player.name
-    )
+    unique = rf"^(?!.*(first|real|given)).*({'|'.join(_NAMES)})"
+    player.is_name_unique = any(_has(unique, titles[at]) for at in player.name)
 
 
 def _is_free_text(title: str, column: list[str]) -> bool:
-    if _has(_FREE_TEXT, title) and not _has(
-        r"dotabuff|opendota|stratz|\balts?\b|smurf|accounts", title
-    ):
-        return True
-    said = [cell for cell in column if cell]
-    is_known = _has("|".join((_ACCOUNT, _MMR, _TEAM, _DIVISION, *_NAMES, "link")), title)
-    is_wordy = sum(is_prose(cell) and len(cell) > 25 for cell in said) > len(said) / 2
-    return is_wordy and bool(title) and not is_known and not _is_alternate(title)
+    """The heading's first telling word decides, or else the cells do."""
+    known = "|".join((_ACCOUNT, _MMR, _DIVISION, *_NAMES[:2], r"link|\balts?\b|smurf"))
+    if found := re.search(f"({_FREE_TEXT})|{known}", title, re.IGNORECASE):
+        return bool(found[1])
+    said = [is_prose(cell) and len(cell) > 25 for cell in column if cell]
+    return sum(said) > len(said) / 2 and not _has(f"^$|{_TEAM}|{_ALTERNATE}|{_ROSTER}|[0-9]", title)
 
 
 def is_about_accounts(title: str) -> bool:
@@ -197,7 +189,7 @@ def _place(title: str) -> str:
 
 
 def _has(pattern: str, title: str) -> bool:
-    return bool(re.search(pattern, title.replace("_", " "), re.IGNORECASE))
+    return bool(re.search(pattern, " ".join(title[:300].replace("_", " ").split()), re.I))
 
 
 def header_row(grid: list[list[str]]) -> int | None:

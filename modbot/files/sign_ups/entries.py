@@ -62,7 +62,7 @@ def entries_of(
     for player in list(filter(is_listed, players)) or players[:1]:
         mains, alternates = at(player.mains), at(player.alternates)
         team, division = (name_in("".join(at(each))) for each in (player.team, player.division))
-        blank = SignUp(number, "", [], team=team, division=division)
+        blank = SignUp(number, "", [], team=team.rstrip("."), division=division.removesuffix(".0"))
         listed = references(mains[0]) if player.is_roster else []
         # One player's pages on two sites end in the same id.
         mates = list({each.rstrip("/").rpartition("/")[2]: each for each in listed}.values())

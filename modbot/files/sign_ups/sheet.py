@@ -122,6 +122,7 @@ def _workbook(path: Path) -> "SignUpWorkbook | None":
 def _with_links(grid: list[list[str]], links: dict[tuple[int, int], str]) -> list[list[str]]:
     """A cell that only links to a profile gets the link as text."""
     links = {place: link for place, link in links.items() if account_likeness(link) == 1}
+    # A formula that was never worked out leaves its cell empty, perhaps past the grid's edge.
     height = max([len(grid), *(row + 1 for row, _ in links)])
     width = max([*map(len, grid[:1]), *(column + 1 for _, column in links)], default=0)
     grid = [row + [""] * (width - len(row)) for row in grid + [[]] * (height - len(grid))]

@@ -8,11 +8,10 @@ from modbot.desk.core import Desk
 from modbot.desk.intake.matches import take_matches
 from modbot.errors import AllowanceError, NotFoundError
 from modbot.platforms.dota import opendota_quota
-from modbot.platforms.setbacks import may_be_the_item
+from modbot.platforms.setbacks import Setbacks
 from modbot.units import MINUTE
 
 CALL_SECONDS = 1.0
-_TRIES = 3
 
 
 class Poller(ABC):
@@ -24,7 +23,7 @@ class Poller(ABC):
         self._desk = desk
         self._client = opendota_quota.client(desk, self.purpose)
         self._queue: deque[int] = deque()
-        self._failures = 0
+        self._setbacks = Setbacks(tries=3)
         self.called = False
 
     async def step(self) -> float:
@@ -50,11 +49,10 @@ class Poller(ABC):
         except Exception as error:
             # One broken match must not block the rest. It stays uncounted, so the next list
             # offers it again.
-            self._failures += may_be_the_item(error)
-            if self._failures >= _TRIES:
+            if self._setbacks.gives_up("match", error):
                 self._queue.popleft()
-                self._failures = 0
             raise
         self._queue.popleft()
-        self._failures, self.called = 0, True
+        self._setbacks.forget("match")
+        self.called = True
         return CALL_SECONDS

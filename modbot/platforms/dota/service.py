@@ -4,7 +4,6 @@ from modbot.desk.core import Desk
 from modbot.platforms.dota import opendota_quota
 from modbot.platforms.dota.description import PLATFORM
 from modbot.platforms.dota.feed_sample import FeedSample
-from modbot.platforms.dota.league.refreshing import Refreshes
 from modbot.platforms.dota.league.ticket import TicketedGames
 from modbot.platforms.dota.league.watched_players import WatchedPlayers
 from modbot.platforms.dota.settings import DotaSettings
@@ -42,8 +41,6 @@ def dota_service(desk: Desk) -> Service:
 
     players = WatchedPlayers(desk)
     service.jobs.append(Job("opendota watch", players.step, "dota", proven=lambda: players.called))
-    asking = Refreshes(desk)
-    service.jobs.append(Job("opendota refresh", asking.step, "dota", proven=lambda: asking.called))
     if desk.config.league.tickets:
         service.jobs.append(Job("league games", TicketedGames(desk).step, "dota"))
     if PLATFORM.is_read(desk.config):

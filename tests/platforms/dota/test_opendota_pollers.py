@@ -29,10 +29,10 @@ async def steps(poller, count):
 async def test_a_watched_players_recent_matches_are_fetched_once(scene, opendota, watched, clock):
     await steps(watched, 10)
     (case,) = await scene.cases()
-    assert (case.occurrences, len(opendota.requests)) == (3, 5)
+    assert (case.occurrences, len(opendota.requests)) == (3, 6)
     clock.now += 2 * HOUR
     await steps(watched, 10)
-    assert len(opendota.requests) == 6
+    assert len(opendota.requests) == 7
     assert await scene.sql("SELECT mode FROM baselines") == []
 
 

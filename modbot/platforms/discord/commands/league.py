@@ -18,7 +18,7 @@ from modbot.desk.moderation import checking
 from modbot.detectors.players.finding import RESULTS
 from modbot.errors import ModbotError
 from modbot.files.sign_ups.cells import references
-from modbot.files.sign_ups.sheet import SignUpSheet, sheet_of
+from modbot.files.sign_ups.sheet import sheet_of
 from modbot.platforms import registry
 from modbot.platforms.discord.commands import completion
 from modbot.platforms.discord.commands.checks import spend_a_check
@@ -90,7 +90,14 @@ async def vet(
         else:
             read, name = sheet_of(references(typed) or [typed]), "vetted.csv"
         orders = vetting.Orders(actor(interaction), season, stand_in, night)
-        done = await _vet_with_progress(interaction, read, orders, fresh)
+        said = ["Reading the sheet."]
+        showing = asyncio.create_task(_show_progress(interaction, said))
+        try:
+            done = await vetting.vet(
+                desk, read.entries, said.append, origin=read.origin, orders=orders, fresh=fresh
+            )
+        finally:
+            showing.cancel()
     said = [results.tally(done.rows), done.unfinished]
     said += [results.columns_read(read)] if read.columns else []
     message = Message(lines(*filter(None, said), *done.done).content, _needing_a_look(done))
@@ -104,33 +111,11 @@ def _written(name: str, write: Callable[[Path], None]) -> bytes:
         return Path(folder, name).read_bytes()
 
 
-async def _vet_with_progress(
-    interaction: Interaction, sheet: SignUpSheet, orders: vetting.Orders, fresh: bool
-) -> vetting.Vetting:
-    state = ""
-
-    def note(done: int, total: int, waiting: str) -> None:
-        nonlocal state
-        state = f"Looked up {done:,} of {total:,} accounts{'; ' * bool(waiting)}{waiting}."
-
-    async def show() -> None:
-        with suppress(discord.HTTPException):
-            while True:
-                await asyncio.sleep(_PROGRESS_SECONDS)
-                await update(interaction, lines(state or "Reading the sheet."))
-
-    showing = asyncio.create_task(show())
-    try:
-        return await vetting.vet(
-            interaction.client.desk,
-            sheet.entries,
-            note,
-            origin=sheet.origin,
-            orders=orders,
-            fresh=fresh,
-        )
-    finally:
-        showing.cancel()
+async def _show_progress(interaction: Interaction, said: list[str]) -> None:
+    with suppress(discord.HTTPException):
+        while True:
+            await asyncio.sleep(_PROGRESS_SECONDS)
+            await update(interaction, lines(said[-1]))
 
 
 def _needing_a_look(done: vetting.Vetting) -> list[dict[str, str]]:

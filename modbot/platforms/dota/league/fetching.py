@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
@@ -11,7 +12,7 @@ from modbot.desk.league import records
 from modbot.desk.league.decisions import dismissal_of
 from modbot.detectors.players.medals import is_tier
 from modbot.detectors.players.record import History
-from modbot.errors import NotFoundError
+from modbot.errors import NotFoundError, ServiceError
 from modbot.platforms.dota.league.pacing import Pace
 from modbot.platforms.dota.opendota import OpenDotaClient
 from modbot.store import subjects
@@ -60,7 +61,9 @@ class PlayerFetch:
         return record
 
     async def ask_for_refresh(self) -> None:
-        await self._call(partial(self._client.refresh, int(self._target.name)))
+        """Only that changes OpenDota's privacy flag. If it fails, the flag merely stays old."""
+        with suppress(ServiceError):
+            await self._call(partial(self._client.refresh, int(self._target.name)))
 
     async def read_privacy_again(self) -> None:
         """After a refresh. The history is read again only if the profile has changed."""

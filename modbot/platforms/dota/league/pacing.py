@@ -21,7 +21,7 @@ _MOST_WAITS = 4
 class Pace:
     """Never more than the limit in any 60 seconds, wherever the service starts its minutes."""
 
-    def __init__(self, desk: Desk, on_wait: Callable[[float], None]) -> None:
+    def __init__(self, desk: Desk, on_wait: Callable[[str], None]) -> None:
         self._clock, self._on_wait = desk.clock, on_wait
         self._calls: deque[float] = deque(maxlen=opendota_quota.calls_a_minute(desk.config))
         self._not_before, self.total = 0.0, 0
@@ -49,7 +49,7 @@ class Pace:
             due = max(self._not_before, self._calls[0] + _WINDOW if is_full else 0)
             if (wait := min(due - self._clock(), _WINDOW)) > 0:
                 if wait > 2:
-                    self._on_wait(wait)
+                    self._on_wait(f"; waiting {wait:.0f} s for OpenDota's rate limit")
                 await sleep(wait)
             self._calls.append(self._clock())
             self.total += 1

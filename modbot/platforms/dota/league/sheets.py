@@ -20,6 +20,7 @@ from modbot.units import DAY
 # A long history takes OpenDota seconds, so one at a time would not fill the minute's calls.
 _AT_ONCE = 4
 _FAILURES_IN_A_ROW = 8
+_SAID_EVERY = 10
 # A player who has gone private still looks public, but their games stop.
 _QUIET = 7 * DAY
 # Refreshing a public player takes two more calls, which are spent up to this average.
@@ -29,7 +30,6 @@ _REFRESH_SECONDS = 2
 
 async def look_up_players(desk: Desk, work: LookUps) -> None:
     run = _Run(desk, work)
-    work.progress(0, "")
     for first in range(0, len(work.targets), BATCH):
         batch = work.targets[first : first + BATCH]
         queue = deque((await run.drafts(batch)).items())
@@ -39,6 +39,8 @@ async def look_up_players(desk: Desk, work: LookUps) -> None:
         finally:
             for worker in workers:
                 worker.cancel()
+            # None may outlive the desk, or it would open the database again.
+            await asyncio.wait(workers)
     await run.read_again()
 
 
@@ -72,7 +74,7 @@ class _Run:
     def __init__(self, desk: Desk, work: LookUps) -> None:
         self._desk, self._work = desk, work
         self._client = opendota_quota.client(desk, "check")
-        self._pace = Pace(desk, self._waiting)
+        self._pace = Pace(desk, self._say)
         self._done = self._failures_in_a_row = 0
         self._refreshed: list[PlayerFetch] = []
         self._refreshed_at = 0.0
@@ -102,7 +104,8 @@ class _Run:
                 if not may_be_the_item(error) or self._failures_in_a_row >= _FAILURES_IN_A_ROW:
                     work.stopped = str(error)
             self._done += 1
-            work.progress(self._done, "")
+            if self._done % _SAID_EVERY == 0:
+                self._say("")
 
     async def _refresh_if_in_doubt(self, fetch: PlayerFetch) -> None:
         record, desk = fetch.draft, self._desk
@@ -116,8 +119,7 @@ class _Run:
             return
         fetch.history = None
         self._refreshed.append(fetch)
-        with suppress(ServiceError):
-            await fetch.ask_for_refresh()
+        await fetch.ask_for_refresh()
         self._refreshed_at = desk.clock()
 
     async def read_again(self) -> None:
@@ -127,5 +129,5 @@ class _Run:
             for fetch in () if self._work.stopped else self._refreshed:
                 await fetch.read_privacy_again()
 
-    def _waiting(self, seconds: float) -> None:
-        self._work.progress(self._done, f"waiting {seconds:.0f} s for OpenDota's rate limit")
+    def _say(self, waiting: str) -> None:
+        self._work.progress(f"Looked up {self._done:,} of {len(self._work.targets):,}{waiting}")

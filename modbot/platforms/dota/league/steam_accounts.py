@@ -24,14 +24,6 @@ class _Summary(Struct):
     timecreated: int | None = None
 
 
-class _Summaries(Struct):
-    players: list[_Summary] = []
-
-
-class _SummariesReply(Struct):
-    response: _Summaries
-
-
 class _Bans(Struct):
     steamid: int = msgspec.field(name="SteamId")
     community: bool = msgspec.field(name="CommunityBanned", default=False)
@@ -45,12 +37,8 @@ class _Bans(Struct):
         return ", ".join(bans + ["a community ban"] * self.community)
 
 
-class _BansReply(Struct):
-    players: list[_Bans] = []
-
-
-_SUMMARIES = msgspec.json.Decoder(_SummariesReply, strict=False)
-_BANS = msgspec.json.Decoder(_BansReply, strict=False)
+_SUMMARIES = msgspec.json.Decoder(dict[str, dict[str, list[_Summary]]], strict=False)
+_BANS = msgspec.json.Decoder(dict[str, list[_Bans]], strict=False)
 
 
 async def account_facts(desk: Desk, accounts: Sequence[int]) -> dict[int, AccountFacts]:
@@ -65,14 +53,8 @@ async def account_facts(desk: Desk, accounts: Sequence[int]) -> dict[int, Accoun
     except ServiceError as error:
         log.warning("Accounts' ages and bans are left out. %s", error)
         return {}
-    created = {
-        each.steamid: each.timecreated
-        for each in summaries.response.players
-        if 0 < (each.timecreated or 0) < 2**32
-    }
-    banned = {each.steamid: str(each) for each in bans.players}
-    return {
-        account: AccountFacts(created.get(steamid), banned.get(steamid))
-        for account in accounts
-        for steamid in [account + STEAM_ID_BASE]
-    }
+    listed = summaries.get("response", {}).get("players", [])
+    created = {it.steamid: it.timecreated for it in listed if 0 < (it.timecreated or 0) < 2**32}
+    banned = {each.steamid: str(each) for each in bans.get("players", [])}
+    ids = {account: account + STEAM_ID_BASE for account in accounts}
+    return {account: AccountFacts(created.get(it), banned.get(it)) for account, it in ids.items()}

@@ -20,7 +20,7 @@ from modbot.platforms.dota.league.fetching import PlayerFetch
 from modbot.platforms.dota.league.sheets import drafts_with_facts
 from modbot.platforms.dota.league.steam_accounts import BATCH
 from modbot.platforms.dota.opendota_pollers import CALL_SECONDS, Poller
-from modbot.platforms.setbacks import Setbacks, may_be_the_item
+from modbot.platforms.setbacks import may_be_the_item
 from modbot.store import league, subjects
 from modbot.units import DAY, HOUR, MINUTE, count
 
@@ -36,7 +36,6 @@ class WatchedPlayers(Poller):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
-        self._setbacks = Setbacks(tries=3)
         self._resting_until: dict[int, float] = {}
         self._unfinished: int | None = None
         self._refreshing: PlayerFetch | None = None
@@ -91,6 +90,7 @@ class WatchedPlayers(Poller):
             if fetch.draft.findings is None or not may_be_the_item(error):
                 raise
         self._refreshing = fetch
+        await fetch.ask_for_refresh()
         return fetch.history or History.of([])
 
     async def _look(self, player: Watch) -> History:
