@@ -15,8 +15,8 @@ from modbot.desk.cases.reconciling import reconcile_due
 from modbot.desk.core import open_desk
 from modbot.desk.intake.accounts import take_accounts
 from modbot.desk.intake.chat_files import scan_messages
+from modbot.desk.intake.judging import judge_accounts
 from modbot.desk.intake.matches import judge_matches
-from modbot.desk.intake.scanning import scan_accounts
 from modbot.desk.league import members
 from modbot.desk.league.roster import HEADINGS, roster
 from modbot.desk.models import learning
@@ -85,7 +85,7 @@ async def test_settings_cursors_baselines_and_the_outbox(desk):
 
 async def test_trained_models_score_as_they_did(desk, expected):
     matches = await desk.read(judge_matches, convert(expected["matches"], list[Match]))
-    accounts = await desk.read(scan_accounts, convert(expected["accounts"], list[Account]))
+    accounts = await desk.read(judge_accounts, convert(expected["accounts"], list[Account]))
     assert [result.log10_density for result in matches] == pytest.approx(expected["densities"])
     assert [result.p_bot for result in accounts] == pytest.approx(expected["p_bots"], rel=1e-3)
 

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 from modbot.cli.scan.output import Output
 from modbot.cli.scan.rows import ACCOUNTS, MATCHES, MESSAGES
 from modbot.desk.core import Desk, Transaction, open_desk
+from modbot.desk.intake.judging import judge_accounts
 from modbot.desk.intake.matches import Judge, judge_matches, match_judge
-from modbot.desk.intake.scanning import Saved, override, save_accounts, save_matches, scan_accounts
+from modbot.desk.intake.scanning import Saved, override, save_accounts, save_matches
 from modbot.detectors.matches.record import Match
 from modbot.detectors.messages.record import ChatMessage
 from modbot.files.joining import scratch_database
@@ -78,7 +79,7 @@ async def scan_files(paths: Sequence[Path], options: Options, output: Output) ->
                     if batch:
                         output.show(MATCHES, batch, await score(judge_matches, save_matches, batch))
                 else:
-                    output.show(ACCOUNTS, batch, await score(scan_accounts, save_accounts, batch))
+                    output.show(ACCOUNTS, batch, await score(judge_accounts, save_accounts, batch))
                     has_accounts = True
                     has_posts = has_posts or any(account.posts for account in batch)
         if unread:

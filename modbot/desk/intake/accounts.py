@@ -3,15 +3,14 @@
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 from functools import cache
-from itertools import groupby
 
 from modbot.desk.cases.reconciling import reconcile_cases, verdict_on
 from modbot.desk.core import Transaction
 from modbot.desk.intake.copying import take_posts
 from modbot.desk.intake.identity import identify
+from modbot.desk.intake.judging import judge_accounts
 from modbot.desk.reports.building import forgotten_report, subject_report
 from modbot.desk.reports.report import Report
-from modbot.detectors.accounts.detector import judge
 from modbot.detectors.accounts.record import Account, Post
 from modbot.detectors.accounts.result import AccountResult
 from modbot.platforms import registry
@@ -21,18 +20,6 @@ from modbot.store.evidence import Evidence
 from modbot.store.subjects import Subject
 from modbot.targets import Target
 from modbot.units import DAY, HOUR, utc_day
-
-
-def judge_accounts(
-    tx: Transaction, batch: Sequence[Account], keep_features: bool = False
-) -> list[AccountResult]:
-    """Without changing anything."""
-    results: list[AccountResult] = []
-    for platform, run in groupby(batch, lambda account: account.platform):
-        model = tx.models.account_model(platform)
-        method = tx.config.accounts.model
-        results += judge(model, list(run), tx.tuning.policy(platform), method, keep_features)
-    return results
 
 
 def take_accounts(

@@ -36,13 +36,6 @@ def override(
         tx.config = tx.config.changed("accounts", model=model)
 
 
-def scan_accounts(tx: Transaction, batch: Sequence[Account]) -> list[AccountResult]:
-    # Imported here because a scan of matches should not pay for the account models' libraries.
-    from modbot.desk.intake.accounts import judge_accounts
-
-    return judge_accounts(tx, batch)
-
-
 async def save_matches(desk: Desk, batch: Sequence[Match]) -> Saved[MatchResult]:
     """A result for each match, in order. A repeated match counts once."""
 

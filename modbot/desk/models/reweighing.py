@@ -49,7 +49,7 @@ def _reweigh(tx: Transaction, source: str, after_id: int, stamp: str) -> int:
     found = tx.models.account_model(source).weigh(features, tx.config.accounts.model)
     weighed = zip(examples, grounds(found).tolist(), doubted(found), found.rules(), strict=True)
     for example, weight, doubt, rules in weighed:
-        accounts.reweigh(tx.db, example.subject_id, weight, doubt, rules)
+        accounts.reweigh(tx.db, example.subject_id, weight, doubt, [rule.name for rule in rules])
         rescore_sighting(tx, example.subject_id, weight)
     reconcile_cases(tx, [example.subject_id for example in examples])
     return examples[-1].subject_id

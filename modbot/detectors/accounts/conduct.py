@@ -44,7 +44,7 @@ KEEN_READER = Rule(
 _QUIET_POSTS, _QUIET_POSTS_A_DAY = 200, 0.1
 # A reader likes things. This many posts beside so few likes are not a reader's, and where likes
 # are unknown, nor is this pace.
-_POSTS_UNREAD, _LIKES_A_POST, _BUSY_POSTS_A_DAY = 10, 0.05, 1
+POSTS_UNREAD, LIKES_A_POST, _BUSY_POSTS_A_DAY = 10, 0.05, 1
 
 # Under the first number, posts alone give no verdict. They count fully from the second.
 FEWEST_POSTS, FULL_POSTS = 5, 10
@@ -66,14 +66,11 @@ def _has_karma(of: Columns) -> Flags:
     return np.asarray(~np.isnan(of.karma) | (of.communities > 0))
 
 
-def never_reads(of: Columns) -> Flags:
-    return np.asarray((of.statuses >= _POSTS_UNREAD) & (of.likes_per_status <= _LIKES_A_POST))
-
-
 def may_be_reader(of: Columns) -> Flags:
     quiet = ~(of.statuses >= _QUIET_POSTS) | (of.statuses_per_day < _QUIET_POSTS_A_DAY)
-    busy = (of.statuses >= _POSTS_UNREAD) & (of.statuses_per_day >= _BUSY_POSTS_A_DAY)
-    return np.asarray(quiet & ~never_reads(of) & ~(busy & np.isnan(of.likes)))
+    busy = of.statuses_per_day >= _BUSY_POSTS_A_DAY
+    unread = (of.likes_per_status <= LIKES_A_POST) | busy & np.isnan(of.likes)
+    return np.asarray(quiet & ~((of.statuses >= POSTS_UNREAD) & unread))
 
 
 def has_habit(of: Columns) -> Flags:

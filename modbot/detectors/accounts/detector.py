@@ -2,17 +2,16 @@
 
 from collections.abc import Sequence
 from functools import cache
-from itertools import compress
 
 import numpy as np
 
 from modbot.detectors.accounts.conduct import FEWEST_POSTS
-from modbot.detectors.accounts.doubt import DOUBTS, doubted, grounds
+from modbot.detectors.accounts.doubt import doubted, grounds
 from modbot.detectors.accounts.evidence import DECLARED_BOT, Evidence, applies, post_count
 from modbot.detectors.accounts.examples import examples
 from modbot.detectors.accounts.features.feature import Flags
 from modbot.detectors.accounts.features.posts import posts_read
-from modbot.detectors.accounts.features.table import Columns, pack
+from modbot.detectors.accounts.features.table import Columns, Row, pack
 from modbot.detectors.accounts.model import AccountModel
 from modbot.detectors.accounts.reasons import reasons_against
 from modbot.detectors.accounts.record import Account
@@ -21,15 +20,10 @@ from modbot.detectors.accounts.summary import summarise
 from modbot.detectors.rules import Rule
 from modbot.units import count
 
-_BATCH = 4096
 # One comment that is mostly a link gives a person up to about this much.
 _LONE_POST_WEIGHT = 3.0
-# For an account that is flagged or in doubt, for one that leans to a bot, and for the rest.
-_OPENINGS = (
-    (),
-    ("A few things about it are common among bots, but they are weak signs.",),
-    ("Nothing that was read points to a bot.",),
-)
+_NOTHING = "Nothing that was read points to a bot."
+_TOO_LITTLE = "A few things about it are common among bots, but they are weak signs."
 
 
 def judge(
@@ -40,57 +34,38 @@ def judge(
     keep_features: bool = False,
 ) -> list[AccountResult]:
     """`keep_features` also fills in each result's summary and examples."""
-    results: list[AccountResult] = []
-    for start in range(0, len(accounts), _BATCH):
-        results += _judge(model, accounts[start : start + _BATCH], policy, method, keep_features)
-    return results
-
-
-def _judge(
-    model: AccountModel, accounts: Sequence[Account], policy: Policy, method: Method, keep: bool
-) -> list[AccountResult]:
-    fired: dict[int, set[Rule]] = {}
-    table = model.table(accounts, fired)
+    read_as: dict[int, set[Rule]] = {}
+    table = model.table(accounts, read_as)
     of, evidence = Columns(table), model.explain(table, method)
-    weights, declared = grounds(evidence), evidence.rows_of(DECLARED_BOT)
-    is_bot, either = weights > policy.threshold, evidence.rows_of(*DOUBTS)
-    profiled = applies("profile", table) & ("profile" in model.trees) | declared
-    known = _enough(of, evidence, profiled, model)
-    said, findings = reasons_against(of, evidence, known & (weights > 0) | is_bot | either, is_bot)
-    openings = np.select([is_bot | either, weights > 0], [0, 1], 2).tolist()
-    read = post_count(of).astype(int).tolist()
-    bases = map(_basis, profiled.tolist(), read)
-    results = list(
-        map(
-            AccountResult,
-            [account.platform for account in accounts],
-            [account.id for account in accounts],
-            ["bot" if bot else "human" for bot in is_bot.tolist()],
-            policy.p_bots(evidence.weights.tolist()),
-            [_OPENINGS[n] + why + last for n, why, last in zip(openings, said, bases, strict=True)],
-            weights.tolist(),
-            declared.tolist(),
-            pack(table) if keep else [b""] * len(accounts),
-            read,
-            evidence.rules(),
-            doubted(evidence),
-        )
-    )
-    for row in np.flatnonzero(either & ~is_bot).tolist():
-        results[row].verdict, results[row].p_bot = "unknown", None
-    closed = compress(range(len(accounts)), map(unreadable, accounts))
-    for row in {*closed, *np.flatnonzero(~known).tolist()}:
-        account = accounts[row]
-        why = unreadable(account) or _thin(account, model)
-        results[row] = AccountResult(account.platform, account.id, "unknown", reasons=(why,))
-    for row, rules in fired.items():
-        results[row].rules += tuple(sorted(rule.name for rule in rules))
-    for row, result in enumerate(results if keep else ()):
-        posts = posts_read(accounts[row])
-        result.summary = summarise(accounts[row], posts)
-        if result.weight is not None:
-            kinds = [finding.kind for finding in findings if finding.rows[row]]
-            result.examples = examples(kinds, posts, model)
+    profiled = applies("profile", table) & ("profile" in model.trees)
+    profiled |= evidence.rows_of(DECLARED_BOT)
+    known = _enough(of, evidence, profiled, model).tolist()
+    weights, chances = grounds(evidence).tolist(), policy.p_bots(evidence.weights.tolist())
+    counts, doubts, fired = post_count(of).astype(int).tolist(), doubted(evidence), evidence.rules()
+    threshold, results = policy.threshold, []
+    for row, account in enumerate(accounts):
+        weight, rules = weights[row], fired[row]
+        result, findings = AccountResult(account.platform, account.id, "unknown"), []
+        if why := unreadable(account) or (not known[row] and _thin(account, model)):
+            result.reasons, rules = (why,), ()
+        else:
+            result.weight, result.doubted, result.posts_read = weight, doubts[row], counts[row]
+            result.declared, is_bot = DECLARED_BOT in rules, weight > threshold
+            if is_bot or doubts[row] is None:
+                result.verdict, result.p_bot = "bot" if is_bot else "human", chances[row]
+            if result.verdict != "human" or weight > 0:
+                parts = {name: float(part[row]) for name, part in evidence.parts.items()}
+                findings = reasons_against(Row(table[row].tolist()), rules, parts, is_bot)
+            opening = [_TOO_LITTLE if weight > 0 else _NOTHING] * (result.verdict == "human")
+            basis = _basis(profiled[row], counts[row])
+            result.reasons = (*opening, *(sentence for _, sentence in findings), basis)
+        result.rules = tuple(sorted(rule.name for rule in (*rules, *read_as.get(row, ()))))
+        if keep_features:
+            posts = posts_read(account)
+            result.features = b"" if why else pack(table[row : row + 1])[0]
+            result.summary = summarise(account, posts)
+            result.examples = examples([kind for kind, _ in findings], posts, model)
+        results.append(result)
     return results
 
 
@@ -104,11 +79,11 @@ def _enough(of: Columns, evidence: Evidence, profiled: Flags, model: AccountMode
 
 
 @cache
-def _basis(profiled: bool, posts: int) -> tuple[str]:
+def _basis(profiled: bool, posts: int) -> str:
     if not posts:
-        return ("Judged from its profile alone: no posts were read.",)
+        return "Judged from its profile alone: no posts were read."
     read = ("only " if posts < FEWEST_POSTS else "") + count(posts, "post")
-    return (f"Judged from its profile and {read}." if profiled else f"Judged from {read}.",)
+    return f"Judged from its profile and {read}." if profiled else f"Judged from {read}."
 
 
 def unreadable(account: Account) -> str | None:

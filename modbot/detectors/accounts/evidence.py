@@ -73,13 +73,13 @@ class Evidence:
             rows |= self.fired.get(rule, False)
         return rows
 
-    def rules(self) -> list[tuple[str, ...]]:
-        """By row, the names of the rules that fired."""
-        names: list[tuple[str, ...]] = [()] * len(self.weights)
+    def rules(self) -> list[tuple[Rule, ...]]:
+        """By row, those that fired."""
+        found: list[tuple[Rule, ...]] = [()] * len(self.weights)
         for rule, rows in self.fired.items():
             for row in np.flatnonzero(rows).tolist():
-                names[row] += (rule.name,)
-        return names
+                found[row] += (rule,)
+        return found
 
     def note(self, rule: Rule, rows: Flags) -> Flags:
         """Records that a rule fires in these rows, or in none if it is off. Gives those rows."""

@@ -29,10 +29,10 @@ _HINTS = (
     *("anonymi", "wiped", "erased", "scrub", "purged", "nuke", "violated", "suspended"),
     *("unable to view", "replaced", *_ABROAD, *REFUGES[3:-1].split("|")),
 )
-# Each hint's first four bytes, as a number.
-_OPENINGS = np.frombuffer(b"".join(hint.encode("ascii", "replace")[:4] for hint in _HINTS), "<u4")
-_SLOTS = 65521
-_OPENS = np.isin(np.arange(_SLOTS), _OPENINGS % _SLOTS)
+_HINT_BYTES = tuple(hint.encode("ascii", "replace") for hint in _HINTS)
+# By the remainder of four bytes, as a number: whether a hint may open with them.
+_OPENS = np.zeros(65521, bool)
+_OPENS[np.frombuffer(b"".join(hint[:4] for hint in _HINT_BYTES), "<u4") % len(_OPENS)] = True
 _GONE = (
     "(?:removed|deleted|redacted|overwritten|edited|anonymi[sz]ed"
     "|wiped|erased|scrubbed|purged|nuked)"
@@ -140,11 +140,13 @@ def _without_mass_edits(posts: Sequence[Post]) -> list[Post]:
 
 
 def _hinting(texts: list[str]) -> set[int]:
-    """The numbers of the few texts that may hold a hint, found in one pass over them all."""
+    """The numbers of the few texts that hold a hint, found in one pass over them all."""
     # A byte for each character keeps the positions true.
     data = "".join([*texts, "   "]).encode("ascii", "replace").lower()
     runs: NDArray[np.uint32] = np.ndarray(len(data) - 3, "<u4", data, strides=(1,))
-    places = np.flatnonzero(_OPENS.take(runs % _SLOTS))
+    likely = np.flatnonzero(_OPENS.take(runs % len(_OPENS))).tolist()
+    if not (places := [place for place in likely if data.startswith(_HINT_BYTES, place)]):
+        return set()
     return set(np.searchsorted(np.cumsum(list(map(len, texts))), places, "right").tolist())
 
 

@@ -16,7 +16,8 @@ MAX_REDIRECTS = 8
 PROGRAM = re.compile(r"\.(?:exe|scr|bat|msi|rar|zip|7z|apk|jar)$", re.IGNORECASE)
 EMPHASIS = str.maketrans("", "", "*_~|`\\")
 
-_LETTER = rf"[^\W_{UNSPACED}]"
+# A class this wide compiles slowly where case is ignored.
+_LETTER = rf"(?-i:[^\W_{UNSPACED}])"
 _PATH = r"[^\s<>()\[\]\"|`*\x00-\x1f\ud800-\udfff]*+"
 _SCHEME = re.compile(r"https?:", re.IGNORECASE)
 _FULL = (

@@ -77,7 +77,7 @@ def parents(host: str) -> set[str]:
 
 def site_of(host: str) -> str:
     """The part of a host that one owner registered."""
-    if host.replace(".", "").isdecimal():
+    if host.count(".") == 1 or host.replace(".", "").isdecimal():
         return host
     return _suffixes().privatesuffix(host) or host
 

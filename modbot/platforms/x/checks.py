@@ -5,8 +5,9 @@ from weakref import WeakValueDictionary
 
 from modbot.desk.cases.accusations import kind_and_summary
 from modbot.desk.core import Desk, Transaction
-from modbot.desk.intake.accounts import check_account, judge_accounts, post_links
+from modbot.desk.intake.accounts import check_account, post_links
 from modbot.desk.intake.identity import identify
+from modbot.desk.intake.judging import judge_accounts
 from modbot.desk.reports.building import forgotten_report, stored_report, unrefreshed_report
 from modbot.desk.reports.matches import link_to
 from modbot.desk.reports.report import Link, Report

@@ -8,14 +8,14 @@ from msgspec.structs import replace
 
 from modbot.detectors.accounts.features.timeline import shorten
 from modbot.detectors.accounts.record import Post
-from modbot.detectors.text.reading import read
-from modbot.detectors.text.sites import known_sites, within
-from modbot.detectors.text.words import holds
 
 
 class Gist(NamedTuple):
-    # Without numbers, which scripts vary.
-    words: list[str]
+    # Of its words without numbers, which scripts vary.
+    marks: bytes
+    letters: int
+    # Somebody with many well-wishers answers them all alike.
+    is_courtesy: bool
     # Whether it links to a reference, and whether it sends the reader anywhere else.
     refers: bool
     leads_away: bool
@@ -29,6 +29,12 @@ def is_pitch(post: Post) -> bool:
 
 @lru_cache(maxsize=256)
 def gist(text: str) -> Gist:
+    # Few accounts' posts are read this closely, and the text layer takes long to load.
+    from modbot.detectors.text.likeness import marks_of
+    from modbot.detectors.text.reading import read
+    from modbot.detectors.text.sites import known_sites, within
+    from modbot.detectors.text.words import holds
+
     body = " ".join(dropwhile(lambda word: word[0] == "@", shorten(text).split()))
     seen, sites = read(body), known_sites()
     teaches = holds("lessons", seen.words)
@@ -44,4 +50,8 @@ def gist(text: str) -> Gist:
     elsewhere = len(others) - (0 if offers else len(videos))
     leads_away = bool(elsewhere or seen.mentions or seen.asks_for_contact)
     wording = [word for word in seen.words if word.isalpha()]
-    return Gist(wording, elsewhere < len(seen.links), leads_away, offers and leads_away)
+    kind = holds("thanks", wording) or (not leads_away and holds("wishes", wording))
+    return Gist(
+        *(marks_of(wording), sum(map(len, wording)), kind),
+        *(elsewhere < len(seen.links), leads_away, offers and leads_away),
+    )

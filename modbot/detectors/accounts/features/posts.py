@@ -70,6 +70,8 @@ def post_features(
         timelines = [Timeline.of([p.text or "" for p in worded[row]], reading) for row in rows]
         *repeats, echoes[rows] = wording.wording_features(timelines)
         habits = np.array(list(map(_habits, filter(None, worded), timelines))).T
+        # Scripts are sought among the posts that are not reposts.
+        echoes[rows] /= np.maximum(1 - habits[2], 1 / MOST_POSTS)
         yield TEXT, rows, np.vstack([habits, style.style_features(timelines), *repeats])
     if rows := [row for row, some in enumerate(own) if some]:
         texts = [prose_texts(own[row], reading) for row in rows]

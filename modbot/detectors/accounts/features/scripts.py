@@ -9,8 +9,6 @@ from modbot.detectors.accounts.features.adverts import gist, is_pitch
 from modbot.detectors.accounts.features.feature import Feature
 from modbot.detectors.accounts.record import Post
 from modbot.detectors.rules import Rule
-from modbot.detectors.text.likeness import marks_of, same_text
-from modbot.detectors.text.words import holds
 
 FEATURES = (
     Feature("own_posts", "Posts that are not reposts"),
@@ -25,7 +23,7 @@ FEATURES = (
 # A script is this many posts with the same text, among the newest so many.
 _COPIES, _WINDOW = 3, 50
 # The shares of posts with phrases in common from which there may be a script, or a feed of adverts.
-_ECHOES, _FEED = 0.25, 0.8
+_ECHOES, _FEED = 0.3, 0.6
 # Anybody repeats something shorter, unless it carries an advert.
 _FEWEST_LETTERS, _FEWEST_LETTERS_BESIDE_A_LINK = 25, 12
 COURTESY = Rule("accounts", "courtesy", "Thanks and greetings, however often sent, are no script.")
@@ -35,7 +33,9 @@ _MENTION, _ADDRESS = re.compile(r"@\w+"), re.compile(r"^(?:@\w+\s*)*")
 
 def near_copies(posts: Sequence[Post], copies: int = 2) -> list[Post]:
     """The posts of which there are this many, whatever their links, names and numbers."""
-    marks = [marks_of(gist(post.text or "").words) for post in posts[:_WINDOW]]
+    from modbot.detectors.text.likeness import same_text
+
+    marks = [gist(post.text or "").marks for post in posts[:_WINDOW]]
     counts, common = Counter(marks), set()
     for ours in counts:
         found = 0
@@ -49,12 +49,12 @@ def scripted(posts: Sequence[Post], fired: set[Rule] | None = None) -> list[Post
     found = []
     for post in near_copies(posts, _COPIES):
         said = gist(post.text or "")
-        # Somebody with many well-wishers answers them all alike.
-        kind = holds("thanks", said.words) or (not said.leads_away and holds("wishes", said.words))
         helps = post.subreddit and said.refers and not said.leads_away
-        sparing = {rule for rule, met in ((COURTESY, kind), (HELP_LINK, helps)) if rule and met}
+        sparing = {
+            rule for rule in [COURTESY] * said.is_courtesy + [HELP_LINK] * bool(helps) if rule
+        }
         fewest = _FEWEST_LETTERS_BESIDE_A_LINK if said.leads_away else _FEWEST_LETTERS
-        if said.is_pitch or (not sparing and sum(map(len, said.words)) >= fewest):
+        if said.is_pitch or (not sparing and said.letters >= fewest):
             found.append(post)
         elif fired is not None:
             fired |= sparing
@@ -77,7 +77,7 @@ def _is_worth_reading(posts: Sequence[Post], echoes: float) -> bool:
     """Reading posts one by one is slow. A script matters only if it is sent to people, or sells."""
     if not echoes >= _ECHOES or len(posts) < _COPIES:
         return False
-    sent = sum(bool(p.subreddit or p.is_reply or "@" in (p.text or "")) for p in posts)
+    sent = sum(bool(p.subreddit or p.is_reply or (p.text or "").startswith("@")) for p in posts)
     return sent >= _ECHOES * len(posts) or (echoes >= _FEED and any(map(is_pitch, posts[:_COPIES])))
 
 

@@ -42,6 +42,19 @@ class Columns:
         return self._table[:, COLUMN[name]]
 
 
+class Row:
+    """One account's values by feature name or, for a sentence, as whole numbers by subscript."""
+
+    def __init__(self, values: list[float]) -> None:
+        self._values = values
+
+    def __getattr__(self, name: str) -> float:
+        return self._values[COLUMN[name]]
+
+    def __getitem__(self, name: str) -> str:
+        return f"{self._values[COLUMN[name]]:,.0f}"
+
+
 def feature_table(
     accounts: Sequence[Account],
     reading: Reading,

@@ -47,7 +47,7 @@ _FOOTER = re.compile(
     r"|automatically (?:generated|posted|removed)|auto-?generated)"
 )
 # A post nearly repeats another with this share of its words, and echoes it with this of its pairs.
-_NEAR_COPY, _ECHO = 0.6, 0.15
+_NEAR_COPY, _ECHO = 0.6, 0.22
 _EDGE = 8
 _MIX, _BASE = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xD6E8FEB86659FD93)
 # A key is a byte for the timeline, six for the n-gram's hash and one for the post.
