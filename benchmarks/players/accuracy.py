@@ -12,7 +12,7 @@ from scipy.stats import binomtest
 
 from benchmarks.data import DATA
 from modbot.detectors.players.detector import judge_history
-from modbot.detectors.players.record import TURBO
+from modbot.detectors.players.record import RANKED, TURBO
 from modbot.model_files.players import player_model
 from modbot.training.players.fit import fit
 from modbot.training.players.splices import excerpt, joined, pairs, read_players, stretches, winning
@@ -26,9 +26,11 @@ def group_of(player, players):
     return player.source.split("/")[0] if friends > 2 else "others"
 
 
-def share(hits):
+def share(hits, places=1):
     low, high = binomtest(int(sum(hits)), len(hits)).proportion_ci(method="wilson")
-    return f"{np.mean(hits):6.1%} ({low:.1%}-{high:.1%}) {sum(hits)}/{len(hits)}"
+    return "{:6.{n}%} ({:.{n}%}-{:.{n}%}) {}/{}".format(
+        np.mean(hits), low, high, sum(hits), len(hits), n=places
+    )
 
 
 def splices(players, after=AFTER, seed=1):
@@ -47,6 +49,35 @@ def boosts(players, rate, seed=2):
         if owner.source != booster.source:
             own = excerpt(owner.history, 400, chance)
             yield owner, joined(own[:300], winning(booster.history, BOOST, rate, chance), own[300:])
+
+
+def derankings(players, seed=6):
+    """60 ranked games with their results redrawn. Kills and deaths stay as they really were."""
+    chance = np.random.default_rng(seed)
+    for player in players:
+        for stretch in stretches(player.history, 100):
+            games = stretch[stretch.matchmade]
+            if len(games) < 300:
+                continue
+            end = len(games) - chance.choice((0, 10, 50, 140))
+            run = slice(end - 60, end)
+            lobby, quick = games.lobby.copy(), games.start.copy()
+            lobby[run] = RANKED
+            quick[run] = np.linspace(
+                max(quick[run][0], quick[run][-1] - 30 * DAY), quick[end - 1], 60
+            )
+            for name, results, start in (
+                ("12 of 60 won, at the owner's pace", chance.permutation(60) < 12, games.start),
+                ("each won with chance 20%, within a month", chance.random(60) < 0.2, quick),
+                (
+                    "each won with chance 20%, at the owner's pace",
+                    chance.random(60) < 0.2,
+                    games.start,
+                ),
+            ):
+                won = games.won.copy()
+                won[run] = results
+                yield player, name, replace(games, won=won, lobby=lobby, start=start)
 
 
 def life_changes(stretch, chance):
@@ -78,8 +109,9 @@ def dated(findings, kind, history, at):
 def measure(players, models):
     rows = defaultdict(lambda: defaultdict(list))
 
-    def judge(owner, history):
-        return judge_history(history, models[group_of(owner, players)]).findings
+    def judge(owner, history, remarks=False):
+        found = judge_history(history, models[group_of(owner, players)]).findings
+        return [each for each in found if (each.strength == "weak") == remarks]
 
     def note(name, owner, hit):
         for group in ("all", group_of(owner, players)):
@@ -98,13 +130,22 @@ def measure(players, models):
         for stretch in stretches(player.history, 70):
             found = judge(player, stretch)
             note("honest stretches, overlapping", player, found)
-            for kind in ("changed_hands", "boosted", "smurf"):
+            note("  of which strong", player, any(each.strength == "strong" for each in found))
+            note("  with a remark", player, judge(player, stretch, remarks=True))
+            for kind in ("changed_hands", "boosted", "smurf", "sandbagging"):
                 note(f"  of which {kind}", player, kind in (each.kind for each in found))
     for owner, friends, history in splices(players):
         found, on_time = dated(judge(owner, history), "changed_hands", history, BEFORE)
         who = "friends" if friends else "strangers"
         note(f"changes of hands found, {who}", owner, found)
         note(f"changes of hands found and dated, {who}", owner, on_time)
+    for owner, friends, history in list(splices(players, 25))[::2]:
+        if not friends:
+            note("a stranger's last 25 games: a remark", owner, judge(owner, history, True))
+            note("a stranger's last 25 games: a finding", owner, judge(owner, history))
+    for owner, name, history in derankings(players):
+        kinds = [finding.kind for finding in judge(owner, history)]
+        note(f"derankings found, {name}", owner, "sandbagging" in kinds)
     for after in (50, 300):
         for owner, friends, history in list(splices(players, after))[::2]:
             if not friends:

@@ -14,8 +14,9 @@ from modbot.units import DAY
 YEAR = 365 * DAY
 
 
-def found(kind, history):
-    return any(each.kind == kind for each in judge_history(history, player_model()).findings)
+def found(kind, history, strengths=("moderate", "strong")):
+    findings = judge_history(history, player_model()).findings
+    return any(each.kind == kind and each.strength in strengths for each in findings)
 
 
 def with_break(before, after, years):
@@ -43,7 +44,10 @@ def main():
     players, chance = read_players(DATA), np.random.default_rng(4)
     strangers = [(a.history, b.history) for a, b in pairs(players) if a.source != b.source][::3]
     for years in (1, 2, 4):
-        honest = [found("changed_hands", h) for p in players for h in returns(p.history, years)]
+        back = [each for player in players for each in returns(player.history, years)]
+        honest = [found("changed_hands", each) for each in back]
+        strong = [found("changed_hands", each, ["strong"]) for each in back]
+        print(f"{years} years away: honest and strong {share(strong)}")
         parts = [(excerpt(a, BEFORE, chance), excerpt(b, AFTER, chance)) for a, b in strangers]
         sold = [found("changed_hands", with_break(*each, years)) for each in parts]
         print(f"{years} years away: honest {share(honest)}; strangers {share(sold)}")

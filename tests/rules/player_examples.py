@@ -9,8 +9,10 @@ from modbot.detectors.matches.result import MatchResult
 from modbot.detectors.players.career import career
 from modbot.detectors.players.confirmation import confirmed
 from modbot.detectors.players.detector import candidates, judge_history
+from modbot.detectors.players.habits import habits_of
 from modbot.detectors.players.rank_mismatch import above_the_cap, against_declared
 from modbot.detectors.players.record import TURBO, History
+from modbot.detectors.players.ringers import likenesses, usual_of
 from modbot.model_files.players import player_model
 from modbot.simulation.histories import HistorySimulator
 from modbot.units import DAY, HOUR
@@ -56,7 +58,12 @@ def close_call(margin, *turns, **changes):
         def with_bias(bias):
             return edited(model, changed_hands=edited(model.changed_hands, bias=bias))
 
-        best = max(each.margin for each in candidates(history, with_bias(50))[1])
+        habits = habits_of(history, model.norms)
+        best = max(
+            each.margin
+            for each in candidates(history, habits, with_bias(50))[0]
+            if each.first < 250
+        )
         return history, with_bias(50 - best + margin)
 
     return lambda: outcome(*judge_history(*prepared()))
@@ -83,6 +90,22 @@ def capped(cap):
     return lambda: outcome([above_the_cap(career(played((OWNER, 30))).rank, cap, "the cap")])
 
 
+def ringer(players=1, without=(), **changes):
+    """The owner's last game, in which as many players have the changes."""
+
+    def run():
+        history = played((OWNER, 120), last=1, without=without, **changes)
+        usual = usual_of(history[:-1], player_model().norms)
+        found = likenesses([(history[-1:], usual)] * players, player_model().norms)[0]
+        return Outcome(found.is_suspect, found.rules)
+
+    return run
+
+
+def at_dawn(game):
+    return game.start_time + 12 * int(HOUR)
+
+
 def hourly(game):
     return int(NOW - 9 * DAY + game.match_id % 1000 * HOUR)
 
@@ -94,8 +117,43 @@ SHORT = judged((OWNER, 40))
 LOBBY = played((None, 1)).games[0].heroes
 KILLS, DEATHS, ASSISTS = OWNER.rates
 BRILLIANT = replace(OWNER, rates=(3 * KILLS, DEATHS / 3, ASSISTS), win_rate=0.9)
+THROWING = replace(OWNER, win_rate=0.15)
+SINKING = replace(OWNER, rates=(KILLS / 10, DEATHS * 1.5, ASSISTS), win_rate=0.3)
+DIVINE = replace(OWNER, tier=72)
+OWN_KEYS = {"item_0": 63, "item_1": 1, "item_2": 36}
+OTHER_KEYS = {"item_0": 0, "item_1": 0, "item_2": 0, "item_3": 36, "item_4": 1, "item_5": 63}
+CARRIED = {"hero_id": 155, "kills": 25, "deaths": 1}
 
 EXAMPLES = {
+    "short_change": Example(judged((OWNER, 200), (STRANGER, 22)), SOLD),
+    "losing_run": Example(
+        judged((OWNER, 100), (THROWING, 60)),
+        judged((OWNER, 100), (THROWING, 60), last=60, lobby_type=0),
+    ),
+    "playing_down": Example(
+        judged((OWNER, 100), (SINKING, 25)),
+        judged((OWNER, 100), (SINKING, 25), last=25, lobby_type=0),
+    ),
+    "won_back": Example(
+        judged((OWNER, 100), (THROWING, 50), (replace(OWNER, win_rate=0.62), 300)),
+        judged((OWNER, 100), (THROWING, 50), (OWNER, 30)),
+    ),
+    "medal_over_declared": Example(
+        declared(2500, (OWNER, 5), tier=80), declared(5000, (OWNER, 5), tier=80)
+    ),
+    "peak_over_declared": Example(
+        declared(2700, (DIVINE, 40), (OWNER, 60)), declared(2700, (DIVINE, 40), (OWNER, 900))
+    ),
+    "several_differ": Example(ringer(**CARRIED, **OTHER_KEYS), ringer(hero_id=155, **OWN_KEYS)),
+    "whole_lobby": Example(ringer(5, **CARRIED, **OTHER_KEYS), ringer(2, **CARRIED, **OTHER_KEYS)),
+    "own_keys": Example(
+        ringer(**CARRIED, **OWN_KEYS, start_time=at_dawn),
+        ringer(**CARRIED, **OTHER_KEYS, start_time=at_dawn),
+    ),
+    "league_schedule": Example(
+        ringer(without=ITEMS, hero_id=155, kills=0, cluster=153, start_time=at_dawn),
+        ringer(without=ITEMS, **CARRIED, cluster=153, start_time=at_dawn),
+    ),
     "habits_changed": Example(SOLD, HONEST),
     "old_heroes_return": Example(
         judged((OWNER, 200), (replace(STRANGER, win_rate=0.3), 100), (OWNER, 90)), SOLD

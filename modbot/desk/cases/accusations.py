@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from msgspec import Struct
 
 from modbot.desk.cases.kinds import KINDS, Rule
+from modbot.desk.cases.lineups import accused_seats
 from modbot.desk.core import EVIDENCE_LIFE, Transaction
 from modbot.detectors.accounts.result import AccountResult, Policy
 from modbot.detectors.copying.sharing import MIN_COPIES
@@ -186,9 +187,16 @@ def _findings(tx: Transaction, subject: Subject, items: list[Evidence]) -> Accus
     return Accusation(CERTAIN, latest[0], summary, 2 * len(latest))
 
 
-def _ticket(tx: Transaction, subject: Subject, items: list[Evidence]) -> Accusation:
+def _ticket(tx: Transaction, subject: Subject, items: list[Evidence]) -> Accusation | None:
+    if subject.target.is_account:
+        return Accusation(CERTAIN, items[-1].kind, f"In {count(len(items), 'league game')}", 2)
+    if seats := [item for item in accused_seats(tx, subject.key) if not item.cleared_by]:
+        return Accusation(CERTAIN, "lineup", f"{count(len(seats), 'player')} to ask about", 3)
+    flagged = next((item for item in items if item.kind == "ticket"), None)
     summary = "Played under the league's own ticket"
-    return Accusation(items[0].score, "ticket", summary, _severity(items[0].score))
+    return (
+        Accusation(flagged.score, "ticket", summary, _severity(flagged.score)) if flagged else None
+    )
 
 
 # Where two are equally sure, the earlier names the case.

@@ -175,6 +175,6 @@ def _uphold(
 def _describe(tx: Transaction, case: Case, subject: Subject, accused: list[Subject]) -> None:
     watching = watches.of_subjects(tx.db, [member.id for member in accused]).values()
     names = [str(subject.target), *(f"{m.prefix}:{m.name}" for m in accused if m.id != subject.id)]
-    case.watched = bool(watching) or subject.accused_of == "ticket"
+    case.watched = bool(watching) or subject.accused_of in ("ticket", "lineup")
     names += cited.author_names(tx.db, [member.id for member in accused]).values()
     case.search = search_text([*names, *(watch.member_name or "" for watch in watching)])

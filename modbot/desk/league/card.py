@@ -5,6 +5,7 @@ from modbot.desk.league.assessment import assess
 from modbot.desk.league.decisions import bar_sentence, decided_findings
 from modbot.desk.reports.report import Basis, Card, Link, Mark, Note, Report
 from modbot.detectors.heroes import hero_name
+from modbot.detectors.players.estimate import estimate
 from modbot.detectors.players.finding import Finding, day
 from modbot.detectors.players.medals import medal_name
 from modbot.detectors.players.summary import Career
@@ -46,8 +47,8 @@ def add_player(
 def _add_card(report: Report, target: Target, record: PlayerRecord, found: list[Finding]) -> None:
     career = record.career
     marks = [
-        Mark(each.kind, each.since, each.until)
-        for each in found
+        Mark(each.kind, each.since, each.until, each.evidence)
+        for each in sorted(found, key=lambda each: each.strength != "strong")
         if each.since and each in (record.findings or ())
     ]
     name = record.profile.name if record.profile else ""
@@ -55,7 +56,9 @@ def _add_card(report: Report, target: Target, record: PlayerRecord, found: list[
     report.findings = found
     fired = {name for each in found for name in each.rules}.union(career.rules if career else ())
     report.rules += sorted(fired.difference(report.rules))
-    report.reasons += [each.reason for each in found if each.reason not in report.reasons]
+    said_already = {each.reason for each in found}
+    others = [reason for reason in report.reasons if reason not in said_already]
+    report.reasons = others + [each.worded for each in found]
     pages = [Link(*page) for page in registry.games().profiles(target.name)]
     report.links = pages + [link for link in report.links if link.url not in dict(pages).values()]
     kind, summary = "unknown", "No game to judge"
@@ -75,6 +78,8 @@ def _facts(record: PlayerRecord) -> list[tuple[str, str]]:
         return []
     tier, facts = record.profile.tier, record.facts
     lines = [("Medal", medal_name(tier) if tier else "none seen")]
+    guess = estimate(record.career, tier, record.profile.leaderboard)
+    lines += [("MMR", str(guess))] if guess else []
     lines += _career_facts(record.career) if record.career else []
     hidden = "private" if record.profile.private else "private, or empty"
     lines.append(("History", "public" if record.career else hidden))
@@ -94,8 +99,8 @@ def _career_facts(career: Career) -> list[tuple[str, str]]:
         ("Played", f"{day(career.first_game)} to {day(career.last_game)}"),
         ("Abandons", f"{career.abandons:,}"),
     ]
-    if career.rank:
-        lines.insert(0, ("Recent games", f"about {medal_name(career.rank.tier)}"))
+    if peak := career.peak:
+        lines.insert(0, ("Peak", f"games at about {medal_name(peak.tier)}, {day(peak.until)}"))
     for label, heroes in (("Main heroes", career.heroes), ("Last 100", career.recent_heroes)):
         if heroes and (label == "Main heroes" or career.games > 100):
             lines.append((label, ", ".join(f"{hero_name(hero)} {n:,}" for hero, n in heroes)))

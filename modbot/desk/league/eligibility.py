@@ -1,11 +1,14 @@
 """Who may play in a ticket game: the season's entrants, for their own teams, and stand-ins."""
 
+import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Literal, NamedTuple
 
+from modbot.desk.cases.lineups import games_naming
+from modbot.desk.cases.reconciling import reconcile_cases
 from modbot.desk.core import Actor, Transaction
 from modbot.desk.league import people
 from modbot.desk.league.assessment import assess_sign_up
@@ -13,7 +16,7 @@ from modbot.desk.league.decisions import bar_on, bar_sentence
 from modbot.desk.moderation.labels import known_subject
 from modbot.detectors.players.finding import listing
 from modbot.errors import ModbotError
-from modbot.store import forgotten, history, league, subjects, watches
+from modbot.store import evidence, forgotten, history, league, subjects, watches
 from modbot.store.sign_ups import SignedUp
 from modbot.targets import Target
 from modbot.text import plain
@@ -27,6 +30,8 @@ _MOST_OF_A_SIDE = 3
 _APPROVED_LATE = 4 * HOUR
 # From this time UTC, 24 hours hold that date's evening from Australia to the Americas.
 _NIGHT_BEGINS = 8 * HOUR
+# The objections that an approval answers.
+_EXCUSABLE = {"unregistered", "wrong_team"}
 
 
 class Objection(NamedTuple):
@@ -123,8 +128,18 @@ def approve_stand_in(
     subject = known_subject(tx, target)
     league.put_stand_in(tx.db, subject.id, team, since, since + DAY)
     terms = f"for {team or 'any team'}, from {utc_minute(since)} to {utc_minute(since + DAY)} UTC"
-    history.add(tx.db, tx.now, actor, "stand-in", subject.id, terms)
+    entry_id = history.add(tx.db, tx.now, actor, "stand-in", subject.id, terms)
+    _excuse(tx, subject.id, since, since + DAY, entry_id)
     left = _objections(tx, target, {""}, [team] if team else [])
     return f"{target}: may stand in {terms}." + "".join(
         f" A game will still be reported: {each.reason}" for each in left
     )
+
+
+def _excuse(tx: Transaction, subject_id: int, since: float, until: float, entry_id: int) -> None:
+    """For a stand-in who was approved only after the game."""
+    for item in evidence.live(tx.db, subject_id, since, limit=-1):
+        rules = json.loads(item.detail or "{}").get("rules", ())
+        if item.kind == "ineligible" and item.at < until and _EXCUSABLE.issuperset(rules):
+            evidence.clear_event(tx.db, item.ref, entry_id)
+    reconcile_cases(tx, [subject_id, *games_naming(tx, subject_id)])

@@ -9,6 +9,7 @@ from modbot.detectors.players.confirmation import NEEDS_MATCHES, confirmed
 from modbot.detectors.players.detector import judge_history
 from modbot.detectors.players.finding import Fired
 from modbot.detectors.players.record import History
+from modbot.detectors.players.ringers import usual_of
 from modbot.model_files.players import player_model
 from modbot.store import forgotten, league, subjects
 from modbot.store.league import Player, PlayerRecord
@@ -19,7 +20,7 @@ def read_history(draft: PlayerRecord, history: History, fed_since: float = 0) ->
     tier = draft.profile.tier if draft.profile else None
     created = draft.facts.created if draft.facts else None
     found, fired = judge_history(history, player_model(), tier, created, fed_since)
-    draft.career = career(history, fired)
+    draft.career = career(history, fired, usual_of(history, player_model().norms))
     draft.findings = [each for each in found if each.strength != "weak"]
     draft.remarks = [each.reason for each in found if each.strength == "weak"]
 

@@ -6,6 +6,7 @@ from functools import partial
 from itertools import product
 from typing import NamedTuple
 
+from modbot.desk.cases.lineups import games_naming
 from modbot.desk.cases.reconciling import reconcile_cases
 from modbot.desk.core import Actor, Desk, Transaction, open_desk
 from modbot.desk.intake.copying import forget_posts
@@ -100,7 +101,7 @@ def erase(tx: Transaction, subject: Subject) -> None:
     names = _names(tx, subject)
     history.blank(tx.db, subject.id)
     speakers.remove(tx.db, speaker_key(subject.source, subject.key))
-    shared_with = forget_posts(tx, subject)
+    shared_with, games = forget_posts(tx, subject), games_naming(tx, subject.id)
     if member_id := registry.platform(subject.source).member_id(subject.key):
         for watch in watches.of_member(tx.db, member_id):
             # A season's entrants stay on its roster.
@@ -113,7 +114,7 @@ def erase(tx: Transaction, subject: Subject) -> None:
         tx.db, Names((), names.doubtful), names.tied
     )
     reconcile_cases(tx, shared_with)
-    _redraw(tx, {*changed, *names.tied, *filter(None, [subject.ring_id])})
+    _redraw(tx, {*changed, *games, *names.tied, *filter(None, [subject.ring_id])})
     cases.purge_search_index(tx.db)
     settings.put(tx.db, UNFINISHED, True)
 

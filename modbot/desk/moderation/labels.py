@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 
+from modbot.desk.cases.lineups import accused_seats
 from modbot.desk.cases.reconciling import reconcile_cases
 from modbot.desk.cases.rings import is_accused
 from modbot.desk.core import Actor, Transaction
@@ -261,14 +262,15 @@ def _follow_match_verdict(tx: Transaction, match: Subject, replaced: Entry | Non
     """A match that is dismissed counts against none of its players."""
     if match.prefix != "match":
         return
-    ref = str(match.target)
-    players = [item.subject_id for item in evidence.of_event(tx.db, ref)]
+    items = evidence.of_event(tx.db, str(match.target)) + accused_seats(tx, match.key)
+    players = [item.subject_id for item in items]
     if replaced:
         evidence.restore(tx.db, players, replaced.id)
     standing = history.standing(tx.db, "label", match.id)
     if standing and cases.verdict_of(tx.db, match.id) == "dismissed":
-        evidence.clear_event(tx.db, ref, standing.id)
-    reconcile_cases(tx, players)
+        for ref in {item.ref for item in items}:
+            evidence.clear_event(tx.db, ref, standing.id)
+    reconcile_cases(tx, [*players, match.id])
 
 
 def _undo(tx: Transaction, actor: Actor, entry: Entry) -> str:

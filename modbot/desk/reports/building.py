@@ -4,6 +4,7 @@ import json
 
 from modbot.desk.cases.accusations import kind_and_summary, match_id_of, match_ref
 from modbot.desk.cases.kinds import CASE_KINDS
+from modbot.desk.cases.lineups import accused_seats
 from modbot.desk.cases.rings import is_accused
 from modbot.desk.core import Transaction
 from modbot.desk.league.card import add_stored_card
@@ -72,7 +73,9 @@ def subject_report(tx: Transaction, subject: Subject, with_card: bool = True) ->
     report.notes = [Note(entry.at, entry.actor, entry.note) for entry in notes]
     report.watched = any(account.watched for account in report.accounts)
     _name_members(tx, report, accused)
-    _add_occurrences(tx, report, accused or [subject])
+    _add_occurrences(tx, report, [subject] if subject.prefix == "match" else accused or [subject])
+    if subject.prefix == "match":
+        _show_lineup(tx, report, subject)
     if subject.ring_id:
         _add_ring(tx, report, subject, subjects.get(tx.db, subject.ring_id))
     if case:
@@ -93,6 +96,16 @@ def subject_report(tx: Transaction, subject: Subject, with_card: bool = True) ->
     if with_card:
         add_stored_card(tx, report, subject)
     return report
+
+
+def _show_lineup(tx: Transaction, report: Report, game: Subject) -> None:
+    """Read from the players' own evidence, so that forgetting one takes them off it."""
+    names = {each.subject: each.member_name for each in report.accounts}
+    for item in reversed(accused_seats(tx, game.key)):
+        who, found = str(subjects.get(tx.db, item.subject_id).target), _occurrence(tx, item)
+        who += f" ({names[who]})" if names.get(who) else "" if found.counts else " (cleared)"
+        report.reasons.insert(0, f"{who}: {' '.join(found.reasons)}")
+        report.rules += [name for name in found.rules if name not in report.rules]
 
 
 def _show_campaign(tx: Transaction, report: Report, accused: list[Subject]) -> None:
@@ -142,6 +155,9 @@ def add_case(tx: Transaction, report: Report, case: Case) -> None:
 
 def accused_by(tx: Transaction, subject: Subject, case: Case | None) -> list[Subject]:
     """The accounts that a case is about. An open ring leaves out members who no longer stand."""
+    if subject.prefix == "match":
+        seats = accused_seats(tx, subject.key)
+        return subjects.with_ids(tx.db, [it.subject_id for it in seats if not it.cleared_by])
     if subject.prefix != "ring":
         return [subject] if subject.target.is_account else []
     members = subjects.members(tx.db, subject.id)

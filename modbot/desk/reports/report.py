@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from modbot.desk.cases.kinds import kind_words
 from modbot.desk.reports.scoreboard import Scoreboard
-from modbot.detectors.players.finding import Finding
+from modbot.detectors.players.finding import Comparison, Finding
 from modbot.detectors.players.summary import Timeline
 from modbot.platforms import registry
 from modbot.store.cases import Status, Verdict
@@ -67,10 +67,11 @@ class Mark(NamedTuple):
     kind: str
     since: float
     until: float | None
+    evidence: tuple[Comparison, ...] = ()
 
 
 class Card(Struct):
-    """A player's whole history at a glance."""
+    """A player's whole history, or a match's ten players, at a glance."""
 
     name: str
     # Pairs of a label and its value.
@@ -79,6 +80,11 @@ class Card(Struct):
     marks: list[Mark]
     # When it was looked up.
     at: float
+
+    @property
+    def pictured(self) -> Mark | None:
+        """The first finding that has evidence to draw."""
+        return next((mark for mark in self.marks if mark.evidence), None)
 
 
 class Basis(IntEnum):

@@ -41,6 +41,10 @@ def _card_table(card: Card) -> Table:
         for mark in card.marks:
             column = int((mark.since - timeline.start) / DAY / timeline.period_days)
             table.add_row(inert(kind_words(mark.kind), "dim"), inert(" " * column + "▲", "yellow"))
+    for shown in card.pictured.evidence if card.pictured else ():
+        rows = zip(shown.labels, shown.before, shown.after, strict=True)
+        changes = (f"{label} {old:g} → {new:g}{shown.unit}" for label, old, new in rows)
+        table.add_row(inert(shown.title, "dim"), inert(", ".join(changes)))
     return table
 
 

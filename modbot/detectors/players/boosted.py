@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from modbot.detectors.players.breaks import break_near
 from modbot.detectors.players.contrast import (
     ENOUGH,
     LATELY,
@@ -12,12 +13,13 @@ from modbot.detectors.players.contrast import (
     contrast,
     likeness,
 )
+from modbot.detectors.players.differences import compared
 from modbot.detectors.players.finding import Finding, Fired, about, period
 from modbot.detectors.players.habits import Habits
 from modbot.detectors.players.model import Weights
 from modbot.detectors.players.record import History
 from modbot.detectors.players.search import BLOCK, Blocks, boundary, leaning, peaks
-from modbot.detectors.players.weighing import Candidate, weigh
+from modbot.detectors.players.weighing import STRONG_MARGIN, Candidate, weigh
 from modbot.detectors.rules import Rule
 
 LENT_AND_WON = Rule("players", "lent_and_won", "Habits changed, it won a lot, and they came back.")
@@ -72,12 +74,16 @@ def _signs(before: Habits, stretch: Habits, after: Habits, fired: Fired) -> dict
 
 def boosted(history: History, habits: Habits, boost: Candidate) -> Finding:
     before, stretch = _sides(history, habits, boost)
+    away = break_near(history.start[habits.at], boost.first)
+    strong = boost.margin >= STRONG_MARGIN and not away
+    how = "while playing like another person" if strong else "with other habits than its own"
     reason = (
-        f"Won {stretch.wins} of {len(stretch)} games {period(*stretch.span)} while playing like "
-        f"another person, then changed back. It had won {before.wins} of the {len(before)} "
-        f"before. During those games: {boost.changes}."
+        f"Won {stretch.wins} of {len(stretch)} games {period(*stretch.span)} {how}, then changed "
+        f"back. It had won {before.wins} of the {len(before)} before. During those games: "
+        f"{boost.changes}.{away.sentence if away else ''}"
     )
-    return about(stretch, "boosted", reason, LENT_AND_WON.name, *sorted(boost.fired))
+    rules, evidence = (LENT_AND_WON.name, *sorted(boost.fired)), compared(before, stretch)
+    return about(stretch, "boosted", reason, *rules, strong=strong, evidence=evidence)
 
 
 def _sides(history: History, habits: Habits, boost: Candidate) -> tuple[History, History]:

@@ -10,6 +10,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from modbot.detectors.players.conduct import suspect
+from modbot.detectors.players.differences import compared
 from modbot.detectors.players.finding import SHOWN, Finding, about, period, spaced
 from modbot.detectors.players.record import History, Mask, company
 from modbot.detectors.rules import Rule
@@ -40,12 +41,13 @@ def bot_stretch(history: History) -> Finding | None:
             games, telling = played[marked], played[marked & odd]
             busiest = (games.start.searchsorted(games.start + DAY) - at[: len(games)]).max()
             when = f"{period(*games.span)}, up to {busiest} in a day"
-            lead = about(
-                games, "bot_levelled", f"Played {len(games):,} games {what} {when}.", rule.name
-            )
+            reason = f"Played {len(games):,} games {what} {when}."
             blatant = rule is ROUND_THE_CLOCK and 2 * len(telling) >= len(games)
-            shown = spaced(telling) if len(telling) >= SHOWN else lead.matches
-            return replace(lead, matches=shown, strength="strong" if blatant else "moderate")
+            evidence = compared(played[~marked], games)
+            lead = about(
+                games, "bot_levelled", reason, rule.name, strong=blatant, evidence=evidence
+            )
+            return replace(lead, matches=spaced(telling)) if len(telling) >= SHOWN else lead
     return None
 
 

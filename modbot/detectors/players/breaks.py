@@ -13,7 +13,7 @@ _YEAR = 365.25 * DAY
 _NEAR = 40
 # The margin that all but a few in 100 real players stay under, when that many years of their own
 # games are cut out.
-_YEARS, _DRIFT = (0.5, 1, 2, 4, 7), (0, 3.3, 5.2, 8.2, 10)
+_YEARS, _DRIFT = (0.5, 1, 2, 4, 7), (0, 3.5, 5.7, 8.6, 10)
 
 
 class Break(NamedTuple):

@@ -8,7 +8,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from modbot.detectors.players.conduct import abandoned
 from modbot.detectors.players.record import RANKED, TURBO, History
-from modbot.detectors.players.summary import Career, GameRank, Timeline
+from modbot.detectors.players.summary import Career, GameRank, Timeline, Usual
 from modbot.units import DAY
 
 _MOST_PERIODS = 60
@@ -20,7 +20,9 @@ _YEAR = 366 * DAY
 _WHOLE_GAME_MINUTES = 5
 
 
-def career(history: History, rules: Iterable[str] = ()) -> Career | None:
+def career(
+    history: History, rules: Iterable[str] = (), usual: Usual | None = None
+) -> Career | None:
     if not len(history):
         return None
     whole = history.real & ~(history.minutes < _WHOLE_GAME_MINUTES)
@@ -43,6 +45,7 @@ def career(history: History, rules: Iterable[str] = ()) -> Career | None:
         _peak_rank(queued),
         Counter(int(start // DAY) for start in history.start[whole & last_year]),
         sorted(rules),
+        usual,
     )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from modbot.detectors.players.breaks import break_near
+from modbot.detectors.players.circumstances import ITEMS_MOVED
 from modbot.detectors.players.contrast import (
     ENOUGH,
     LATELY,
@@ -14,16 +15,19 @@ from modbot.detectors.players.contrast import (
     shortness,
     whole_sides,
 )
-from modbot.detectors.players.finding import Finding, Fired, day
+from modbot.detectors.players.differences import compared
+from modbot.detectors.players.finding import Finding, Fired, day, graded
 from modbot.detectors.players.habits import Habits
 from modbot.detectors.players.model import PlayerModel
 from modbot.detectors.players.record import Floats, History
 from modbot.detectors.players.search import BLOCK, Blocks, boundary, leaning, peaks
-from modbot.detectors.players.weighing import Candidate, weigh
+from modbot.detectors.players.weighing import STRONG_MARGIN, Candidate, weigh
 from modbot.detectors.rules import Rule
 
 HABITS_CHANGED = Rule("players", "habits_changed", "Heroes, form and hours changed together.")
 FEWEST_BEFORE, FEWEST_AFTER = 60, 40
+SHORT_CHANGE = Rule("players", "short_change", "A change too recent to judge is only a remark.")
+_FEWEST_FOR_A_REMARK, _LAST_PLACE, _REMARK_ALLOWANCE = 12, 25, 2.0
 OLD_HEROES_RETURN = Rule("players", "old_heroes_return", "The old heroes came back afterwards.")
 _LATER, _CLEARLY_BACK, _CLEARLY_BACK_IN_FEW = 200, 0.05, 0.2
 LONG_BREAK = Rule("players", "long_break", "A change after months away needs more evidence.")
@@ -42,13 +46,18 @@ def changes(
     middle = np.arange(FEWEST_BEFORE // BLOCK, (len(habits) - FEWEST_AFTER) // BLOCK + 1)
     gaps = blocks.gaps(middle - LATELY // BLOCK, middle, middle + ENOUGH // BLOCK)
     gaps[gaps < _LEAST_GAP] = -np.inf
-    for peak in peaks(gaps, middle, _BLOCKS_APART, _PLACES + len(habits) // _GAMES_A_PLACE):
-        at, fired = _dated(habits, int(middle[peak]) * BLOCK), Fired()
-        found = Candidate(at, at, {}, fired)
-        if not fired(OLD_HEROES_RETURN, _changes_back(habits, at)):
+    likeliest = middle[peaks(gaps, middle, _BLOCKS_APART, _PLACES + len(habits) // _GAMES_A_PLACE)]
+    guesses = [*(likeliest * BLOCK).tolist(), len(habits) - _LAST_PLACE]
+    for at in dict.fromkeys(_dated(habits, guess) for guess in guesses):
+        found = Candidate(at, at, {}, fired := Fired())
+        if is_short(habits, found) or not fired(OLD_HEROES_RETURN, _changes_back(habits, at)):
             found.signs.update(_signs(habits, at, np.array(model.norms.popularity), fired))
             found = weigh(found, model.changed_hands, *_sides(history, habits, at), len(habits))
-        yield found
+        yield found._replace(margin=found.margin + _REMARK_ALLOWANCE * is_short(habits, found))
+
+
+def is_short(habits: Habits, change: Candidate) -> bool:
+    return len(habits) - change.first < FEWEST_AFTER
 
 
 def allowing_for_a_break(history: History, habits: Habits, change: Candidate) -> Candidate:
@@ -74,18 +83,25 @@ def _signs(habits: Habits, at: int, popularity: Floats, fired: Fired) -> dict[st
 def changed_hands(history: History, habits: Habits, change: Candidate) -> Finding:
     at, away = change.first, break_near(history.start[habits.at], change.first)
     before, after = _sides(history, habits, at)
-    # A change is never dated into the last games, even where they are all that follows the break.
-    if away and (abs(away.at - at) <= _DATING_ERROR or len(habits) - away.at < FEWEST_AFTER):
-        at = away.at
+    at = away.at if away and abs(away.at - at) <= _DATING_ERROR else at
     since, played = float(history.start[habits.at[at]]), len(history) - habits.at[at]
+    # People come back from a break with other heroes and hours, but with the same keys.
+    strong = change.margin >= STRONG_MARGIN and (not away or ITEMS_MOVED.name in change.fired)
+    rule, strength = HABITS_CHANGED, graded(strong)
+    what = "the account began to play like another person" if strong else "its habits changed a lot"
+    lasting = f"with no change back in the {played:,} games since"
+    if is_short(habits, change):
+        rule, strength, what = SHORT_CHANGE, "weak", "its habits changed"
+        lasting = f"but {played} games are too few to judge"
     return Finding(
         "changed_hands",
-        f"Around {day(since)} the account began to play like another person, and has not changed "
-        f"back in the {played:,} games since. From the {len(before)} games before to the "
+        f"Around {day(since)} {what}, {lasting}. From the {len(before)} games before to the "
         f"{len(after)} after: {change.changes}.{away.sentence if away else ''}",
         since,
         matches=history[habits.at[at - 1 : at + 1]].match_ids(),
-        rules=(HABITS_CHANGED.name, *sorted(change.fired)),
+        strength=strength,
+        rules=(rule.name, *sorted(change.fired)),
+        evidence=compared(before, after),
     )
 
 
@@ -97,7 +113,7 @@ def _dated(habits: Habits, at: int) -> int:
     for _ in range(2):
         first = max(0, at - LATELY)
         earliest = max(at - _FURTHEST_MOVE, FEWEST_BEFORE)
-        latest = min(at + _FURTHEST_MOVE, len(habits) - FEWEST_AFTER)
+        latest = min(at + _FURTHEST_MOVE, len(habits) - _FEWEST_FOR_A_REMARK)
         odds = leaning(habits[first : at + ENOUGH], slice(at - first, None))
         at, guess = first + boundary(odds, earliest - first, latest - first), at
         if abs(at - guess) < _SETTLED:

@@ -50,7 +50,10 @@ class Sign(NamedTuple):
 def item_slots(before: History, after: History, fired: Fired) -> Sign:
     """People keep an item under one key for years. Only items bought on both sides count, so
     that a patch or a new hero changes nothing."""
-    old, new = _usual_slots(before), _usual_slots(after)
+    old, new = (
+        {item: np.argmax(slots) for item, slots in settled_slots(games).items()}
+        for games in (before, after)
+    )
     shared = old.keys() & new.keys()
     moved = [item for item in shared if old[item] != new[item]]
     if not fired(ITEMS_MOVED, moved and len(moved) >= len(shared) / 2):
@@ -65,9 +68,10 @@ def item_slots(before: History, after: History, fired: Fired) -> Sign:
     )
 
 
-def _usual_slots(games: History) -> dict[int, int]:
+def settled_slots(games: History) -> dict[int, list[int]]:
+    """`slot_counts`, for items that are bought often and mostly kept in one slot."""
     return {
-        item: slots.index(max(slots))
+        item: slots
         for item, slots in slot_counts(games).items()
         if max(slots) >= max(FEWEST, _SETTLED_SHARE * sum(slots))
     }

@@ -5,7 +5,8 @@ from msgspec.structs import replace
 
 from modbot.detectors.heroes import hero_name
 from modbot.detectors.matches.eligibility import ABANDONED
-from modbot.detectors.players.chance import thickest
+from modbot.detectors.players.chance import at_least, thickest
+from modbot.detectors.players.differences import compared
 from modbot.detectors.players.finding import SHOWN, Finding, about, period
 from modbot.detectors.players.record import TURBO, History, Mask
 from modbot.detectors.rules import Rule
@@ -73,9 +74,9 @@ def feeding(history: History, bots: Finding | None) -> Finding | None:
     shared = (
         bots.matches if bots and (bots.since or 0) <= since <= until <= (bots.until or 0) else ()
     )
-    return replace(
-        about(bad, "feeding", reason, FED_OFTEN.name), matches=shared or worst.match_ids()
-    )
+    evidence = compared(recent[: run.start], bad)
+    lead = about(bad, "feeding", reason, FED_OFTEN.name, strong=False, evidence=evidence)
+    return replace(lead, matches=shared or worst.match_ids())
 
 
 def abandons(history: History) -> Finding | None:
@@ -89,4 +90,5 @@ def abandons(history: History) -> Finding | None:
         f"Abandoned {len(left)} of {len(games)} games {period(*games.span)}. Even a player "
         f"with a poor connection leaves about {_HONEST_LEAVING:.0%}."
     )
-    return about(left, "abandons", reason, LEFT_OFTEN.name)
+    strong = at_least(len(left), len(games), _HONEST_LEAVING) < _LEAVING_CHANCE**2
+    return about(left, "abandons", reason, LEFT_OFTEN.name, strong=strong)

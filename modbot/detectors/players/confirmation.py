@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from modbot.detectors.matches.result import MatchResult
-from modbot.detectors.players.finding import Finding, Fired
+from modbot.detectors.players.finding import Finding, Fired, graded
 from modbot.detectors.rules import Rule
 
 UNCONFIRMED = Rule("players", "unconfirmed", "The whole matches do not bear a lead out.")
@@ -44,4 +44,4 @@ def _confirmed(lead: Finding, results: Mapping[int, MatchResult], fired: Fired) 
     reason = (
         f"{lead.reason} {checked if judged else 'Of those games, none could be checked in full.'}"
     )
-    return replace(lead, reason=reason, strength="strong" if most else "moderate")
+    return replace(lead, reason=reason, strength=graded(most))

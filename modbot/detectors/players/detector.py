@@ -8,15 +8,18 @@ from modbot.detectors.players.changed_hands import (
     FEWEST_AFTER,
     FEWEST_BEFORE,
     HABITS_CHANGED,
+    SHORT_CHANGE,
     allowing_for_a_break,
     changed_hands,
     changes,
+    is_short,
 )
 from modbot.detectors.players.conduct import abandons, feeding
 from modbot.detectors.players.finding import Finding, Fired
 from modbot.detectors.players.habits import Habits, habits_of
 from modbot.detectors.players.model import PlayerModel
 from modbot.detectors.players.record import History
+from modbot.detectors.players.sandbagging import sandbagging
 from modbot.detectors.players.search import Blocks
 from modbot.detectors.players.smurf import early_medal, strong_start
 from modbot.detectors.players.surges import WINNING_SURGE, surged, surges
@@ -41,10 +44,11 @@ def judge_history(
     fed_since: float = 0,
 ) -> Judgement:
     """Games before `fed_since` have been cleared of feeding."""
-    fired, bots = Fired(), bot_stretch(history)
+    fired, bots, habits = Fired(), bot_stretch(history), habits_of(history, model.norms)
     found = [
         strong_start(history, fired) or early_medal(history, tier, created),
-        *_other_players(history, model, fired),
+        *_other_players(history, habits, model, fired),
+        sandbagging(history, habits, fired),
         bots,
         feeding(history[int(history.start.searchsorted(fed_since)) :], bots),
         abandons(history),
@@ -55,27 +59,29 @@ def judge_history(
 
 
 def candidates(
-    history: History, model: PlayerModel
-) -> tuple[Habits, list[Candidate], list[Candidate]]:
+    history: History, habits: Habits, model: PlayerModel
+) -> tuple[list[Candidate], list[Candidate]]:
     """Changes of hands, then boosts."""
-    habits = habits_of(history, model.norms)
     if len(habits) < FEWEST_BEFORE + FEWEST_AFTER:
-        return habits, [], []
+        return [], []
     blocks = Blocks(habits)
     changed = list(changes(history, habits, blocks, model))
-    return habits, changed, list(boosts(history, habits, blocks, model.boosted))
+    return changed, list(boosts(history, habits, blocks, model.boosted))
 
 
-def _other_players(history: History, model: PlayerModel, fired: Fired) -> list[Finding]:
-    habits, changed, lent = candidates(history, model)
+def _other_players(
+    history: History, habits: Habits, model: PlayerModel, fired: Fired
+) -> list[Finding]:
+    changed, lent = candidates(history, habits, model)
     changed = [allowing_for_a_break(history, habits, change) for change in changed]
     fired.update(*(each.fired for each in changed + lent))
     found, taken = [], list[Candidate]()
     # A boost explains the changes at its two ends, so it goes first.
     for rule, put_forward, worded in (
         (LENT_AND_WON, lent, boosted),
-        (HABITS_CHANGED, changed, changed_hands),
+        (HABITS_CHANGED, [each for each in changed if not is_short(habits, each)], changed_hands),
         (WINNING_SURGE, surges(history, habits), surged),
+        (SHORT_CHANGE, [each for each in changed if is_short(habits, each)], changed_hands),
     ):
         for each in sorted(put_forward, key=lambda each: -each.margin):
             apart = (max(each.first - old.end, old.first - each.end) for old in taken)

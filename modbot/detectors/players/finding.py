@@ -65,6 +65,12 @@ class Finding(Struct, frozen=True, omit_defaults=True):
         usual = "moderate" if self.kind in (*BEHAVIOUR, "rank_mismatch") else "certain"
         force_setattr(self, "strength", self.strength or usual)
 
+    @property
+    def worded(self) -> str:
+        """The reason, after its strength where that is a judgement."""
+        is_judged = self.strength != "certain"
+        return f"{str(self.strength).capitalize()} evidence. " * is_judged + self.reason
+
 
 class Fired(set[str]):
     """The names of the rules that fired. Calling it tries one more."""
@@ -75,8 +81,19 @@ class Fired(set[str]):
         return fires
 
 
-def about(games: History, kind: Kind, reason: str, *rules: str) -> Finding:
-    return Finding(kind, reason, *games.span, spaced(games), rules=rules)
+def about(
+    games: History,
+    kind: Kind,
+    reason: str,
+    *rules: str,
+    strong: bool,
+    evidence: tuple[Comparison, ...] = (),
+) -> Finding:
+    return Finding(kind, reason, *games.span, spaced(games), graded(strong), rules, evidence)
+
+
+def graded(strong: object) -> Strength:
+    return "strong" if strong else "moderate"
 
 
 def spaced(games: History) -> tuple[int, ...]:

@@ -22,7 +22,7 @@ Mask = NDArray[np.bool_]
 HERO_IDS = 192
 TURBO = 23
 RANKED = 7
-_DIRE = 128
+DIRE = 128
 _LATEST = 2**32
 _NEVER_CONNECTED = (5, 6)
 
@@ -97,7 +97,7 @@ class History:
             np.fromiter(games, object, len(games)),
             column(games, "start_time"),
             column(games, "duration") / 60,
-            np.where(np.isnan(slot + radiant_win), np.nan, (slot < _DIRE) == radiant_win),
+            np.where(np.isnan(slot + radiant_win), np.nan, (slot < DIRE) == radiant_win),
             _whole(np.where((hero > 0) & (hero < HERO_IDS), hero, 0)),
             mode,
             lobby,
@@ -174,7 +174,7 @@ def company(game: Game, *, opponents: bool = False) -> list[int]:
         if seat.account_id
         and 0 < seat.account_id < 2**32 - 1
         and slot != own
-        and ((slot < _DIRE) != (own < _DIRE)) == opponents
+        and ((slot < DIRE) != (own < DIRE)) == opponents
     ]
 
 

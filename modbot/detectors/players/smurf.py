@@ -3,7 +3,7 @@
 import numpy as np
 
 from modbot.detectors.players.chance import at_least
-from modbot.detectors.players.finding import Finding, Fired, about, day, period
+from modbot.detectors.players.finding import Finding, Fired, about, day, graded, period
 from modbot.detectors.players.medals import medal_name
 from modbot.detectors.players.record import History
 from modbot.detectors.rules import Rule
@@ -14,6 +14,8 @@ _STARTS, _SHORTEST, _LEAST_WIN_RATE, _BY_WINS_ALONE = (15, 20, 30, 50, 100), 10,
 DOMINANT_START = Rule("players", "dominant_start", "Won its first games with many kills a death.")
 # The more kills, and kills with assists, for each death, the less of a streak is needed.
 _WITH_DOMINANCE = ((3.5, 6.5, 0.05), (2.5, 5.0, 0.002))
+# A start that is this much rarer than its limit is strong.
+_STRONG = 0.02
 LASTING_WINNER = Rule("players", "lasting_winner", "A player who always wins has long streaks too.")
 _LATER_GAMES, _GOOD_MONTH = (300, 900), 0.1
 # A good honest player's share of wins, and a professional's in a good month.
@@ -49,15 +51,16 @@ def strong_start(history: History, fired: Fired) -> Finding | None:
             found += [(chance / limit, len(start), rule.name) for limit, rule in limits if rule]
     if not found or min(found)[0] >= 1:
         return None
-    _, length, rule_name = min(found)
-    start = games[:length]
+    beside_limit, length, rule_name = min(found)
+    start, strong = games[:length], beside_limit < _STRONG
     line = ", averaging {:.0f} kills, {:.0f} deaths and {:.0f} assists".format(*start.mean_line)
     reason = (
         f"Won {start.wins} of its first {length} visible games, {period(*start.span)}"
-        f"{line if start.mean_line.any() else ''}. That is far too strong for a new player, though "
+        f"{line if start.mean_line.any() else ''}. "
+        f"That is {'far too' if strong else 'unusually'} strong for a new player, though "
         "earlier games may be hidden."
     )
-    return about(start, "smurf", reason, rule_name)
+    return about(start, "smurf", reason, rule_name, strong=strong)
 
 
 def early_medal(history: History, tier: int | None, created: float | None) -> Finding | None:
@@ -79,4 +82,6 @@ def early_medal(history: History, tier: int | None, created: float | None) -> Fi
         f"since {day(since)}; nearly all players of that medal have over "
         f"{_FEWEST_GAMES[tier // 10]}. {age}"
     )
-    return Finding("smurf", reason, since, until, rules=(EARLY_MEDAL.name,))
+    return Finding(
+        "smurf", reason, since, until, (), graded(winning and young), (EARLY_MEDAL.name,)
+    )

@@ -43,6 +43,21 @@ class Timeline(Struct, frozen=True):
         return self.start + len(self.games) * self.period_days * DAY
 
 
+class Usual(Struct, frozen=True):
+    """A player's habits, small enough to keep, so that a game is checked without a call."""
+
+    # When the last game that went into it began.
+    until: float
+    # Games by hero id, over the whole history. The rest is from its later games.
+    heroes: dict[int, int]
+    # The mean and spread of `Habits.edge`.
+    edge: tuple[float, float]
+    line: list[float]
+    slots: dict[int, list[int]]
+    areas: dict[str, int]
+    hours: list[float]
+
+
 class Career(Struct, frozen=True):
     games: int
     wins: int
@@ -66,6 +81,7 @@ class Career(Struct, frozen=True):
     daily: dict[int, int] | None = None
     # The names of the rules that fired on it.
     rules: list[str] = []
+    usual: Usual | None = None
 
     def games_since(self, moment: float) -> int | None:
         """None for a record that was stored without its days."""

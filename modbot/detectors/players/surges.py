@@ -5,11 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from modbot.detectors.players.breaks import break_near
+from modbot.detectors.players.differences import compared, line_words
 from modbot.detectors.players.finding import Finding, Fired, about, period
 from modbot.detectors.players.habits import Habits
 from modbot.detectors.players.record import Floats, History
 from modbot.detectors.players.search import peaks
-from modbot.detectors.players.weighing import Candidate, lines
+from modbot.detectors.players.weighing import Candidate
 from modbot.detectors.rules import Rule
 
 WINNING_SURGE = Rule("players", "winning_surge", "Wins and form rose far above the player's own.")
@@ -18,17 +19,26 @@ _FEWEST_BEFORE, _COMPARED, _OWN_RATES = 80, 300, (0.5, 0.75)
 _LEAST_WIN_RATE, _LEAST_DEVIATIONS = 0.7, 2.8
 # Form must rise by a lasting part, and a part that shrinks as chance evens out. Together they are
 # a fifth or more above the best winning run in any real history.
-_RISE, _RISE_BY_CHANCE = 0.7, 2.7
+_RISE, _RISE_BY_CHANCE, STRONG_TIMES = 0.7, 2.7, 1.25
 _MOST, _LEAST_HALF = 3, 3
 # With fewer games after it than this, nobody can say that it has ended.
 _STILL_GOING = 5
 
 
 def surges(history: History, habits: Habits) -> Iterator[Candidate]:
-    """Private lobbies are left out, since their sides can be uneven."""
+    return far_from_own(history, habits, 1, _LEAST_WIN_RATE, _LEAST_DEVIATIONS)
+
+
+def far_from_own(
+    history: History, habits: Habits, way: int, least_rate: float, least_deviations: float
+) -> Iterator[Candidate]:
+    """Runs of wins and good form or, where `way` is -1, of losses and poor form.
+
+    Private lobbies are left out, since their sides can be uneven.
+    """
     places = np.flatnonzero(history.matchmade[habits.at])
-    edge = habits.edge[places]
-    totals = np.vstack(([0, 0], np.column_stack((edge, habits.won[places])).cumsum(axis=0)))
+    edge, won = way * habits.edge[places], habits.won[places] == (way > 0)
+    totals = np.vstack(([0, 0], np.column_stack((edge, won)).cumsum(axis=0)))
     starts = np.arange(_FEWEST_BEFORE, len(places))
     fitting = np.nonzero(starts[:, None] + _LENGTHS <= len(places))
     first, size = starts[fitting[0]], _LENGTHS[fitting[1]]
@@ -38,7 +48,7 @@ def surges(history: History, habits: Habits) -> Iterator[Candidate]:
     usual, root = np.clip(usual, *_OWN_RATES), np.sqrt(size)
     deviations = (rate - usual) * root / np.sqrt(usual * (1 - usual))
     times = (form - own) / (_RISE + _RISE_BY_CHANCE / root)
-    found = (times >= 1) & (rate >= _LEAST_WIN_RATE) & (deviations >= _LEAST_DEVIATIONS)
+    found = (times >= 1) & (rate >= least_rate) & (deviations >= least_deviations)
     for peak in peaks(np.where(found, (form - own) * root, -np.inf), first, _LENGTHS[-1], _MOST):
         begin, end = _dated(edge - (own + form)[peak] / 2, int(first[peak] + size[peak] // 2))
         yield Candidate(int(places[begin]), int(places[end - 1]) + 1, {}, Fired(), times[peak])
@@ -58,7 +68,8 @@ def surged(history: History, habits: Habits, surge: Candidate) -> Finding:
     away = break_near(history.start[habits.at], surge.first)
     reason = (
         f"Won {stretch.wins} of {len(stretch)} games {period(*stretch.span)}, playing far above "
-        f"its own level: {lines(before, stretch)}. It had won {before.wins} of the {len(before)} "
-        f"before.{going}{away.sentence if away else ''}"
+        f"its own level: {line_words(before, stretch)}. It had won {before.wins} of the "
+        f"{len(before)} before.{going}{away.sentence if away else ''}"
     )
-    return about(stretch, "boosted", reason, WINNING_SURGE.name)
+    strong, evidence = surge.margin >= STRONG_TIMES and not away, compared(before, stretch)
+    return about(stretch, "boosted", reason, WINNING_SURGE.name, strong=strong, evidence=evidence)

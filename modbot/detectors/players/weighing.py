@@ -4,13 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from modbot.detectors.heroes import hero_name
 from modbot.detectors.players.circumstances import item_slots, region, teammates
-from modbot.detectors.players.finding import Fired, listing
+from modbot.detectors.players.differences import hero_words, hour_words, line_words
+from modbot.detectors.players.finding import Fired
 from modbot.detectors.players.model import Weights
 from modbot.detectors.players.record import History
 from modbot.detectors.rules import Rule
-from modbot.units import DAY, HOUR
 
 NEW_ROUTINE = Rule("players", "new_routine", "New hours, region and teammates count for little.")
 _MOST_FOR_HOURS, _MOST_FOR_A_MOVE = 1.8, 3.0
@@ -23,7 +22,9 @@ _MOST_FROM_CIRCUMSTANCES = 7.0
 # A longer history gives chance more places to look like a change.
 _USUAL_LENGTH, _FOR_LENGTH = 500, 0.25
 # A smaller sign is not worth a mention.
-_HOURS_SAID, _FORM_SAID, _HEROES_NAMED, _HOURS_NAMED = 0.06, 0.1, 3, 6
+_HOURS_SAID, _FORM_SAID = 0.06, 0.1
+# Honest stretches hardly ever reach this margin.
+STRONG_MARGIN = 2.5
 
 
 class Candidate(NamedTuple):
@@ -57,42 +58,9 @@ def weigh(
     gain = (after.hero_shares - before.hero_shares).max()
     margin += _ONE_HERO * fired(ONE_HERO, gain > _ONE_HERO_GAIN)
     changes = (
-        _heroes(before, after),
-        _hours(before, after) if signs["hours"] > _HOURS_SAID else "",
-        lines(before, after) if signs["form"] > _FORM_SAID else "",
+        hero_words(before, after),
+        hour_words(before, after) if signs["hours"] > _HOURS_SAID else "",
+        line_words(before, after) if signs["form"] > _FORM_SAID else "",
         *(sign.words for sign in (items, *move)),
     )
     return found._replace(margin=margin, changes="; ".join(filter(None, changes)))
-
-
-def _heroes(before: History, after: History) -> str:
-    old, new = before.hero_shares, after.hero_shares
-    order = np.argsort(new - old, kind="stable")
-    dropped = [int(hero) for hero in order[:_HEROES_NAMED] if old[hero] > new[hero]]
-    taken = [int(hero) for hero in order[::-1][:_HEROES_NAMED] if new[hero] > old[hero]]
-    return "; ".join(
-        f"{listing([hero_name(hero) for hero in heroes])} went from {old[heroes].sum():.0%} "
-        f"to {new[heroes].sum():.0%} of games"
-        for heroes in (dropped, taken)
-        if heroes
-    )
-
-
-def _hours(before: History, after: History) -> str:
-    """The hours of the day whose share of the games grew most."""
-    shares = []
-    for games in (before, after):
-        hours = (games.start[games.timed] % DAY // HOUR).astype(np.int64)
-        by_hour = np.bincount(hours, minlength=24) / max(len(hours), 1)
-        shares.append(sum(np.roll(by_hour, -offset) for offset in range(_HOURS_NAMED)))
-    old, new = np.array(shares)
-    hour = int((new - old).argmax())
-    return (
-        f"games between {hour:02}:00 and {(hour + _HOURS_NAMED) % 24:02}:00 UTC went from "
-        f"{old[hour]:.0%} to {new[hour]:.0%}"
-    ) * bool(old.any() and new.any())
-
-
-def lines(before: History, after: History) -> str:
-    old, new = ("{:.1f}/{:.1f}/{:.1f}".format(*games.mean_line) for games in (before, after))
-    return f"average kills/deaths/assists went from {old} to {new}"

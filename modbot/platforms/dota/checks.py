@@ -11,6 +11,7 @@ from modbot.detectors.matches.record import Match
 from modbot.detectors.matches.result import MatchResult
 from modbot.errors import ModbotError, NotFoundError
 from modbot.platforms.dota import opendota_quota
+from modbot.platforms.dota.league import lineups
 from modbot.platforms.dota.opendota import OpenDotaClient
 from modbot.platforms.dota.settings import DotaSettings
 from modbot.platforms.dota.steam_pace import steam_client
@@ -35,12 +36,15 @@ async def resolve_vanity(desk: Desk, name: str) -> Target:
 async def check_match(desk: Desk, match_id: int) -> Report:
     # The feed holds matches that OpenDota does not know.
     try:
-        match = await desk.shared(check_client).match(match_id)
+        match, lineup = await desk.shared(check_client).whole_match(match_id)
     except ModbotError:
         with suppress(NotFoundError):
             return await desk.read(stored_report, Target("match", str(match_id)))
         raise
-    return await desk.read(_report_match, match)
+    habits = await lineups.habits_wanted(desk, desk.shared(check_client), match)
+    report = await desk.read(_report_match, match)
+    await desk.read(lineups.add_players, report, match, lineup, habits)
+    return report
 
 
 def blamed_names(tx: Transaction, match: Match, result: MatchResult) -> dict[int | None, str]:

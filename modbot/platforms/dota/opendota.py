@@ -9,10 +9,11 @@ import msgspec
 from msgspec import Struct
 
 from modbot.detectors.matches.record import Int, Match
+from modbot.detectors.players.lineup import Lineup
 from modbot.detectors.players.record import Game
 from modbot.errors import AllowanceError, CredentialError, NotFoundError, ServiceError
 from modbot.platforms.dota.steam_replies import MATCH
-from modbot.platforms.http import Endpoint
+from modbot.platforms.http import Endpoint, Response
 from modbot.units import DAY
 
 T = TypeVar("T")
@@ -45,6 +46,7 @@ class PlayerReply(Struct):
 _PLAYER = msgspec.json.Decoder(PlayerReply, strict=False)
 _ANYTHING = msgspec.json.Decoder(object)
 _GAMES = msgspec.json.Decoder(list[Game], strict=False)
+_LINEUP = msgspec.json.Decoder(Lineup, strict=False)
 _IDS = msgspec.json.Decoder(list[Int], strict=False)
 # Without `significant=0`, Turbo is left out. Each field needs a `project` of its own.
 _WHOLE_HISTORY = "?significant=0" + "".join(f"&project={name}" for name in Game.__struct_fields__)
@@ -68,18 +70,22 @@ class OpenDotaClient:
         self.endpoint.largest_reply = _LARGEST_REPLY
         self._has_key = bool(key)
         self._spend = spend
-        self._matches: dict[int, Match] = {}
+        self._matches: dict[int, tuple[Match, Lineup]] = {}
 
     async def match(self, match_id: int) -> Match:
+        return (await self.whole_match(match_id))[0]
+
+    async def whole_match(self, match_id: int) -> tuple[Match, Lineup]:
         """A finished match never changes, and teammates lead to the same ones."""
-        if match := self._matches.get(match_id):
-            return match
-        match = await self._get(f"/matches/{match_id}", MATCH, f"match {match_id}")
-        if match.players:
-            self._matches[match_id] = match
+        if whole := self._matches.get(match_id):
+            return whole
+        response = await self._ask(f"/matches/{match_id}", f"match {match_id}")
+        whole = self.endpoint.decode(response, MATCH), self.endpoint.decode(response, _LINEUP)
+        if whole[0].players:
+            self._matches[match_id] = whole
         if len(self._matches) > _REMEMBERED_MATCHES:
             del self._matches[next(iter(self._matches))]
-        return match
+        return whole
 
     async def recent_games(self, account: int) -> list[Game]:
         """A player's last 20 matches, newest first; none if their history is private."""
@@ -108,6 +114,9 @@ class OpenDotaClient:
     async def _get(
         self, path: str, decoder: msgspec.json.Decoder[T], subject: str | None, method: str = "GET"
     ) -> T:
+        return self.endpoint.decode(await self._ask(path, subject, method), decoder)
+
+    async def _ask(self, path: str, subject: str | None, method: str = "GET") -> Response:
         await self._spend()
         response = await self.endpoint.get(path, method=method)
         if response.status == 404 and subject:
@@ -121,4 +130,4 @@ class OpenDotaClient:
             )
         if response.status == 429:
             raise ServiceError("OpenDota is rate-limiting us (HTTP 429).", 60)
-        return self.endpoint.decode(response, decoder)
+        return response

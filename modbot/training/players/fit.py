@@ -5,16 +5,18 @@ from collections.abc import Sequence
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
+from modbot.detectors.players.changed_hands import is_short
 from modbot.detectors.players.detector import candidates
-from modbot.detectors.players.habits import conditions, roots, telling
+from modbot.detectors.players.habits import Habits, conditions, habits_of, roots, telling
 from modbot.detectors.players.model import Norms, PlayerModel, Weights
 from modbot.detectors.players.record import HERO_IDS, History
+from modbot.detectors.players.weighing import Candidate
 from modbot.training.players.splices import Player, excerpt, joined, pairs, stretches, winning
 
 Signs = dict[str, float]
 
 # The share of honest 500-game stretches that may get each finding.
-CHANGE_ALARMS, BOOST_ALARMS = 0.006, 0.002
+CHANGE_ALARMS, BOOST_ALARMS = 0.0095, 0.0015
 _SPLICES = 1500
 _STEP = 40
 _BEFORE = (120, 200, 300, 400, 400, 400, 400)
@@ -28,13 +30,22 @@ def fit(players: Sequence[Player], seed: int = 0) -> PlayerModel:
     unweighted = Weights({}, -99)
     model = PlayerModel(_norms(players), unweighted, unweighted)
     honest = [each for player in players for each in stretches(player.history, _STEP)]
-    found = [candidates(stretch, model) for stretch in honest]
+    found = [_weighed(stretch, model) for stretch in honest]
     model = PlayerModel(
         model.norms,
         _weights([c.signs for _, each, _ in found for c in each], _sold(players, model, chance)),
         _weights([b.signs for _, _, each in found for b in each], _lent(players, model, chance)),
     )
     return _calibrated(model, honest)
+
+
+def _weighed(
+    history: History, model: PlayerModel
+) -> tuple[Habits, list[Candidate], list[Candidate]]:
+    """The candidates that could be findings."""
+    habits = habits_of(history, model.norms)
+    changes, boosts = candidates(history, habits, model)
+    return habits, [each for each in changes if each.signs and not is_short(habits, each)], boosts
 
 
 def _norms(players: Sequence[Player]) -> Norms:
@@ -67,7 +78,7 @@ def _sold(
     for owner, buyer in _drawn_pairs(players, chance):
         before = excerpt(owner.history, chance.choice(_BEFORE), chance)
         history = joined(before, excerpt(buyer.history, chance.choice(_AFTER), chance))
-        habits, changes, _ = candidates(history, model)
+        habits, changes, _ = _weighed(history, model)
         signs += [each.signs for each in changes if abs(habits.at[each.first] - len(before)) <= 15]
     return signs
 
@@ -80,13 +91,12 @@ def _lent(
         own, at = excerpt(owner.history, 600, chance), chance.choice(_BEFORE[:-3])
         lent = winning(booster.history, chance.choice(_BOOSTED), chance.uniform(0.7, 0.9), chance)
         history = joined(own[:at], lent, own[at : at + chance.choice((30, *_AFTER))])
-        habits, _, boosts = candidates(history, model)
+        habits, _, boosts = _weighed(history, model)
         signs += [each.signs for each in boosts if abs(habits.at[each.first] - at) <= 15]
     return signs
 
 
 def _weights(honest: list[Signs], abuse: list[Signs]) -> Weights:
-    honest, abuse = list(filter(None, honest)), list(filter(None, abuse))
     signs = np.array([list(each.values()) for each in honest + abuse])
     spread = signs.std(axis=0) + 1e-9
     fitted = LogisticRegression(C=0.1, class_weight={0: len(abuse) / len(honest), 1: 1})
@@ -99,7 +109,7 @@ def _calibrated(model: PlayerModel, honest: Sequence[History]) -> PlayerModel:
     """Moves each bias until the whole search flags the intended share of honest stretches."""
     highest = [
         [max((each.margin for each in found), default=-99) for found in (changes, boosts)]
-        for _, changes, boosts in (candidates(stretch, model) for stretch in honest)
+        for _, changes, boosts in (_weighed(stretch, model) for stretch in honest)
     ]
     change, boost = (
         Weights(weights.signs, round(weights.bias - float(np.quantile(margins, 1 - alarms)), 2))

@@ -9,9 +9,10 @@ from modbot.detectors.matches.result import MatchResult
 from modbot.detectors.players.career import career
 from modbot.detectors.players.confirmation import confirmed
 from modbot.detectors.players.detector import judge_history
+from modbot.detectors.players.estimate import estimate
 from modbot.detectors.players.finding import Finding, Fired, result_of
 from modbot.detectors.players.medals import medal_name, parse_cap
-from modbot.detectors.players.rank_mismatch import rank_mismatch
+from modbot.detectors.players.rank_mismatch import against_declared
 from modbot.detectors.players.record import TURBO, Game, History
 from modbot.model_files.players import player_model
 from modbot.simulation.histories import HistorySimulator
@@ -176,7 +177,7 @@ def test_the_same_opponents_are_a_lead_except_in_a_private_lobby():
 def test_declared_mmr_is_set_against_the_rank_of_the_games(tier, declared, found):
     sim = HistorySimulator()
     history = History.of(sim.history((replace(sim.person(), tier=tier), 50), until=NOW))
-    assert bool(rank_mismatch(career(history).rank, declared)) == found
+    assert bool(against_declared(declared, career(history), None, None, NOW)) == found
 
 
 def test_caps_and_results():
@@ -239,6 +240,76 @@ def test_a_change_across_a_break_needs_more_and_names_the_break(sim):
         return games
 
     assert kinds(after_a_break(replace(owner, heroes=sim.person().heroes), 7, bare)) == []
-    games = after_a_break(replace(sim.person(), win_rate=0.35), 2, list)
+    games = after_a_break(replace(sim.person(), win_rate=0.42), 2, list)
     (finding,) = judged(games)
     assert finding.since == games[400].start_time and "a break of 2.0 years" in finding.reason
+
+
+def test_only_a_strong_finding_says_that_it_was_another_person(sim):
+    owner = sim.person()
+    games = sim.history(
+        (owner, 400), (replace(sim.person(), item_slots=owner.item_slots), 100), until=NOW
+    )
+    (sold,) = judged(games)
+    assert sold.strength == "strong" and "another person" in sold.reason
+    assert [each.title for each in sold.evidence] == ["Heroes", "Hours, UTC", "Form", "Results"]
+    for game in games[:400]:
+        game.start_time -= 400 * DAY
+    (returned,) = judged(games)
+    assert returned.strength == "moderate" and "another person" not in returned.reason
+
+
+def test_a_change_in_the_last_few_games_is_weak(sim, fields):
+    (remark,) = judged(fields(sim.history((sim.person(), 300), (sim.person(), 25), until=NOW)))
+    assert remark.strength == "weak" and "too few to judge" in remark.reason
+
+
+@pytest.mark.parametrize(("games", "won", "after"), [(90, 11, 0), (60, 12, 40), (24, 0, 5)])
+def test_ranked_games_lost_on_purpose_are_found(sim, games, won, after):
+    played = sim.history((sim.person(), 300 + games + after), until=NOW)
+    for at, game in enumerate(played[300:][:games]):
+        game.radiant_win = at * won % games < won
+    (finding,) = judged(played)
+    assert finding.kind == "sandbagging" and finding.since < played[320].start_time < finding.until
+    assert finding.strength == "strong" or games < 90
+    assert kinds([msgspec.structs.replace(game, lobby_type=0) for game in played]) == []
+
+
+@pytest.mark.parametrize(
+    "unplayed",
+    [
+        {"duration": 0},
+        {"duration": 200},
+        {"duration": None, "radiant_win": None},
+        {"leaver_status": 5},
+    ],
+)
+def test_unplayed_games_count_for_nothing(unplayed):
+    sim = HistorySimulator()
+    games = sim.history((sim.person(), 50), until=NOW)
+    games[:10] = [msgspec.structs.replace(game, **unplayed) for game in games[:10]]
+    summary = career(History.of(games))
+    assert summary.real == summary.games_since(0) == 40
+
+
+def test_an_estimate_rests_on_something_or_is_blank():
+    sim = HistorySimulator()
+    games = sim.history((replace(sim.person(), tier=53), 40), until=NOW)
+    legend, unranked = career(History.of(games)), career(History.of(bare(games)))
+    assert estimate(unranked, None, None) is None and estimate(None, None, 0) is None
+    assert estimate(legend, None, None).mmr == estimate(None, 53, 900).mmr == 3450
+    assert str(estimate(unranked, 53, None)) == "3,450 (3,200 to 3,700), from its Legend 3 medal"
+    old_medal = estimate(legend, 21, None)
+    assert old_medal.mmr == 3450 and old_medal.low < 900 and "Guardian 1" in old_medal.basis
+    immortals = [estimate(legend, 80, place).mmr for place in (None, 4000, 850, 20)]
+    assert immortals == sorted(set(immortals))
+
+
+@pytest.mark.parametrize(
+    ("tier", "place", "declared", "kind"),
+    [(80, None, 2500, "rank_mismatch"), (None, 300, 6000, "rank_mismatch"), (80, 850, 9500, None),
+     (53, None, 3000, None), (21, None, 5000, None)],
+)  # fmt: skip
+def test_a_medal_is_set_against_the_declared_mmr_without_any_game(tier, place, declared, kind):
+    found = against_declared(declared, None, tier, place, NOW)
+    assert (found and found.kind) == kind

@@ -18,6 +18,7 @@ from modbot.detectors.players.record import History
 from modbot.errors import ModbotError, ServiceError
 from modbot.platforms.dota.checks import blamed_names, check_client
 from modbot.platforms.dota.league.fetching import PlayerFetch, cleared_until
+from modbot.platforms.dota.league.lineups import own_ticket_games
 from modbot.platforms.dota.league.steam_accounts import account_facts
 from modbot.store import subjects
 from modbot.store.league import PlayerRecord
@@ -53,6 +54,7 @@ async def check_player(desk: Desk, account: int) -> Report:
         else:
             raise had
     report = await desk.read(_report, target, await fetch.finish(), latest.match_ids(), played)
+    report.reasons += await own_ticket_games(desk, client, history)
     if failures:
         missing = count(len(failures), "suspect match", "suspect matches")
         report.reasons.append(f"{missing} could not be had: {failures[0]}")
