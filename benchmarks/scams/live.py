@@ -1,90 +1,152 @@
-"""`modbot run` against a loopback gateway: how soon a burst alerts, and a raid of 500."""
+"""`modbot run` on the loopback Discord, with its rate limits: stolen accounts, raids and kills.
 
-import os
-import statistics
-import subprocess
+The traffic is simulated. Name trials to run only those.
+"""
+
+import json
+import resource
 import sys
 import tempfile
 import time
+from collections import defaultdict
+from contextlib import contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 
-from tests.cli_support import NOWHERE
-from tests.servers.discord import CHANNEL, TOKEN, text_of
-from tests.servers.discord_chat import MODERATOR, ROOMS, ChatServer
+from discord.utils import time_snowflake
 
-# A fifth flagged account within two minutes would make the bursts one raid.
-BURSTS, RAIDERS = 4, 500
+from benchmarks.data import DATA
+from tests.platforms.discord.protection.process import (
+    PHISHING,
+    Process,
+    killed_while_containing,
+    wait,
+)
+from tests.servers.discord import text_of
+from tests.servers.discord_chat import ROOMS, ChatServer
+from tests.servers.discord_limits import RateLimits
+
 FIRST = 10**17 + 1000
-PHISHING = "50$ gift [steamcommunity.com/gift/50](https://short.example/a)"
+CONTAIN = 'scam = "contain"\nraid = "contain"'
+# Each request takes this long.
+LATENCY = 0.1
+MEMORY_CAP, TIME_CAP = 2 << 30, 240
 
 
-def wait(condition):
-    deadline = time.perf_counter() + 120
-    while not (found := condition()):
-        if time.perf_counter() > deadline:
-            raise TimeoutError
-        time.sleep(0.005)
-    return found
+@contextmanager
+def loopback(limited=True):
+    with ChatServer() as server, tempfile.TemporaryDirectory() as home:
+        if limited:
+            server.limits, server.latency = RateLimits(), LATENCY
+        yield server, Path(home)
 
 
-def bursts(server):
-    delays = []
-    for number in range(BURSTS):
-        before, start = len(server.posted_at), time.perf_counter()
-        text = f"look https://youtu.be/{number}"
-        server.say(*((FIRST + number, room, text) for room in ROOMS[:3]))
-        wait(lambda before=before: len(server.posted_at) > before)
-        delays.append(server.posted_at[-1] - start)
-    print(f"Burst to alert: median {statistics.median(delays):.2f} s, worst {max(delays):.2f} s")
+def newcomer(server, number, age=86400, joined=60):
+    member = time_snowflake(datetime.fromtimestamp(time.time() - age, UTC)) + number
+    server.joined[member] = time.time() - joined
+    return member
 
 
-def raid(server):
-    before, start, asked = len(server.posted_at), time.perf_counter(), []
-    for first in range(0, RAIDERS, 50):
-        members = range(FIRST + 100 + first, FIRST + 150 + first)
-        server.say(*((member, ROOMS[member % 6], PHISHING) for member in members))
-        asked += server.slash("status", {7: {}})
-        time.sleep(0.2)
-    whole = f"a ring of {RAIDERS}"
-    alert = wait(
-        lambda: next((m for m in [*server.messages.values()] if whole in text_of(m)), None)
-    )
-    print(
-        f"{RAIDERS} accounts in 2 s: {len(server.posted_at) - before} alert, first after "
-        f"{server.posted_at[before] - start:.2f} s, whole after {time.perf_counter() - start:.2f} s"
-    )
-    wait(lambda: all(each in server.answers for each in asked))
-    slowest = max(server.acknowledged[each] - server.sent[each] for each in asked)
-    print(f"{len(asked)} commands meanwhile: all answered, acknowledged within {slowest:.2f} s")
-    server.roles[7] = [MODERATOR]
-    for label in ("Delete messages", "Time out"):
-        start, clicked = time.perf_counter(), server.click(7, alert, label)
-        said = text_of(wait(lambda clicked=clicked: server.answers.get(clicked)))
-        print(f"{label}: {said} ({time.perf_counter() - start:.1f} s)")
+def stolen():
+    print("A stolen account posts in 20 channels until it is timed out. Seconds from the sign:")
+    texts = {"a disguised link": (PHISHING, 0), "a plain link": ("look https://clips.example/a", 2)}
+    for name, (text, sign) in texts.items():
+        for gap in (0, 0.1, 0.5):
+            with loopback() as (server, home), Process(server, home, scams=CONTAIN):
+                sent = []
+                for room in ROOMS:
+                    if not server.timed_out:
+                        server.say((FIRST, room, text))
+                        sent.append(time.perf_counter())
+                        time.sleep(gap)
+                wait(lambda: server.timed_out)
+                held = time.perf_counter() - sent[sign]
+                wait(lambda: not server.chat)
+                cleared = time.perf_counter() - sent[sign]
+                alerted = wait(lambda: server.posted_at)[0] - sent[sign]
+                print(
+                    f"  {name}, {gap} s apart: timed out {held:.1f}, alerted {alerted:.1f}, all "
+                    f"{len(sent)} deleted {cleared:.1f}; {server.limits.refused} requests refused"
+                )
 
 
-def main():
-    for trial in (bursts, raid):
-        with ChatServer() as server, tempfile.TemporaryDirectory() as home:
-            endpoints = [f'{k} = "{v}"' for k, v in (NOWHERE | {"discord": server.url}).items()]
-            tables = f'[discord]\ntoken = "{TOKEN}"\nchannel = {CHANNEL}\nprotect = true'
-            config = [tables, "[dota]\nenabled = false", "[endpoints]", *endpoints]
-            Path(home, "config.toml").write_text("\n".join(config))
-            environment = {k: v for k, v in os.environ.items() if not k.startswith("MODBOT_")}
-            bot = subprocess.Popen(
-                [sys.executable, "-m", "modbot", "run"],
-                env=environment | {"MODBOT_HOME": home},
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-            )
-            try:
-                wait(lambda server=server: server.identified)
-                time.sleep(1)
-                trial(server)
-            finally:
-                bot.terminate()
-                bot.wait()
+def patterns():
+    raids = defaultdict(list)
+    for line in (DATA.parent / "inputs" / "chat-patterns.jsonl").read_text().splitlines():
+        if (row := json.loads(line))["kind"].startswith("raid"):
+            raids[row["kind"]].append(row)
+    for name, rows in raids.items():
+        with loopback() as (server, home), Process(server, home):
+            last = datetime.fromisoformat(rows[0]["created_at"])
+            for number, row in enumerate(rows):
+                at = datetime.fromisoformat(row["created_at"])
+                since = ("author_created_at", "author_joined_at")
+                ages = [(at - datetime.fromisoformat(row[key])).total_seconds() for key in since]
+                time.sleep((at - last).total_seconds())
+                server.say((newcomer(server, number, *ages), ROOMS[number % 3], row["text"]))
+                last = at
+            wait(lambda rows=rows: any(f"of {len(rows)}" in each for each in server.texts()))
+            print(f"{name}: {len(server.posted_at)} alert, with all {len(rows)} accounts")
+
+
+def _cpu_and_peak(bot):
+    folder = Path("/proc", str(bot.running.pid))
+    ticks = sum(map(int, (folder / "stat").read_text().rpartition(")")[2].split()[11:13]))
+    peak = next(line for line in (folder / "status").read_text().splitlines() if "VmHWM" in line)
+    return ticks / 100, int(peak.split()[1]) >> 10
+
+
+def _raid(size, limited, **keys):
+    """Fifty accounts a second, among ten regulars who keep talking."""
+    with loopback(limited) as (server, home), Process(server, home, **keys) as bot:
+        resource.prlimit(bot.running.pid, resource.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP))
+        regulars, asked = range(FIRST, FIRST + 10), []
+        before, start = _cpu_and_peak(bot)[0], time.perf_counter()
+        for step in range(size // 10):
+            raiders = [newcomer(server, 10 * step + n) for n in range(10)]
+            server.say(*((member, ROOMS[member % 6], "get raided") for member in raiders))
+            server.say((regulars[step % 10], ROOMS[step % 6], f"who are they? I count {step}"))
+            asked += server.slash("status", {7: {}}) if step % 25 == 1 else []
+            time.sleep(0.2)
+        wait(lambda: any(f"a ring of {size}" in each for each in server.texts()), TIME_CAP)
+        if "scams" in keys:
+            wait(lambda: len(server.chat) <= size // 10, TIME_CAP)
+        if not limited:
+            wait(lambda: len(server.timed_out) == size, TIME_CAP)
+        (cpu, peak), took = _cpu_and_peak(bot), time.perf_counter() - start
+        named = "".join(map(text_of, server.messages.values()))
+        caught = [each for each in regulars if each in server.timed_out or str(each) in named]
+        kept = sum(int(said["author"]["id"]) in regulars for said in server.chat.values())
+        slowest = max(server.acknowledged[each] - server.sent[each] for each in asked)
+        print(
+            f"  {size:5}: {len(server.posted_at)} alert, {len(server.timed_out)} timed out after "
+            f"{took:.0f} s, {(cpu - before) / size * 1e3:.1f} ms of CPU each, peak {peak} MB; "
+            f"{len(caught)} regulars caught, {size // 10 - kept} of their messages deleted; "
+            f"commands acknowledged in {slowest:.2f} s"
+        )
+
+
+def raids():
+    trials = {
+        "contain, until every message is deleted": (True, {"scams": CONTAIN}),
+        "auto_timeout with no rate limits, until all are timed out": (
+            *(False, {"discord": "auto_timeout = true"}),
+        ),
+    }
+    for name, (limited, keys) in trials.items():
+        print(f"Raids under {name}:")
+        for size in (20, 200, 2000):
+            _raid(size, limited, **keys)
+
+
+def kills():
+    moments, wrong = [number / 10 for number in range(20)], []
+    for moment in moments:
+        with loopback() as (server, home):
+            wrong += filter(None, [killed_while_containing(server, home, FIRST, moment)])
+    print(f"Killed at {len(moments)} moments of a containment. Lost or repeated: {wrong or 'none'}")
 
 
 if __name__ == "__main__":
-    main()
+    for trial in sys.argv[1:] or ("stolen", "patterns", "raids", "kills"):
+        globals()[trial]()

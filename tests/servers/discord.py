@@ -123,9 +123,13 @@ class DiscordServer(Server):
     @web.middleware
     async def _intercept(self, request, handler):
         respond = partial(super()._intercept, request, handler)
-        await asyncio.sleep(self.latency)
+        if not request.content_type.startswith("multipart/"):
+            await request.read()
+        await asyncio.sleep(self.latency / 2)
         line = f"{request.method} {request.path.removeprefix(self.prefix)}"
-        return await (self.limits.answer(line, respond) if self.limits else respond())
+        response = await (self.limits.answer(line, respond) if self.limits else respond())
+        await asyncio.sleep(self.latency / 2)
+        return response
 
     async def rate_limit(self, request, handler):
         reply = {"message": "You are being rate limited.", "retry_after": 0.05, "global": False}
