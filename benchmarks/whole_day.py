@@ -77,7 +77,7 @@ async def play(home, matches):
         seconds = time.perf_counter() - started
         watcher.cancel()
         found = await desk.read(status)
-        tables = await desk.read(lambda tx: tx.db.execute(_SIZES).fetchall())
+        tables = await desk.read(lambda tx: tx.db.execute(SIZES).fetchall())
 
     print(f"{matches:,} matches and {accounts:,} accounts in {seconds:.0f} s")
     print(f"  {matches / seconds / 15:,.0f}x the real feed; {found.open_cases:,} cases")
@@ -88,7 +88,7 @@ async def play(home, matches):
 
 
 _TAKEN = "SELECT total(amount) FROM usage WHERE meter IN ('matches scored', 'matches skipped')"
-_SIZES = (
+SIZES = (
     "SELECT tbl_name, sum(pgsize) FROM dbstat JOIN sqlite_master USING (name)"
     " GROUP BY 1 ORDER BY 2 DESC"
 )

@@ -64,7 +64,7 @@ async def measure(folder, cases, ring_matches):
         return result
 
     home = await build(folder / str(cases), cases, ring_matches)
-    async with open_desk(home, default_config(NOWHERE)) as desk:
+    async with open_desk(home, default_config(NOWHERE).changed("x", token="unused")) as desk:
         desk.offline = True
         configure(desk, server=SERVER, checks_per_minute=1000)
         async with simcord.run(simulated_client(desk)) as env:

@@ -13,14 +13,15 @@ from typing import Any, NamedTuple
 
 from msgspec import msgpack
 
-# Columns that name the subject of their row.
-_NAMES = ("member_name", "author_name", "handle")
+# Columns that hold nothing but a name of the person whom their row is about.
+_MEMBER_NAMES = ("member_name", "handle")
+_NAMES = (*_MEMBER_NAMES, "author_name")
 # Columns and JSON fields that hold a code or another subject's own name, whatever they look like.
 _CODES = {
     *("action", "accused_of", "alert", "campaign", "category", "cause", "channel", "day"),
     *("fingerprint", "former_names", "key", "keys", "kind", "mark", "marks", "message_id", "meter"),
     *("mode", "model", "name", "period", "post", "prefix", "ref", "rules", "source", "state"),
-    *("status", "sheet", "strength", "url", "verdict", "via", *_NAMES),
+    *("status", "sheet", "strength", "url", "verdict", "via", "author_name"),
 }
 _JSON = ("{", "[", '"')
 
@@ -45,7 +46,7 @@ class Mention(NamedTuple):
     column: str
     subject_id: int | None
     text: str | bytes
-    blanked: str | bytes
+    blanked: str | bytes | None
 
 
 def find(db: Connection, names: Names, on: Collection[int] | None = None) -> Iterator[Mention]:
@@ -61,7 +62,11 @@ def find(db: Connection, names: Names, on: Collection[int] | None = None) -> Ite
                 [f"%{part}%" for part in names.parts],
             )
             for subject_id, text in rows.fetchall():
-                if (on is None or subject_id in on) and (new := _blanked(names, text)) != text:
+                if column in _MEMBER_NAMES:
+                    new = None if names.pattern.fullmatch(text) else text
+                else:
+                    new = _blanked(names, text)
+                if (on is None or subject_id in on) and new != text:
                     yield Mention(table, column, subject_id, text, new)
 
 
@@ -72,7 +77,7 @@ def blank(db: Connection, names: Names, on: Collection[int] | None = None) -> se
         outdated = ", outdated = ref NOT NULL" * (table == "sent_notices")
         whose = f"{'id' if table == 'subjects' else 'subject_id'} = {subject_id} AND "
         db.execute(
-            f'UPDATE OR REPLACE {table} SET "{column}" = ?{outdated}'
+            f'UPDATE OR IGNORE {table} SET "{column}" = ?{outdated}'
             f' WHERE {whose if subject_id else ""} "{column}" = ?',
             (blanked, text),
         )
@@ -112,9 +117,7 @@ def member_ids(db: Connection) -> set[int]:
 def untie_member(db: Connection, member_id: int) -> None:
     """A row that cannot stand without its member is deleted."""
     for table, columns in _member_tables(db).items():
-        unnamed = "member_id = NULL" + "".join(
-            f", {name} = NULL" for name in _NAMES if name in columns
-        )
+        unnamed = ", ".join(f"{name} = NULL" for name in ("member_id", *_NAMES) if name in columns)
         with suppress(IntegrityError):
             db.execute(f"UPDATE {table} SET {unnamed} WHERE member_id = ?", (member_id,))
         db.execute(f"DELETE FROM {table} WHERE member_id = ?", (member_id,))

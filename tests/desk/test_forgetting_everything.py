@@ -9,13 +9,13 @@ import pytest
 from modbot.desk.core import Actor, open_desk
 from modbot.desk.intake.accounts import take_accounts
 from modbot.desk.intake.chat_files import scan_messages
-from modbot.desk.league import bars, members, people, records
+from modbot.desk.league import bars, members, people, records, vetting
 from modbot.desk.moderation import acting, forgetting, labels, watching
 from modbot.desk.operations import backups, gaps, upkeep
 from modbot.desk.reports import delivery
 from modbot.detectors.accounts.record import Post
 from modbot.errors import ModbotError
-from modbot.files.sign_ups.sheet import Origin
+from modbot.files.sign_ups.sheet import Origin, SignUp
 from modbot.home import Home
 from modbot.platforms.dota.ids import STEAM_ID_BASE
 from modbot.simulation.waves import WaveSimulator
@@ -28,7 +28,7 @@ from tests.desk_support import DANA, RING
 
 MEMBER_ID, PLAYER_ID, OTHER = 412345678901234567, 987654321, Target("dota", "8")
 MEMBER, PLAYER = Target("discord", str(MEMBER_ID)), Target("dota", str(PLAYER_ID))
-HANDLE = Target("x", "zeb_tweets")
+HANDLE, ALTERNATE = Target("x", "zeb_tweets"), Target("dota", "987654322")
 USER, NICK, STEAM_NAME = "zeb_user9", 'Зебулон "Z" Pike', "xX_Zeb_Xx"
 TRACES = [
     MEMBER.name,
@@ -41,6 +41,11 @@ TRACES = [
 ]
 GOSSIP = f"with <@{MEMBER_ID}>, {PLAYER}, {PLAYER_ID + STEAM_ID_BASE} and @{HANDLE.name}"
 SCAM = "@everyone 50$ gift for you [steamcommunity.com/gift/50](https://gift-drop.example/a)"
+
+
+@pytest.fixture(autouse=True)
+def steam_name(opendota):
+    opendota.add_player(PLAYER_ID, name=STEAM_NAME)
 
 
 async def scam(scene, author=MEMBER.name, name=USER, text=SCAM):
@@ -90,6 +95,11 @@ async def be_mentioned(scene):
     await scene.desk.write(take_accounts, [account])
 
 
+async def enter_season(scene, member_id=MEMBER_ID):
+    row = SignUp(2, NICK, [PLAYER.name, ALTERNATE.name], handle=USER, discord_id=member_id)
+    await vetting.vet(scene.desk, [row], origin=Origin("sheet"), orders=vetting.Orders(DANA, "S1"))
+
+
 async def next_day(scene):
     for _ in range(2):
         await upkeep.keep_up(scene.desk)
@@ -107,7 +117,7 @@ STEPS = [
     lambda scene: scene.feeder(PLAYER_ID),
     lambda scene: scene.ring([PLAYER_ID, *RING[1:]]),
     lambda scene: scene.sight(HANDLE.name),
-    *(be_mentioned, next_day),
+    *(be_mentioned, enter_season, next_day),
     *map(writing, (link, dispute, look_up, sign_up, time_out, deliver)),
     writing(members.unlink, Actor(USER, "discord"), MEMBER_ID, PLAYER),
     writing(labels.add_note, DANA, OTHER, GOSSIP),
@@ -136,7 +146,7 @@ async def test_no_table_holds_an_id_or_a_name(scene, seed):
         with suppress(ModbotError):
             await step(scene)
     assert await scene.desk.read(traces_in)
-    for target in chance.sample([MEMBER, PLAYER, HANDLE], 3):
+    for target in chance.sample([MEMBER, PLAYER, ALTERNATE, HANDLE], 4):
         await forgetting.forget(scene.desk, DANA, target)
     await scene.desk.write(deliver)
     assert await scene.desk.read(traces_in) == set()
@@ -155,6 +165,14 @@ async def test_a_member_is_untied_from_accounts_that_stay(scene):
     assert left == {("bars", "sam"), ("history", "sam")}
     redrawn = await scene.desk.read(delivery.next_delivery, "channel")
     assert (redrawn.kind, redrawn.report.accounts[0].member_name) == ("edit", None)
+
+
+@pytest.mark.parametrize("member_id", [MEMBER_ID, None])
+async def test_a_member_is_taken_off_the_sheets(scene, member_id):
+    await enter_season(scene, member_id)
+    await scene.desk.write(link)
+    await forgetting.forget(scene.desk, DANA, MEMBER)
+    assert await scene.desk.read(traces_in, [MEMBER.name, USER, NICK]) == set()
 
 
 async def test_a_name_that_reads_like_a_code_damages_nothing(scene):

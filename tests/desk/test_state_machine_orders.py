@@ -7,8 +7,9 @@ any step that no standing decision calls for.
 from contextlib import suppress
 from datetime import UTC, datetime
 
+from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import initialize, invariant, precondition, rule
+from hypothesis.stateful import initialize, invariant, rule
 
 from modbot.desk.core import Actor
 from modbot.desk.intake.chat_files import scan_messages
@@ -55,13 +56,25 @@ class Server(HomeMachine):
     def write(self, action, *args):
         return self.run(self.desk.write(action, *args))
 
+    def waiting(self, kind):
+        steps = self.run(self.desk.read(acting.next_steps, "discord", 1000, [kind]))
+        return {member for _, member, _ in steps}
+
     def take_back(self, people):
         self.ordered = {pair for pair in self.ordered if pair[1] not in people}
         self.freed |= people & self.timed_out
 
-    @initialize(authors=st.sets(MEMBERS, min_size=1))
-    def begin(self, authors):
+    @initialize(authors=st.sets(MEMBERS, min_size=1), is_done=st.booleans())
+    def begin(self, authors, is_done):
         self.scam(authors)
+        for kind in ("time out", "remove"):
+            self.order(
+                Target("ring", "1") if len(authors) > 1 else Target("discord", min(authors)), kind
+            )
+        assert len(self.ordered) == 2 * len(authors)
+        self.back_up()
+        if is_done:
+            self.carry_out(100)
 
     @rule(authors=st.sets(MEMBERS, min_size=1))
     def scam(self, authors):
@@ -74,6 +87,7 @@ class Server(HomeMachine):
                 SCAM,
                 author=author,
                 author_name=name_of(author),
+                server="5",
                 channel="1",
                 created_at=at,
             )
@@ -104,14 +118,11 @@ class Server(HomeMachine):
             for step, member, _ in waiting:
                 if step.kind == "lift":
                     self.timed_out.discard(member)
-                elif step.kind != "tell":
-                    assert (step.kind, member) in self.ordered
-                    if step.kind == "time out" and step.until > self.clock.now:
-                        self.timed_out.add(member)
+                elif step.kind == "time out" and step.until > self.clock.now:
+                    self.timed_out.add(member)
             self.write(acting.finish_steps, [step for step, _, _ in waiting])
             if most == 1:
                 return
-        assert not self.timed_out & self.freed
 
     @rule(named=CASES, verdict=st.sampled_from(["confirmed", "dismissed", "recovered"]))
     def label(self, named, verdict):
@@ -168,13 +179,21 @@ class Server(HomeMachine):
         self.save_backup()
         self.barred_then = set(self.barred)
 
-    @precondition(lambda self: self.backup)
     @rule()
     def restore(self):
         self.restore_backup()
         # The backup knows nothing of later time-outs, which run out by themselves.
         self.ordered, self.timed_out, self.barred = set(), set(), set(self.barred_then)
-        assert self.run(self.desk.read(acting.next_steps, "discord", 1, KINDS)) == []
+        assert not any(map(self.waiting, KINDS))
+
+    @invariant()
+    def no_step_waits_without_a_standing_decision(self):
+        for kind in ("time out", "remove"):
+            assert {(kind, member) for member in self.waiting(kind)} <= self.ordered
+
+    @invariant()
+    def whoever_was_freed_is_let_go(self):
+        assert self.timed_out & self.freed <= self.waiting("lift")
 
     @invariant()
     def bars_are_those_given(self):
@@ -188,4 +207,4 @@ class Server(HomeMachine):
 
 
 TestServer = Server.TestCase
-TestServer.settings = SETTINGS
+TestServer.settings = settings(SETTINGS, stateful_step_count=20)

@@ -26,6 +26,7 @@ from modbot.store import (
     mentions,
     outbox,
     settings,
+    sign_ups,
     subjects,
     watches,
 )
@@ -195,7 +196,7 @@ def _names(tx: Transaction, subject: Subject) -> _Names:
         form for name in own for form in (f"{platform.name}:{name}", *platform.spellings(name))
     }
     given = mentions.names_of(tx.db, subject.id, platform.member_id(subject.key))
-    tied = {subject.id}.union(*given.values())
+    tied = {subject.id, *_signed_up(tx, subject)}.union(*given.values())
     bare = own | set(given) | {e.detail for e in history.of_action(tx.db, "watch", subject.id)}
     if (watch := watches.get(tx.db, subject.id)) and watch.member_id:
         bare.add(str(watch.member_id))
@@ -222,18 +223,20 @@ def _is_one_word(name: str) -> bool:
     return len(name) < 3 or (name.isalpha() and plain_case)
 
 
+def _signed_up(tx: Transaction, subject: Subject) -> set[int]:
+    """The accounts that sheets gave for a member."""
+    member_id = registry.platform(subject.source).member_id(subject.key)
+    listed = (each for row in sign_ups.of_person(tx.db, None, member_id) for each in row.accounts)
+    return {found.id for target in listed if (found := subjects.find(tx.db, target))}
+
+
 def _other_accounts(tx: Transaction, subject: Subject) -> list[str]:
     own = watches.get(tx.db, subject.id)
     member_id = registry.platform(subject.source).member_id(subject.key)
-    return [
-        str(other.target)
-        for other in watches.listed(tx.db)
-        if other.subject_id != subject.id
-        and (
-            other.has_member(None, member_id)
-            or (own and own.has_member(other.member_name, other.member_id))
-        )
-    ]
+    member = (own.member_name, own.member_id or member_id) if own else (None, member_id)
+    watched = {other.subject_id for other in watches.listed(tx.db) if other.has_member(*member)}
+    ids = (watched | _signed_up(tx, subject)) - {subject.id}
+    return [str(other.target) for other in subjects.with_ids(tx.db, ids)]
 
 
 async def _forget_in(desk: Desk, replaced: Home) -> None:
