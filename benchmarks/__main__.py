@@ -19,6 +19,7 @@ SPEED = (
     "ring_scale",
     "scams.speed",
     "scams.live",
+    "pictures.speed",
     "whole_day",
     "whole_year",
 )

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from modbot.detectors.matches.record import Match
 from modbot.files.documents import MAX_RECORD_BYTES, is_json_lines
@@ -66,7 +66,7 @@ def read_piece(piece: Piece) -> list[Match] | None:
             for item in Decoder().items(path, read_blocks(path, start=start, size=size)):
                 if not (isinstance(item, list) and all(isinstance(m, Match) for m in item[:1])):
                     return None
-                matches += item
+                matches += cast(list[Match], item)
     except FileError:
         return None
     return matches

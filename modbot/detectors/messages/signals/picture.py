@@ -78,12 +78,15 @@ def _said(words: str, post: Context) -> Iterator[Fact]:
     if not (words and (model := post.community.picture_model)):
         return
     points = min(MOST, ENOUGH * (model.score(words) - FAINT) / (PLAIN - FAINT))
+    text = _as_message(words, post.community, post.memory)
     if points >= 0.1:
         lines = " … ".join(plain(line, 90) for line in model.telling_lines(words))
         lines = _ADDRESS.sub(lambda address: defanged(address[0]), lines)
         degree = "like" if points >= ENOUGH else "somewhat like"
-        yield Fact(PICTURE, points, f"A picture reads {degree} a known scam: “{lines}”", "scam")
-    text = _as_message(words, post.community, post.memory)
+        sites = [defanged(link.host) for link in text.reading.links if link.standing == "unknown"]
+        named = f" It names {sites[-1]}." if sites else ""
+        reason = f"A picture reads {degree} a known scam: “{lines}”{named}"
+        yield Fact(PICTURE, points, reason, "scam")
     for fact in text.facts:
         if fact.basis == "list" or not text.warns:
             share = MISREAD_SHARE if fact.rule.name in MISREAD_RULES else 1
