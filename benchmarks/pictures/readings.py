@@ -38,7 +38,7 @@ def both_ways(data):
 @cache
 def stock_engine():
     """RapidOCR's defaults, except for one thread, which costs it the least CPU."""
-    ocr.engine()
+    ocr.models()
     from rapidocr import RapidOCR
 
     names = {"Det": "PP-OCRv6_det_small", "Rec": "PP-OCRv6_rec_small"}

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from benchmarks.data import DATA
 from benchmarks.pictures.readings import cpu_seconds, stock_engine, stock_words
-from benchmarks.scams.live import FIRST, running_bot, wait
+from benchmarks.scams.live import FIRST, loopback
 from modbot.detectors.messages.context import Community
 from modbot.detectors.messages.settings import Settings
 from modbot.detectors.messages.signals.picture import is_suspect
@@ -15,6 +15,7 @@ from modbot.files.pictures import read_picture
 from modbot.model_files.messages import load_wording_model
 from modbot.model_files.pictures import load_picture_model
 from modbot.training.pictures.bundle import index
+from tests.platforms.discord.protection.process import Process, wait
 from tests.servers.discord import text_of
 from tests.servers.discord_chat import ROOMS
 
@@ -48,7 +49,7 @@ def scam_to_alert(server, member, four):
 
 
 def megabytes(process):
-    status = Path(f"/proc/{process.pid}/status").read_text()
+    status = Path(f"/proc/{process.running.pid}/status").read_text()
     return int(status.partition("VmRSS:")[2].split()[0]) // 1024
 
 
@@ -69,17 +70,16 @@ def flood(server, bot, ordinary, four):
     slowest = max(server.acknowledged[each] - server.sent[each] for each in asked)
     print(f"{len(asked)} commands: all answered, acknowledged within {slowest:.2f} s")
     print(f"Memory in MB: {memory[::6]}, at most {max(memory)}")
-    print(text_of(server.answers[asked[-1]]).partition("Not covered")[2])
+    print(text_of(server.answers[asked[-1]]).partition("Not covered")[2].splitlines()[0])
 
 
 def main():
     ordinary, casino, chance = pictures("ordinary"), pictures("crypto-casino"), random.Random(0)
     for _ in range(3):
-        with running_bot() as (server, _):
-            print(
-                f"Four pictures to alert: {scam_to_alert(server, FIRST, chance.sample(casino, 4)):.1f} s"
-            )
-    with running_bot() as (server, bot):
+        with loopback(limited=False) as (server, home), Process(server, home):
+            seconds = scam_to_alert(server, FIRST, chance.sample(casino, 4))
+        print(f"Four pictures to alert, just after start-up: {seconds:.1f} s")
+    with loopback(limited=False) as (server, home), Process(server, home) as bot:
         flood(server, bot, ordinary, chance.sample(casino, 4))
     against_stock(ordinary[::2])
 

@@ -3,6 +3,7 @@
 import os
 from functools import cache
 from importlib.resources import files
+from types import SimpleNamespace
 from typing import Any
 
 import cv2
@@ -20,28 +21,30 @@ Pixels = NDArray[Any]
 
 
 @cache
-def engine() -> Any:
+def models() -> tuple[Any, Any]:
+    """The finder and the reader. Given their sessions, RapidOCR never tries a download."""
     # Otherwise ONNX Runtime reports to Microsoft.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    from rapidocr import RapidOCR
+    import onnxruntime
+    from omegaconf import DictConfig
+    from rapidocr import EngineType
+    from rapidocr.ch_ppocr_det import TextDetector
+    from rapidocr.ch_ppocr_rec import TextRecognizer
+
+    def config(step: str, **settings: object) -> DictConfig:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        # Every picture and line has its own shape, and memory kept for each would keep growing.
+        options.enable_mem_pattern, options.enable_cpu_mem_arena = False, step == "det"
+        path = str(files("rapidocr") / f"models/PP-OCRv6_{step}_small.onnx")
+        session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+        settings |= {"engine_type": EngineType.ONNXRUNTIME, "session": session}
+        return DictConfig(settings, flags={"allow_objects": True})
 
     cv2.setNumThreads(1)
-    models = files("rapidocr") / "models"
-    ocr = RapidOCR(
-        params={
-            # Given the paths, it never tries to download them.
-            "Det.model_path": str(models / "PP-OCRv6_det_small.onnx"),
-            "Rec.model_path": str(models / "PP-OCRv6_rec_small.onnx"),
-            "Det.limit_side_len": 32,
-            "Rec.rec_img_shape": [3, _LINE_HEIGHT, _LINE_HEIGHT],
-            "EngineConfig.onnxruntime.intra_op_num_threads": 1,
-            "Global.log_level": "error",
-        }
-    )
-    # Each model is loaded by its first use.
-    for finding in (True, False):
-        ocr(np.zeros((64, 64, 3), np.uint8), use_det=finding, use_rec=not finding, use_cls=False)
-    return ocr
+    shape = [3, _LINE_HEIGHT, _LINE_HEIGHT]
+    reading = config("rec", lang_type="ch", rec_batch_num=1, rec_img_shape=shape, font_path=None)
+    return TextDetector(config("det", limit_side_len=32, limit_type="min")), TextRecognizer(reading)
 
 
 def words_in(pixels: Pixels, area: int, width: int, line_width: int) -> str:
@@ -55,7 +58,7 @@ def words_in(pixels: Pixels, area: int, width: int, line_width: int) -> str:
             break
         line = _straightened(pixels, box, line_width)
         width -= line.shape[1] + _CALL_WIDTH
-        found = engine().recognize_txt([line])
+        found = models()[1](SimpleNamespace(img=line, return_word_box=False))
         if found.scores[0] >= _LEAST_CONFIDENCE and (text := found.txts[0].strip()):
             read.append((box, text))
     return _in_order(read) if read else ""
@@ -68,7 +71,7 @@ def _boxes(pixels: Pixels, area: int) -> list[Pixels]:
     # The model takes multiples of 32.
     small = np.clip(np.round(size * scale / 32) * 32, 32, area // 32).astype(int)
     shrunk = cv2.resize(pixels, small.tolist(), interpolation=cv2.INTER_AREA)
-    boxes = engine().text_det(shrunk).boxes
+    boxes = models()[0](shrunk).boxes
     return [] if boxes is None else list((boxes * size / small).astype(np.float32))
 
 

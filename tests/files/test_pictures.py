@@ -84,7 +84,7 @@ def test_a_near_copy_is_the_same_and_other_words_or_looks_are_not():
 def test_reading_contacts_nobody_and_writes_nothing(tmp_path):
     script = (
         "import os, socket; socket.socket.connect = None;"
-        "from modbot.files.ocr import engine; engine(); print(os.environ['ORT_DISABLE_TELEMETRY'])"
+        "from modbot.files.ocr import models; models(); print(os.environ['ORT_DISABLE_TELEMETRY'])"
     )
     homes = dict.fromkeys(("HOME", "TMPDIR", "XDG_CACHE_HOME"), str(tmp_path))
     environment = {k: v for k, v in os.environ.items() if not k.startswith("ORT_")} | homes

@@ -70,7 +70,7 @@ class Media:
 
     def prepare(self) -> None:
         """Starts loading the models, so that the first scam does not wait for them."""
-        self._thread.submit(lambda: import_module("modbot.files.ocr").engine())
+        self._thread.submit(lambda: import_module("modbot.files.ocr").models())
 
     async def read_all(self, message: ChatMessage) -> ChatMessage:
         """For a moderator who has asked, so it does not queue."""
