@@ -20,7 +20,6 @@ SKIM = {"area": 250_000, "width": 2_800, "line_width": 700}
 FULL = {"area": 600_000, "width": 17_000, "line_width": 2_400}
 
 _FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "AVIF")
-_QR = zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCode)
 _TOO_LARGE = f"has over {MAX_PIXELS // 10**6} million pixels"
 
 # They are about odd metadata, and sizes that are refused here.
@@ -39,7 +38,8 @@ def read_picture(source: str, data: bytes, is_suspect: Callable[[str], bool]) ->
     except Exception:  # noqa: BLE001
         return Picture(source, unread="is damaged, or is no PNG, JPEG, WebP, GIF or AVIF")
     grey, pixels = image.convert("L"), np.ascontiguousarray(np.asarray(image)[..., ::-1])
-    codes = zxingcpp.read_barcodes(grey, _QR, try_rotate=False)
+    only_qr = zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCode)
+    codes = zxingcpp.read_barcodes(grey, only_qr, try_rotate=False)
     skimmed = words_in(pixels, **SKIM)
     return Picture(
         source,
