@@ -167,11 +167,14 @@ async def main():
             found, alerts = await desk.read(reported)
     named = Counter((match, account) for match, account, kind in found if kind == "ineligible")
     ringers = {(match, account) for match, account, kind in found if kind == "ringer"}
-    wrong = (named.keys() - season.ineligible) | (ringers - season.ringers)
     eligible = season.appearances - len(season.ineligible) - len(season.ringers)
     games = Counter(int(key) for prefix, key, _ in alerts if prefix == "match")
     print("Ineligible, reported once:", share([named[each] == 1 for each in season.ineligible]))
-    print("Eligible, reported:", share([at < len(wrong) for at in range(eligible)], 2))
+    for name, wrong in (
+        ("ineligible", named.keys() - season.ineligible),
+        ("a ringer", ringers - season.ringers),
+    ):
+        print(f"Eligible, called {name}:", share([at < len(wrong) for at in range(eligible)], 2))
     print("Ringers found:", share([each in ringers for each in season.ringers]))
     print(
         "Such games with one alert:", share([games[each] == 1 for each in {m for m, _, _ in found}])
