@@ -31,7 +31,8 @@ def models() -> tuple[Any, Any]:
     from rapidocr.ch_ppocr_det import TextDetector
     from rapidocr.ch_ppocr_rec import TextRecognizer
 
-    def config(step: str, **settings: object) -> DictConfig:
+    def config(step: str, **settings: object) -> Any:
+        """RapidOCR's annotations ask for a dict, but it reads the settings as attributes."""
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         # Every picture and line has its own shape, and memory kept for each would keep growing.

@@ -83,7 +83,8 @@ def traffic(found: Status, rates: Mapping[str, float], width: int) -> Lines:
     facts += [
         ["Outbox", ink(", ".join(waiting), WARN) if waiting else "empty"],
         ["Cases", f"{found.open_cases:,} open"],
-        *([["Watched", count(found.watched, "account")]] if found.watched else []),
     ]
+    if found.watched:
+        facts.append(["Watched", count(found.watched, "account")])
     listed = table([[ink(str(name), MUTED), value] for name, value in facts])
     return [*listed, BLANK, *(counts if rows else [ink("No traffic today.", MUTED)])]

@@ -122,7 +122,8 @@ def style_features(timelines: Sequence[Timeline]) -> Floats:
 
     def total(places: NDArray[np.intp]) -> NDArray[np.intp]:
         """How many of these places lie in each timeline."""
-        return np.diff(np.searchsorted(places, ends[by.starts + by.sizes - 1]), prepend=0)
+        before: NDArray[np.intp] = np.searchsorted(places, ends[by.starts + by.sizes - 1])
+        return np.diff(before, prepend=0)
 
     firsts, lasts = (by.mean(kinds[edge, None] == np.arange(KINDS)) for edge in (starts, ends - 1))
     capitals = tally[:, UPPER] / np.maximum(tally[:, UPPER] + lower, 1)

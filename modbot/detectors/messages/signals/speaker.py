@@ -33,8 +33,8 @@ def signal(post: Context) -> Iterator[Fact]:
         if worded and sum(rest) < SOME_EVIDENCE:
             reason = "They have often written here before."
             yield Fact(REGULAR, -POINTS, reason, worded[0].category)
-    elif NEWCOMER and (reason := how_new(post)):
-        yield Fact(NEWCOMER, POINTS, reason, basis="conduct")
+    elif NEWCOMER and (newness := how_new(post)):
+        yield Fact(NEWCOMER, POINTS, newness, basis="conduct")
     elif _is_first(post):
         yield Fact(FIRST_MESSAGE, POINTS, "It is the first message of theirs that was seen here.")
 
