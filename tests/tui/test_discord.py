@@ -1,7 +1,10 @@
 """The console and the bot as two desks on one file, with a simulated Discord."""
 
 from modbot.desk.core import open_desk
+from modbot.desk.intake.messages import report_missed
+from modbot.detectors.messages.record import ChatMessage
 from modbot.units import DAY
+from tests.desk_support import DANA
 from tests.platforms.discord.conftest import guild  # noqa: F401
 from tests.platforms.discord.support import read
 from tests.tui.support import console
@@ -28,3 +31,10 @@ async def test_labels_travel_both_ways_and_stop_further_alerts(desk, scene, cloc
         await scene.sight(handle)
     assert (await guild.deliver()).id == second.id
     assert await scene.subjects() == []
+
+
+async def test_the_console_shows_what_a_flagged_message_said(desk):
+    said = ChatMessage("discord", "1", "[/] hello www.quiet.example", author="7", channel="2")
+    await desk.write(report_missed, DANA, said)
+    async with console(desk) as op:
+        await op.sees("What was said", "[/] hello www[.]quiet[.]example")

@@ -45,9 +45,9 @@ def evidence(dossier: Dossier, now: float, width: int) -> Lines:
         lines += wrap(ink(report.profile, MUTED), width)
     if report.rules:
         lines += wrap(ink(f"Rules: {', '.join(report.rules)}", MUTED), width)
-    if quotes := report.quotes:
+    if dossier.quotes:
         lines += heading("What was said", width)
-        for place, words in quotes[:_OCCURRENCES_SHOWN]:
+        for place, words in dossier.quotes:
             lines += wrap(ink(words), width, ink(f"{place}: ", MUTED))
     if dossier.history:
         lines += heading("Notes and history", width) + history(dossier.history, now, width)

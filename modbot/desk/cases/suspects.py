@@ -78,6 +78,8 @@ class Dossier(Struct):
     post_urls: list[str | None] = []
     # The member whom `days_ago` counts, where it does not count a whole ring.
     charted: str | None = None
+    # What its flagged messages said.
+    quotes: list[tuple[str, str]] = []
 
 
 def list_cases(tx: Transaction, query: Query, offset: int = 0, limit: int = -1) -> list[Suspect]:
@@ -167,6 +169,7 @@ def dossier(tx: Transaction, target: Target, checked: Report | None = None) -> D
         found.charted = str(charted[0].target)
     ids, limit = [member.id for member in charted], tx.tuning.limit(subject.source)
     found.days_ago = evidence.events_by_age(tx.db, ids, limit, tx.now)
+    found.quotes = cited.quotes(tx.db, ids)
     found.account = tx.fetched_account(subject.id)
     if found.account:
         found.post_urls = list(

@@ -15,7 +15,7 @@ from modbot.store.scams import actions, cited, incidents
 from modbot.store.scams.actions import Cause, Step
 from modbot.store.scams.incidents import Posted
 from modbot.store.subjects import Subject
-from modbot.units import DAY, HOUR, MINUTE, count, duration
+from modbot.units import DAY, HOUR, MINUTE, count, duration, utc_minute
 
 ESTABLISHED_AFTER = 7 * DAY
 # Accounts are stolen one at a time. More established members than this in an hour are likelier
@@ -100,8 +100,8 @@ def _breaks(tx: Transaction, established: Iterable[int]) -> bool:
         gaps.clear(tx, _BREAKER)
         return False
     text = (
-        f"The circuit breaker tripped: more than {MOST_AN_HOUR} established members were due to be "
-        "timed out within an hour, which may be a mistake. modbot falls back to alerts until an "
+        f"The circuit breaker tripped at {utc_minute(tx.now)} UTC: more than {MOST_AN_HOUR} "
+        "established members were due to be timed out within an hour. modbot only alerts until an "
         "hour passes with fewer. Check the latest alerts, the trap channel and the blocked domains."
     )
     gaps.note(tx, _BREAKER, text, announce=True)

@@ -240,5 +240,5 @@ def _occurrence(tx: Transaction, item: Evidence) -> Occurrence:
         return Occurrence(max(played, 0), item.kind, item.ref, reasons, links, counts)
     detail = json.loads(item.detail or "{}")
     links = [Link(*link) for link in detail.get("links", ())]
-    kept = {key: detail[key] for key in ("rules", "said", "picture_words") if key in detail}
-    return Occurrence(item.at, item.kind, "", detail.get("reasons", []), links, counts, **kept)
+    reasons, rules = detail.get("reasons", []), detail.get("rules", [])
+    return Occurrence(item.at, item.kind, "", reasons, links, counts, rules)

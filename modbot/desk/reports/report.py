@@ -39,9 +39,6 @@ class Occurrence(Struct):
     links: list[Link]
     # False once it has expired or been cleared.
     counts: bool = True
-    # A flagged message's text, and the words in its pictures.
-    said: str = ""
-    picture_words: str = ""
     rules: list[str] = []
 
 
@@ -167,16 +164,6 @@ class Report(Struct):
         reason = [f"Reason given by {self.decided_by}: {self.verdict_reason}"]
         notes = [f"Note by {note.by}, {utc_day(note.at)}: {note.text}" for note in self.notes]
         return reason * bool(self.verdict_reason) + notes + (self.acts.lines if self.acts else [])
-
-    @property
-    def quotes(self) -> list[tuple[str, str]]:
-        """What the flagged messages said, each text once, after a word for where it stood."""
-        pairs = (
-            pair
-            for each in self.occurrences
-            for pair in (("Text", each.said), ("Picture", each.picture_words))
-        )
-        return list(dict.fromkeys(pair for pair in pairs if pair[1]))
 
     @property
     def standing(self) -> str:

@@ -9,7 +9,6 @@ from discord import app_commands
 
 from modbot.desk.core import Desk
 from modbot.errors import CredentialError
-from modbot.platforms.discord import case_buttons
 from modbot.platforms.discord.access import invite_link, own_server, server_id
 from modbot.platforms.discord.commands import (
     browsing,
@@ -23,34 +22,21 @@ from modbot.platforms.discord.commands import (
     watches,
 )
 from modbot.platforms.discord.commands.in_use import in_use
-from modbot.platforms.discord.protection import buttons
-from modbot.platforms.discord.replies import Control, DeskClient, Interaction, answer_failure
+from modbot.platforms.discord.replies import (
+    Action,
+    Control,
+    DeskClient,
+    Interaction,
+    answer_failure,
+)
 from modbot.platforms.discord.rights import RefusedError, needed_to_see
 from modbot.platforms.discord.settings import DiscordSettings
 
 if TYPE_CHECKING:
     from modbot.platforms.discord.protection.reading import Reader
 
-_COMMANDS = (
-    *checks.COMMANDS,
-    *browsing.COMMANDS,
-    *verdicts.COMMANDS,
-    *watches.COMMANDS,
-    *league.COMMANDS,
-    *tune.COMMANDS,
-    *scams.COMMANDS,
-    *protect.COMMANDS,
-    *operating.COMMANDS,
-)
-_ACTIONS = (
-    *case_buttons.ACTIONS,
-    *buttons.ACTIONS,
-    *checks.ACTIONS,
-    *browsing.ACTIONS,
-    *tune.ACTIONS,
-    *protect.ACTIONS,
-    *operating.ACTIONS,
-)
+_MODULES = (checks, browsing, verdicts, watches, league, tune, scams, protect, operating)
+_COMMANDS = [command for module in _MODULES for command in module.COMMANDS]
 
 
 class _Tree(app_commands.CommandTree[DeskClient]):
@@ -89,7 +75,7 @@ class _AnyControl(
         if isinstance(self.item, discord.ui.Select):
             argument = self.item.values[0]
         try:
-            action = client.actions[name]
+            action = Action.by_name[name]
             client.require(interaction, action.right)
             await action.run(interaction, argument)
         except Exception as error:  # noqa: BLE001
@@ -99,7 +85,7 @@ class _AnyControl(
 
 class CommandClient(DeskClient):
     def __init__(self, desk: Desk, reader: "Reader | None" = None) -> None:
-        super().__init__(desk, {action.name: action for action in _ACTIONS}, reader is not None)
+        super().__init__(desk, reader is not None)
         self._reader = reader
         self._registered_for: list[str] | None = None
         self.tree = _Tree(self)

@@ -39,7 +39,8 @@ def details(dossier: Dossier) -> Message:
     ]
     accounts = [account_line(account) for account in report.accounts if len(report.accounts) > 1]
     history = [entry_line(entry) for entry in dossier.history]
-    quotes = [f"> {place}: {inert(words, 950)}" for place, words in report.quotes]
+    share = _QUOTES // (len(dossier.quotes) or 1) - 40
+    quotes = [f"> {place}: {inert(words, share)}" for place, words in dossier.quotes]
     halved = 2 if quotes else 1
     sections = {
         "What was said": fit(quotes, _QUOTES),

@@ -2,9 +2,10 @@
 
 import io
 import logging
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
-from typing import Any, Concatenate, NamedTuple, ParamSpec
+from dataclasses import dataclass
+from typing import Any, ClassVar, Concatenate, ParamSpec
 
 import discord
 from discord import app_commands
@@ -30,10 +31,9 @@ Commands = tuple[app_commands.Command[Any, ..., None] | app_commands.ContextMenu
 class DeskClient(discord.Client):
     """What commands and buttons find at `interaction.client`."""
 
-    def __init__(self, desk: Desk, actions: Mapping[str, "Action"], reads: bool) -> None:
+    def __init__(self, desk: Desk, reads: bool) -> None:
         super().__init__(**client_options(desk.config, reads))
         self.desk = desk
-        self.actions = actions
         self.server_id: int | None = None
 
     def require(self, interaction: discord.Interaction, right: Right) -> None:
@@ -43,12 +43,17 @@ class DeskClient(discord.Client):
 Interaction = discord.Interaction[DeskClient]
 
 
-class Action(NamedTuple):
+@dataclass
+class Action:
     """What a button or menu does. All its state is in its id, so it outlives a restart."""
 
     name: str
     right: Right
     run: Callable[[Interaction, str], Awaitable[None]]
+    by_name: ClassVar[dict[str, "Action"]] = {}
+
+    def __post_init__(self) -> None:
+        self.by_name[self.name] = self
 
     def custom_id(self, argument: object = "") -> str:
         return f"{self.name}|{argument}"

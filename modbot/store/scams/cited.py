@@ -72,6 +72,16 @@ def add_words(db: Connection, item: Evidence, said: str, picture_words: str) -> 
         )
 
 
+def quotes(db: Connection, subject_ids: Sequence[int]) -> list[tuple[str, str]]:
+    """A few of the latest texts and pictures' words, each once, after a word for which it is."""
+    query = (
+        f"SELECT ?, json_extract(detail, ?) AS words FROM evidence WHERE subject_id {LISTED}"
+        " AND words IS NOT NULL GROUP BY words ORDER BY max(at) DESC LIMIT 3"
+    )
+    kinds = (("Picture", "$.picture_words"), ("Text", "$.said"))
+    return [row for kind in kinds for row in db.execute(query, (*kind, json.dumps(subject_ids)))]
+
+
 def latest_links(db: Connection, subject_ids: Sequence[int], most: int) -> list[str]:
     query = f"SELECT url FROM pushes WHERE subject_id {LISTED} AND cited AND url IS NOT NULL"
     rows = db.execute(f"{query} ORDER BY at DESC LIMIT ?", (json.dumps(subject_ids), most))

@@ -157,4 +157,3 @@ async def _open(interaction: Interaction, case_id: str) -> None:
 _TURN = Action("page", "check", _turn)
 _OPEN = Action("open", "check", _open)
 COMMANDS: Commands = (list_suspects, case, log)
-ACTIONS = (_TURN, _OPEN)

@@ -38,27 +38,18 @@ from modbot.targets import Target
 from modbot.units import MINUTE, count
 
 
-class _Allowances:
-    """Checks cost calls and money, so each user gets a few a minute."""
-
-    def __init__(self, desk: Desk) -> None:
-        rate = desk.config.of(DiscordSettings).checks_per_minute
-        self._clock = desk.clock
-        self._users: dict[int, app_commands.Cooldown] = defaultdict(
-            lambda: app_commands.Cooldown(rate, MINUTE)
-        )
-
-    def spend(self, user_id: int) -> None:
-        cooldown = self._users[user_id]
-        if wait := cooldown.update_rate_limit(self._clock()):
-            seconds = count(math.ceil(wait), "second")
-            raise RefusedError(
-                f"You may ask for {count(cooldown.rate, 'check')} a minute. Try again in {seconds}."
-            )
+def _allowances(desk: Desk) -> dict[int, app_commands.Cooldown]:
+    rate = desk.config.of(DiscordSettings).checks_per_minute
+    return defaultdict(lambda: app_commands.Cooldown(rate, MINUTE))
 
 
 def spend_a_check(interaction: Interaction) -> None:
-    interaction.client.desk.shared(_Allowances).spend(interaction.user.id)
+    """Checks cost calls and money, so each user gets a few a minute."""
+    desk = interaction.client.desk
+    cooldown = desk.shared(_allowances)[interaction.user.id]
+    if wait := cooldown.update_rate_limit(desk.clock()):
+        checks, seconds = count(cooldown.rate, "check"), count(math.ceil(wait), "second")
+        raise RefusedError(f"You may ask for {checks} a minute. Try again in {seconds}.")
 
 
 @app_commands.command(extras={"right": "check"})
@@ -87,13 +78,11 @@ async def check(
             else await accounts_of(desk, member_id)
         )
         await _check_each(interaction, list(dict.fromkeys(own + linked)), public)
-        return
-    readings = checking.likely_readings(interaction.client.desk, target or "")
-    if len(readings) == 1:
-        await _check_one(interaction, readings[0], public)
-        return
-    buttons = [_CHOOSE.button(label(_described(one), 80), f"{public:d}{one}") for one in readings]
-    await answer(interaction, lines("Which do you mean?"), buttons)
+    elif len(found := checking.likely_readings(interaction.client.desk, target or "")) == 1:
+        await _check_one(interaction, found[0], public)
+    else:
+        buttons = [_CHOOSE.button(label(_described(one), 80), f"{public:d}{one}") for one in found]
+        await answer(interaction, lines("Which do you mean?"), buttons)
 
 
 @app_commands.context_menu(name="Check links", extras={"right": "check"})
@@ -190,4 +179,3 @@ async def _report(interaction: Interaction, target: Target, public: bool) -> Non
 
 _CHOOSE = Action("check", "check", _choose)
 COMMANDS: Commands = (check, check_links, check_message, report_scam)
-ACTIONS = (_CHOOSE,)

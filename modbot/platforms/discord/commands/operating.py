@@ -93,4 +93,3 @@ async def _forget(interaction: Interaction, account: str) -> None:
 
 _FORGET = Action("forget", "tune", _forget)
 COMMANDS: Commands = (show_status, pause, resume, forget)
-ACTIONS = (_FORGET,)

@@ -131,4 +131,3 @@ def _shown(tx: Transaction, said: list[str]) -> Message:
 
 _SAVE = Action("protect", "tune", _save)
 COMMANDS: Commands = (protect,)
-ACTIONS = (_SAVE,)

@@ -99,4 +99,3 @@ async def _save(interaction: Interaction, values: str) -> None:
 
 _SAVE = Action("tune", "tune", _save)
 COMMANDS: Commands = (tune,)
-ACTIONS = (_SAVE,)

@@ -38,7 +38,6 @@ _JUDGED_AT_ONCE = 100
 _GATHER_SECONDS = 0.2
 # Each store goes over the whole ring, so a large one is stored less often.
 _WAIT_PER_SECOND_STORING, _LONGEST_GATHER = 20, 1.5
-_COUNT_SECONDS = MINUTE
 # While the database cannot be written, this many are held.
 _MOST_HELD = 20_000
 
@@ -57,7 +56,7 @@ class Guard:
         self._arrived = asyncio.Event()
         self.pictures = PictureQueue(desk, self._judge_again)
         self._gather = _GATHER_SECONDS
-        self._read, self._counted_at, self._judged_at, self._spoken_at = 0, 0.0, 0.0, 0.0
+        self._read, self._counted_at, self._judged_at = 0, 0.0, 0.0
         # Set by the gateway when Discord will not send the text of messages.
         self.refused = False
 
@@ -144,13 +143,10 @@ class Guard:
             self._followed.clear()
             for _ in batch:
                 self._found.popleft()
-        if time.monotonic() - self._spoken_at >= _IDLE_SECONDS:
-            self._spoken_at = time.monotonic()
-            if changed := detector.speakers.take_changes():
-                await self._desk.write(intake.save_speakers, "discord", changed)
-        if self._read and time.monotonic() - self._counted_at >= _COUNT_SECONDS:
+        if self._read and time.monotonic() - self._counted_at >= _IDLE_SECONDS:
             read, self._read, self._counted_at = self._read, 0, time.monotonic()
-            meter = "discord messages read"
+            meter, speakers = "discord messages read", detector.speakers.take_changes()
+            await self._desk.write(intake.save_speakers, "discord", speakers)
             await self._desk.write(lambda tx: usage.add(tx.db, utc_day(tx.now), meter, read))
 
     def _take(

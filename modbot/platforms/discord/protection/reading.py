@@ -1,7 +1,6 @@
 """Bringing the server's messages to the guard: as they arrive, and read back after a gap."""
 
 import asyncio
-from collections.abc import Iterator
 from contextlib import suppress
 
 import discord
@@ -10,12 +9,15 @@ from modbot.desk.core import Desk, Transaction
 from modbot.desk.operations import gaps
 from modbot.errors import ModbotError
 from modbot.platforms.discord.connection import plain_failures
+from modbot.platforms.discord.description import made_at
 from modbot.platforms.discord.protection.guard import Guard
 from modbot.platforms.discord.protection.messages import Sender, chat_message, sender_of
 from modbot.platforms.discord.rights import STAFF
 from modbot.store import settings
 from modbot.store.scams.incidents import LEAD, READ_UNTIL
 from modbot.units import DAY, MINUTE, count, utc_minute
+
+Readable = discord.TextChannel | discord.VoiceChannel | discord.StageChannel | discord.Thread
 
 # How much of a gap is read back.
 OLDEST, MOST_A_CHANNEL, MOST_IN_ALL = DAY, 1000, 10_000
@@ -77,9 +79,12 @@ class Reader:
         """It starts a little early, for the first messages of a burst that the gap cut in two."""
         now, unread = self._desk.clock(), 0
         found: list[discord.Message] = []
-        for channel in _spoken_in(server, read_until - LEAD):
+        for channel in (*server.channels, *server.threads):
+            if not isinstance(channel, Readable) or _last_spoken(channel) < read_until - LEAD:
+                continue
             room = min(MOST_A_CHANNEL, MOST_IN_ALL - len(found))
-            unread += not await _fetch(channel, read_until, now - OLDEST, room, found)
+            is_whole = await _fetch(channel, read_until, now - OLDEST, room, found)
+            unread += not is_whole and _last_spoken(channel) > read_until
         times = [message.created_at.timestamp() for message in found]
         start = min([now, *(at for at in times if at > read_until)]) - LEAD
         for message in sorted(found, key=lambda message: message.id):
@@ -124,18 +129,8 @@ def _save(tx: Transaction, read_until: float) -> None:
     settings.put(tx.db, READ_UNTIL, read_until)
 
 
-Readable = discord.TextChannel | discord.VoiceChannel | discord.StageChannel | discord.Thread
-
-
-def _spoken_in(server: discord.Guild, since: float) -> Iterator[Readable]:
-    for channel in (*server.channels, *server.threads):
-        if isinstance(channel, Readable) and channel.last_message_id:
-            is_seen = server.me is None or channel.permissions_for(server.me).view_channel
-            if (
-                is_seen
-                and discord.utils.snowflake_time(channel.last_message_id).timestamp() > since
-            ):
-                yield channel
+def _last_spoken(channel: Readable) -> float:
+    return made_at(str(channel.last_message_id)) or 0
 
 
 async def _fetch(
@@ -143,8 +138,9 @@ async def _fetch(
 ) -> bool:
     """Adds its latest messages to `found`. Returns whether they are all that the bot missed."""
     own = channel.guild.me
-    if own and not channel.permissions_for(own).read_message_history:
-        return False
+    if own and not (may := channel.permissions_for(own)).read_message_history:
+        # It is not meant to read a channel that it cannot see.
+        return not may.view_channel
     async with plain_failures(_FIX, None):
         try:
             async for message in channel.history(limit=None):
@@ -153,6 +149,8 @@ async def _fetch(
                     return at <= read_until
                 found.append(message)
                 room -= 1
-        except (discord.Forbidden, discord.NotFound) as error:
-            return isinstance(error, discord.NotFound)
+        except discord.HTTPException as error:
+            if error.status not in (400, 403, 404):
+                raise
+            return False
     return True

@@ -6,6 +6,7 @@ from modbot.desk.moderation import forgetting
 from modbot.desk.moderation.containing import MOST_AN_HOUR
 from modbot.targets import Target
 from tests.desk_support import DANA as OPERATOR
+from tests.pictures import CASINO, drawn, saved
 from tests.platforms.discord.protection.support import DANA, HACKED, PHISHING, until
 from tests.servers import discord_chat as chat
 from tests.servers.discord_chat import ROOMS
@@ -157,3 +158,24 @@ async def test_forgetting_a_member_lifts_their_time_out(bot, server, scene):
     await until(lambda: not server.timed_out)
     await bot.settle()
     assert await scene.sql("SELECT 1 FROM actions UNION SELECT 1 FROM incident_posts") == []
+
+
+async def test_pictures_in_every_channel_are_contained_and_their_words_outlive_them(bot, server):
+    await bot.start(scams={"scam": "contain"})
+    picture = saved(drawn(CASINO))
+    for room in ROOMS:
+        server.say((HACKED, room, ""), attachments=[server.upload(picture)])
+    await until(lambda: not server.chat and server.timed_out)
+    await until(lambda: bot._guard.pictures.is_idle, 60)
+    await bot.settle()
+    assert "Picture: " in await bot.click("Details") and len(server.posted_at) == 1
+
+
+async def test_honest_newcomers_after_an_announcement_are_left_alone(bot, server, scene):
+    await bot.start(scams={"scam": "contain", "raid": "contain"})
+    for number in range(40):
+        server.joined[HACKED + number] = time.time() - 300
+        text = ("hi all", "where do I sign up?", "hello", f"EU, {number}00 mmr")[number % 4]
+        server.say((HACKED + number, ROOMS[number % 2], text), ago=120 - 3 * number)
+    await bot.settle()
+    assert await scene.cases() == [] and len(server.chat) == 40
