@@ -3,12 +3,11 @@
 import gc
 from contextlib import suppress
 from functools import partial
-from typing import Any, ClassVar
+from typing import Any
 
 from rich.traceback import Traceback
 from textual import events
 from textual.app import App
-from textual.binding import BindingType
 from textual.theme import Theme
 
 from modbot.desk.cases.suspects import Query, count_cases
@@ -54,8 +53,8 @@ class Console(App[None]):
     TITLE = "modbot"
     ENABLE_COMMAND_PALETTE = False
     CSS_PATH = "console.tcss"
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]  # noqa: RUF012
-    BINDINGS: ClassVar[list[BindingType]] = [
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]
+    BINDINGS = [
         key(
             "a",
             "check",

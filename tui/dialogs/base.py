@@ -1,10 +1,10 @@
 """What dialogs share: a titled box that Escape closes."""
 
-from typing import ClassVar, TypeVar
+from typing import TypeVar
 
 from textual import events
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.containers import Vertical
 from textual.screen import ModalScreen
 
@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 
 class Dialog(ModalScreen[T]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss", "Cancel")]
+    BINDINGS = [Binding("escape", "dismiss", "Cancel")]
     KEYS = "enter accept · esc cancel"
 
     def __init__(self, title: str) -> None:

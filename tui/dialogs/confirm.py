@@ -1,9 +1,7 @@
 """Asking before something that matters."""
 
-from typing import ClassVar
-
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.content import Content
 from textual.widgets import Button, Static
@@ -13,7 +11,7 @@ from .base import Dialog
 
 
 class Confirm(Dialog[bool]):
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         Binding("y", "agree"),
         Binding("n", "dismiss"),
         Binding("left,right", "app.focus_next"),

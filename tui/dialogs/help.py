@@ -1,9 +1,7 @@
 """What a screen is for, and its keys."""
 
-from typing import ClassVar
-
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 
 from ..keys import Key
 from ..views.lines import KEY, Lines, heading, ink, wrap
@@ -12,7 +10,7 @@ from .base import Dialog
 
 
 class Help(Dialog[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("question_mark,q,enter", "dismiss")]
+    BINDINGS = [Binding("question_mark,q,enter", "dismiss")]
     KEYS = "↑↓ scroll · esc close"
 
     def __init__(self, purpose: str, keys: list[Key]) -> None:

@@ -3,10 +3,8 @@
 Textual's own palette crashes on a second Enter, or on Page Down while it is empty.
 """
 
-from typing import ClassVar
-
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.fuzzy import FuzzySearch
 from textual.widgets import Input, OptionList
 
@@ -16,7 +14,7 @@ from .base import Dialog
 
 
 class Palette(Dialog[Key]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("down", "move(1)"), Binding("up", "move(-1)")]
+    BINDINGS = [Binding("down", "move(1)"), Binding("up", "move(-1)")]
     KEYS = "↑↓ choose · enter run · esc cancel"
 
     def __init__(self, keys: list[Key]) -> None:

@@ -144,6 +144,7 @@ class DeskScreen(Screen[None]):
             while self._stale:
                 self._stale = False
                 await self.load()
+                self.refresh_bindings()
             self._complaint = ""
         except NoMatches:
             # The screen is still being built, and loads when it is shown, or it is going.

@@ -1,15 +1,13 @@
 """What can be done to a case, on whichever screen it is shown."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from typing import ClassVar
 
-from textual.binding import BindingType
-
+from modbot.desk.cases import suspects
 from modbot.desk.moderation import labels, watching
 from modbot.desk.moderation.forgetting import CONSEQUENCE, forget
 from modbot.desk.moderation.labels import Verdict
 from modbot.desk.reports.report import Report
-from modbot.errors import ModbotError
+from modbot.errors import ModbotError, NotFoundError
 from modbot.platforms import naming, registry
 from modbot.targets import Target, target_of
 from modbot.units import DAY, HOUR
@@ -53,7 +51,7 @@ def _on_subject(
 
 
 class CaseScreen(DeskScreen):
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         key("c", "label('confirmed')", "Confirm", "Confirm: a bot, or abuse"),
         key("d", "label('dismissed')", "Dismiss", "Dismiss: human, or not abuse"),
         key("u", "undo", "Undo", "Take back your last verdict, or batch of them"),
@@ -72,8 +70,20 @@ class CaseScreen(DeskScreen):
         super().__init__(session)
         self.pane = EvidencePane()
 
+    async def show(self, target: Target, checked: Report | None = None) -> bool:
+        """False if nothing is stored about it, as after it is forgotten."""
+        try:
+            dossier = await self.desk.read(suspects.dossier, target, checked)
+        except NotFoundError as error:
+            self.pane.show_hint(str(target), str(error))
+            return False
+        self.pane.show_dossier(dossier, self.desk.clock())
+        return True
+
     async def action_label(self, verdict: Verdict) -> None:
-        raise NotImplementedError
+        await self.catch_up()
+        if report := self.pane.report:
+            self.act(lambda: self.label([target_of(report.subject)], verdict, bool(report.verdict)))
 
     async def label(self, targets: Sequence[Target], verdict: Verdict, overrule: bool) -> list[str]:
         """`overrule` only a verdict that the operator could see: else the first one stands."""

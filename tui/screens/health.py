@@ -2,10 +2,8 @@
 
 from collections import deque
 from functools import partial
-from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import BindingType
 from textual.containers import Horizontal
 
 from modbot.desk.cases import suspects
@@ -34,7 +32,7 @@ class HealthScreen(DeskScreen):
     )
     AUTO_FOCUS = "#audit"
     MAIN_KEYS = ("p",)
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         key("p", "pause", "Pause or resume", "Pause or resume a source, or all"),
         key("tab", "app.focus_next", "Pane", "Go to the next pane, to scroll it"),
     ]

@@ -1,10 +1,9 @@
 """The models in use: their cards, how they do here, and retraining."""
 
 from functools import partial
-from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.containers import Horizontal, VerticalScroll
 from textual.widgets import Markdown, Tab, Tabs
 
@@ -36,7 +35,7 @@ class ModelsScreen(DeskScreen):
         "can be rolled back."
     )
     AUTO_FOCUS = "Sheet"
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         Binding("left", "turn(-1)", show=False, priority=True),
         key("right", "turn(1)", "Model", "Show another model", display="←→", priority=True),
         key("c", "card", "Card", "Go to the model card, or back"),
@@ -88,7 +87,6 @@ class ModelsScreen(DeskScreen):
 
         self._info, self._promotions = info, self.desk.models.promotions(name)
         self.query_one(Sheet).show(draw)
-        self.refresh_bindings()
         if card != self._card:
             self._card = card
             await self.query_one(Markdown).update("\n".join(map(plain, card.splitlines())))

@@ -1,17 +1,12 @@
 """One subject after another, chosen for what its label would teach."""
 
-from contextlib import suppress
 from functools import partial
-from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import BindingType
 from textual.containers import Horizontal
 
-from modbot.desk.cases import suspects
 from modbot.desk.moderation.labels import Verdict
 from modbot.desk.moderation.review import Candidate, review_queue
-from modbot.errors import NotFoundError
 from modbot.targets import Target
 
 from ..dialogs.menu import Menu
@@ -33,7 +28,7 @@ class ReviewScreen(CaseScreen):
     )
     AUTO_FOCUS = "EvidencePane"
     MAIN_KEYS = ("c", "d", "s", "u", "h", "o", "f")
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         key("s,right", "skip", "Skip", "Skip it, if you cannot tell"),
         key("f", "filter", "Source", "Review one source, or all"),
     ]
@@ -55,15 +50,14 @@ class ReviewScreen(CaseScreen):
             source = self._source
             items = await self.desk.read(review_queue, source, _BATCH, frozenset(self._passed))
             self.queue += items if source == self._source else []
-        while self.queue and not await self._show(self.queue[0]):
-            self._passed.add(self.queue.pop(0).target)
         if not self.queue:
-            self.pane.show_nothing(review.nothing_left)
+            self.pane.show_hint(*review.NOTHING_LEFT)
+        elif not await self.show((first := self.queue[0]).target) and self.queue[:1] == [first]:
+            self.action_skip()
         sheet = self.query_one("#queue", Sheet)
         sheet.border_title = f"Queue: {title_of(self._source) if self._source else 'all sources'}"
         sheet.border_subtitle = f"{len(self._labelled):,} labelled"
         sheet.show(partial(review.queue, self.queue[:]))
-        self.refresh_bindings()
 
     async def action_label(self, verdict: Verdict) -> None:
         report = self.pane.report
@@ -98,11 +92,3 @@ class ReviewScreen(CaseScreen):
 
         sources = {title_of(source): source for source in self.session.pulse.sources}
         await self.ask(Menu("Review", {"All sources": ""} | sources), choose)
-
-    async def _show(self, item: Candidate) -> bool:
-        """False if it has since been forgotten or pruned."""
-        with suppress(NotFoundError):
-            dossier = await self.desk.read(suspects.dossier, item.target)
-            self.pane.show_dossier(dossier, self.desk.clock())
-            return True
-        return self.queue[:1] != [item]

@@ -1,17 +1,11 @@
 """The league's players, each with their card."""
 
-from contextlib import suppress
-from typing import ClassVar
-
 from textual.app import ComposeResult
-from textual.binding import BindingType
 from textual.containers import Horizontal
 
-from modbot.desk.cases import suspects
 from modbot.desk.league import bars, members
 from modbot.desk.league.roster import RosterRow, roster
-from modbot.desk.moderation.labels import Verdict
-from modbot.errors import ModbotError, NotFoundError
+from modbot.errors import ModbotError
 from modbot.targets import target_of
 
 from ..dialogs.confirm import Confirm
@@ -19,7 +13,7 @@ from ..dialogs.menu import Menu
 from ..dialogs.prompt import Prompt
 from ..keys import key
 from ..session import Session
-from ..views.lines import Lines, hint, ink
+from ..views.lines import ink
 from ..widgets.roster_list import RosterList
 from .case_actions import CaseScreen
 
@@ -31,7 +25,7 @@ class RosterScreen(CaseScreen):
     )
     AUTO_FOCUS = "RosterList"
     MAIN_KEYS = ("b", "f", "c", "d", "n", "o")
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         key("b", "bar", "Bar", "Bar the account from the league, or lift its bar"),
         key("f", "find", "Find", "Show only players with this name, id, season or finding"),
         key("E", "end_season", "End season", "Stop watching a season's sheet", show=False),
@@ -52,7 +46,7 @@ class RosterScreen(CaseScreen):
         self._everyone = None
         super().store_changed()
 
-    def on_roster_list_moved(self) -> None:
+    def on_option_list_option_highlighted(self) -> None:
         self.reload()
 
     async def load(self) -> None:
@@ -70,23 +64,12 @@ class RosterScreen(CaseScreen):
         self._list.border_title = ink(f"Roster: {self._wanted}" if wanted else "Roster")
         self._list.border_subtitle = f"{len(shown):,} of {len(everyone):,}"
         if row := self._list.current:
-            with suppress(NotFoundError):
-                dossier = await self.desk.read(suspects.dossier, target_of(row.account))
-                self.pane.show_dossier(dossier, self.desk.clock())
+            await self.show(target_of(row.account))
+        elif wanted:
+            self.pane.show_hint("Nobody fits", "Press f and clear the text to see everyone.")
         else:
-            self.pane.show_nothing(self._nobody)
-        self.refresh_bindings()
-
-    def _nobody(self, width: int) -> Lines:
-        if self._wanted:
-            return hint(width, "Nobody fits", "Press f and clear the text to see everyone.")
-        advice = "modbot vet SHEET --season NAME vets a sign-up sheet and watches its players."
-        return hint(width, "No players yet", advice)
-
-    async def action_label(self, verdict: Verdict) -> None:
-        await self.catch_up()
-        if report := self.pane.report:
-            self.act(lambda: self.label([target_of(report.subject)], verdict, bool(report.verdict)))
+            advice = "modbot vet SHEET --season NAME vets a sign-up sheet and watches its players."
+            self.pane.show_hint("No players yet", advice)
 
     async def action_find(self) -> None:
         def find(text: str) -> None:

@@ -1,13 +1,8 @@
 """One subject on the whole screen: a case enlarged, or the result of a check."""
 
-from typing import ClassVar
-
 from textual.app import ComposeResult
-from textual.binding import BindingType
 
-from modbot.desk.cases import suspects
 from modbot.desk.moderation import checking
-from modbot.desk.moderation.labels import Verdict
 from modbot.desk.reports.report import Report
 from modbot.errors import ModbotError, NotFoundError
 from modbot.targets import Target, target_of
@@ -15,14 +10,16 @@ from modbot.targets import Target, target_of
 from .. import background
 from ..keys import key
 from ..session import Session
-from ..views.lines import KEY, hint, ink, join
+from ..views.lines import KEY, ink, join
 from .case_actions import CaseScreen
+
+_BACK = join(ink("esc", KEY), " goes back.")
 
 
 class SubjectScreen(CaseScreen):
     PURPOSE = "All that is known about one subject. A check alone opens no case and alerts nobody."
     MAIN_KEYS = ("escape",)
-    BINDINGS: ClassVar[list[BindingType]] = [key("escape", "dismiss", "Back", "Go back")]
+    BINDINGS = [key("escape", "dismiss", "Back", "Go back")]
 
     def __init__(self, session: Session, target: Target, check: bool = False) -> None:
         super().__init__(session)
@@ -35,22 +32,12 @@ class SubjectScreen(CaseScreen):
 
     def on_mount(self) -> None:
         if self._awaits_check:
-            self._say(f"Checking {self._shown}…", "")
+            self.pane.show_hint(f"Checking {self._shown}…", _BACK)
             background.start(self, self._check)
 
     async def load(self) -> None:
-        if self._awaits_check:
-            return
-        try:
-            dossier = await self.desk.read(suspects.dossier, self._shown, self._checked)
-            self.pane.show_dossier(dossier, self.desk.clock())
-        except NotFoundError as error:
-            self._say(str(self._shown), str(error))
-        self.refresh_bindings()
-
-    async def action_label(self, verdict: Verdict) -> None:
-        overrule = bool(self.pane.report and self.pane.report.verdict)
-        self.act(lambda: self.label([self._shown], verdict, overrule))
+        if not self._awaits_check:
+            await self.show(self._shown, self._checked)
 
     async def forget(self, target: Target) -> str:
         self._checked = None
@@ -60,13 +47,10 @@ class SubjectScreen(CaseScreen):
         try:
             self._checked = await checking.check(self.desk, self._shown)
         except ModbotError as error:
-            offline = self.desk.offline and isinstance(error, NotFoundError)
-            cause = "The demo looks nothing up: it knows only its own traffic."
-            self._say(f"Could not check {self._shown}", cause if offline else str(error))
+            cause = str(error)
+            if self.desk.offline and isinstance(error, NotFoundError):
+                cause = "The demo looks nothing up: it knows only its own traffic."
+            self.pane.show_hint(f"Could not check {self._shown}", cause, _BACK)
             return
         self._shown, self._awaits_check = target_of(self._checked.subject), False
         self.reload()
-
-    def _say(self, title: str, text: str) -> None:
-        back = join(ink("esc", KEY), " goes back.")
-        self.pane.show_nothing(lambda width: hint(width, title, *filter(None, [text]), back))

@@ -1,24 +1,22 @@
 """The live list of cases, with the evidence beside it."""
 
-from typing import ClassVar
-
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 from textual.containers import Horizontal
+from textual.content import Content
 from textual.widgets import Input, Select
 
 from modbot.desk.cases import suspects
 from modbot.desk.cases.suspects import Query, Suspect
 from modbot.desk.moderation.labels import Verdict
 from modbot.desk.reports.report import verdict_words
-from modbot.errors import NotFoundError
 from modbot.targets import target_of
 from modbot.units import count
 
 from ..dialogs.confirm import Confirm
 from ..keys import key
 from ..session import Session
-from ..views.lines import KEY, Lines, hint, ink, join
+from ..views.lines import KEY, ink, join
 from ..widgets.case_list import CaseList
 from ..widgets.filter_bar import FilterBar
 from .case_actions import CaseScreen
@@ -33,7 +31,7 @@ class SuspectsScreen(CaseScreen):
     )
     AUTO_FOCUS = "CaseList"
     MAIN_KEYS = ("c", "d", "u", "slash", "a", "space", "f", "s")
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         key("slash", "search", "Search", "Search by id, handle or member name", priority=True),
         key("space", "mark", "Mark", "Mark the case; a verdict then goes to all marked"),
         key("f", "filter", "Filter", "Filter by status; tab goes on to source and kind"),
@@ -79,14 +77,9 @@ class SuspectsScreen(CaseScreen):
             self.cases.fill(listing, window, self.desk.clock())
             self.cases.border_title = f"{(query.status or 'all').capitalize()} cases"
         if case := self.cases.selected:
-            try:
-                dossier = await self.desk.read(suspects.dossier, target_of(case.subject))
-                self.pane.show_dossier(dossier, self.desk.clock())
-            except NotFoundError:
-                self.pane.show_nothing(lambda width: hint(width, "This case no longer exists"))
+            await self.show(target_of(case.subject))
         elif not self.cases.total:
-            self.pane.show_nothing(self._why_empty)
-        self.refresh_bindings()
+            self.pane.show_hint(*self._why_empty())
 
     def on_case_list_moved(self) -> None:
         self.reload()
@@ -179,13 +172,13 @@ class SuspectsScreen(CaseScreen):
 
         self.act(write)
 
-    def _why_empty(self, width: int) -> Lines:
+    def _why_empty(self) -> tuple[str, *tuple[Content | str, ...]]:
         if self._query != Query(order=self._query.order):
             advice = join(ink("esc", KEY), " clears the search and the filters.")
-            return hint(width, "No case fits", advice)
+            return "No case fits", advice
         check = join(ink("a", KEY), " checks any account, match or link.")
         if self.session.pulse.running:
-            return hint(width, "No open cases", "They appear here as the bot finds them.", check)
+            return "No open cases", "They appear here as the bot finds them.", check
         start = join("The bot is not running. Start it with ", ink("modbot run", KEY), ".")
         demo = join(ink("modbot demo", KEY), " shows this console on simulated traffic.")
-        return hint(width, "No open cases", start, demo, check)
+        return "No open cases", start, demo, check

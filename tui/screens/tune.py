@@ -3,10 +3,9 @@
 import math
 from collections.abc import Collection
 from functools import partial
-from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import Binding
 
 from modbot.desk.tuning import limits
 from modbot.desk.tuning.limits import Effect, Preview
@@ -34,7 +33,7 @@ class TuneScreen(DeskScreen):
         "alerts. Every change is in the audit log and can be taken back."
     )
     AUTO_FOCUS = "Dial"
-    BINDINGS: ClassVar[list[BindingType]] = [
+    BINDINGS = [
         Binding("left", "step(-1)", show=False),
         Binding("shift+left", "step(-10)", show=False),
         Binding("shift+right", "step(10)", show=False),
@@ -74,7 +73,6 @@ class TuneScreen(DeskScreen):
             limits.preview, self._source, surveyed.backdrops, **self.moved
         )
         self._show(surveyed, self.preview)
-        self.refresh_bindings()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action in ("apply", "reset"):

@@ -4,12 +4,17 @@ from collections.abc import Sequence
 
 from modbot.desk.moderation.review import Candidate
 
-from .lines import BLANK, MUTED, WARN, Lines, heading, hint, ink, spread, wrap
+from .lines import BLANK, MUTED, WARN, Lines, heading, ink, spread, wrap
 
 _WHY = {
     "informative": ("useful", WARN, "Of those left, its label would teach the most."),
     "random": ("random", "$primary", "Unflagged, drawn at random to measure misses."),
 }
+NOTHING_LEFT = (
+    "Nothing to review",
+    "The queue fills as the bot scores accounts and matches.",
+    "With enough labels, Models can retrain on them, and Tune draws its curves from them.",
+)
 
 
 def queue(items: Sequence[Candidate], width: int) -> Lines:
@@ -21,12 +26,3 @@ def queue(items: Sequence[Candidate], width: int) -> Lines:
     reason = [*wrap(ink(why, style), width), BLANK, BLANK][:3]
     later = [row.stylize_before(MUTED) for row in rows[1:]]
     return [rows[0].stylize("bold"), *reason, *heading("Next", width)[1:], *later]
-
-
-def nothing_left(width: int) -> Lines:
-    return hint(
-        width,
-        "Nothing to review",
-        "The queue fills as the bot scores accounts and matches.",
-        "With enough labels, Models can retrain on them, and Tune draws its curves from them.",
-    )

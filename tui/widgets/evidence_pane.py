@@ -1,13 +1,14 @@
 """The evidence on one subject."""
 
-from collections.abc import Callable
 from functools import partial
+
+from textual.content import Content
 
 from modbot.desk.cases.suspects import Dossier
 from modbot.desk.reports.report import Report
 
 from ..views.evidence import evidence
-from ..views.lines import Lines, ink
+from ..views.lines import hint, ink
 from .sheet import Sheet
 
 
@@ -21,6 +22,7 @@ class EvidencePane(Sheet):
         self.report = dossier.report
         self.show(partial(evidence, dossier, now))
 
-    def show_nothing(self, draw: Callable[[int], Lines]) -> None:
+    def show_hint(self, title: str, *paragraphs: Content | str) -> None:
+        """In place of a subject."""
         self.report = self.border_title = None
-        self.show(draw)
+        self.show(lambda width: hint(width, title, *paragraphs))
