@@ -17,6 +17,7 @@ from tests.servers.base import json_reply
 from tests.servers.discord import BOT, CHANNEL, SERVER, DiscordServer
 
 MANAGE_SERVER, MANAGE_MESSAGES, MODERATE_MEMBERS = 1 << 5, 1 << 13, 1 << 40
+MANAGE_THREADS = 1 << 34
 GUILD_MESSAGES, MESSAGE_CONTENT = 1 << 9, 1 << 15
 ROOMS = list(range(10**17 + 100, 10**17 + 120))
 FORUM, CATEGORY = 10**17 + 20, 10**17 + 21
@@ -53,7 +54,7 @@ class ChatServer(DiscordServer):
         super().__init__()
         self.channels |= {*ROOMS, FORUM, CATEGORY}
         self.may_read_content = True
-        self.bot_may = MANAGE_MESSAGES | MODERATE_MEMBERS
+        self.bot_may = MANAGE_MESSAGES | MODERATE_MEMBERS | MANAGE_THREADS
         # By member: their roles, and the end of their time-out.
         self.roles, self.timed_out = {BOT: [BOTS]}, {}
         self.gone = set()
@@ -87,6 +88,7 @@ class ChatServer(DiscordServer):
             web.get(self.prefix + "/oauth2/applications/@me", self._fixed(self._application)),
         ]
         replaced = {route.path for route in own} - {messages}
+        own.append(web.patch(self.prefix + "/channels/{channel}", self._as_bot(self._rename)))
         return own + [route for route in super().routes() if route.path not in replaced]
 
     def say(self, *said, ago=0, **fields):
@@ -243,6 +245,12 @@ class ChatServer(DiscordServer):
 
     async def _get_channel(self, request):
         return json_reply(self._room(int(request.match_info["channel"])))
+
+    async def _rename(self, request):
+        if not self.bot_may & MANAGE_THREADS:
+            return base._error(403, 50013)
+        self.threads[int(request.match_info["channel"])] |= await request.json()
+        return await self._get_channel(request)
 
     async def _history(self, request):
         channel, query = int(request.match_info["channel"]), request.query

@@ -28,10 +28,10 @@ def remove_posts(
     tx: Transaction,
     actor: Actor,
     subject: Subject,
-    refusal: Callable[[str], str] = lambda _: "",
+    may_act_in: Callable[[str], bool] = lambda _: True,
     repeats: Sequence[str] = (),
 ) -> int:
-    """Returns the order's number. `refusal` says why the moderator may not act in a channel.
+    """Returns the order's number. `may_act_in` is about the moderator and a channel.
 
     `repeats` are links to more of a single account's posts, like those that its case cites.
     """
@@ -50,8 +50,9 @@ def remove_posts(
     entry = order(tx, actor, "remove posts", subject, count(len(posts), word))
     steps = [Step(entry, subject.source, "remove", p.subject_id, p.channel, p.post) for p in posts]
     for step in steps:
-        if why := refusal(step.channel):
-            step.state, step.failure = "failed", why
+        if not may_act_in(step.channel):
+            step.state = "failed"
+            step.failure = f"the moderator lacks Manage Messages in channel {step.channel}"
     actions.add(tx.db, steps)
     _close_if_finished(tx, entry)
     return entry

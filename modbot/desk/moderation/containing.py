@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -56,14 +56,12 @@ def respond(tx: Transaction, source: str, sure: Mapping[int, Sure], seconds: flo
         actions.add(tx.db, given)
 
 
-def follow(
-    tx: Transaction, source: str, members: Collection[str], posts: Callable[[str], Iterable[Posted]]
-) -> None:
-    """Note the latest posts of the members who are in an incident, and delete the contained's."""
-    followed = incidents.under_way(tx.db, source, members, tx.now)
-    for subject_id, key, began in followed:
-        incidents.add(tx.db, subject_id, (post for post in posts(key) if post.at >= began))
-    earlier = actions.of_subjects(tx.db, [subject_id for subject_id, _, _ in followed])
+def follow(tx: Transaction, source: str, posts: Sequence[Posted]) -> None:
+    """Note those of the posts that belong to an incident, and delete the contained members'."""
+    followed = incidents.under_way(tx.db, source, {post.author for post in posts}, tx.now)
+    within = (p for p in posts if p.author in followed and p.at >= followed[p.author][1])
+    incidents.add(tx.db, source, within)
+    earlier = actions.of_subjects(tx.db, [subject_id for subject_id, _ in followed.values()])
     held = steps.containing(tx, earlier)
     tried = {step.post for step in earlier}
     ids = [subject_id for subject_id in held if subject_id]

@@ -11,6 +11,8 @@ from modbot.config.schema import Config
 from modbot.desk.core import Actor, Transaction
 from modbot.errors import ModbotError
 from modbot.store import history, settings
+from modbot.store.scams import noted
+from modbot.units import DAY, count
 
 _KEY = "protection"
 _MOST_ENTRIES = 100
@@ -62,6 +64,22 @@ def undo(tx: Transaction, actor: Actor) -> str:
     history.mark_undone(tx.db, entry.id)
     history.add(tx.db, tx.now, actor, "undo", detail=f"{entry.detail}, by {entry.actor}")
     return f'Took back "{entry.detail}".'
+
+
+def preview(tx: Transaction, category: str, response: str) -> str:
+    """What that response to the category would have done."""
+    messages, members, sure, cleared = noted.tally(tx.db, category, tx.now - 7 * DAY)
+    if not messages:
+        return "In the last week no message had this category, so it would have done nothing."
+    posts = f"{count(messages, 'message')} by {count(members, 'member')}"
+    done = {
+        "ignore": f"ignored {posts}",
+        "digest": f"listed {posts} in the digest",
+        "alert": f"alerted on {posts}",
+        "contain": f"alerted on {posts}, and contained {sure:,} of those members",
+    }[response]
+    wrong = f" You dismissed {cleared:,} of them." * bool(cleared and response == "contain")
+    return f"In the last week it would have {done}.{wrong}"
 
 
 def _value(of: Config, key: str) -> Any:

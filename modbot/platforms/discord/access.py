@@ -1,6 +1,7 @@
 """What the bot itself needs from Discord, and how to grant it."""
 
 from collections.abc import Collection
+from typing import Any
 
 import discord
 
@@ -15,13 +16,20 @@ NEEDED = {
     "embed_links": "Embed Links",
     "read_message_history": "Read Message History",
 }
-ACTING = {"manage_messages": "Manage Messages", "moderate_members": "Timeout Members"}
+ACTING = {
+    "manage_messages": "Manage Messages",
+    "moderate_members": "Timeout Members",
+    "manage_threads": "Manage Threads",
+    "manage_guild": "Manage Server",
+}
 TO_POST = ("view_channel", "send_messages", "embed_links")
 COPY_ID = "With Developer Mode on, right-click a text channel and choose Copy Channel ID."
 
 
 def invite_link(client: discord.Client, protect: bool = False) -> str:
-    least = discord.Permissions(**dict.fromkeys(NEEDED | ACTING if protect else NEEDED, True))
+    """Manage Server allows far more than pausing invites, so it is left to be given by hand."""
+    wanted = dict.fromkeys(NEEDED | ACTING if protect else NEEDED, True) | {"manage_guild": False}
+    least = discord.Permissions(**wanted)
     return discord.utils.oauth_url(client.application_id or 0, permissions=least)
 
 
@@ -34,6 +42,13 @@ def diverted_commands(client: discord.Client) -> str | None:
             " Information in the Developer Portal."
         )
     return None
+
+
+def places_of(channel: Any) -> set[int]:
+    """The ids of a channel or thread, and of all that it lies in."""
+    parent = getattr(channel, "parent", None) or channel
+    ids = (channel.id, getattr(channel, "parent_id", 0), getattr(parent, "category_id", 0))
+    return set(filter(None, ids))
 
 
 async def usable_channel(

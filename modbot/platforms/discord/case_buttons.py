@@ -11,17 +11,9 @@ from modbot.desk.reports.report import Report, verdict_words
 from modbot.platforms import registry
 from modbot.platforms.discord import rendering
 from modbot.platforms.discord.details import details
-from modbot.platforms.discord.protection.buttons import action_buttons, require_time_out
-from modbot.platforms.discord.replies import (
-    Action,
-    Control,
-    Interaction,
-    actor,
-    answer,
-    begin,
-    begin_update,
-    update,
-)
+from modbot.platforms.discord.protection.buttons import action_buttons
+from modbot.platforms.discord.replies import Action, Control, Interaction, actor, answer, update
+from modbot.platforms.discord.rights import require_own
 from modbot.units import DAY
 
 _MOST_REDRAWS = 3
@@ -52,9 +44,8 @@ def case_buttons(report: Report) -> list[Control]:
 async def _change(
     action: Callable[..., None], value: object, interaction: Interaction, case: str
 ) -> None:
-    desk = await begin_update(interaction)
     try:
-        await desk.write(action, actor(interaction), int(case), value)
+        await interaction.client.desk.write(action, actor(interaction), int(case), value)
     finally:
         # Also where another moderator came first, so that the alert shows their verdict.
         await _redraw(interaction, int(case))
@@ -62,16 +53,15 @@ async def _change(
 
 async def _undo(interaction: Interaction, argument: str) -> None:
     case, stamp = argument.split()
-    if (
-        acts := (await interaction.client.desk.read(case_report, int(case))).acts
-    ) and acts.timed_out:
-        require_time_out(interaction)
+    report = await interaction.client.desk.read(case_report, int(case))
+    if report.acts and report.acts.timed_out:
+        require_own(interaction, "moderate_members")
     await _change(case_actions.undo, stamp, interaction, case)
 
 
 async def _details(interaction: Interaction, case: str) -> None:
-    desk = await begin(interaction)
-    await answer(interaction, details(await desk.read(case_actions.case_dossier, int(case))))
+    dossier = await interaction.client.desk.read(case_actions.case_dossier, int(case))
+    await answer(interaction, details(dossier))
 
 
 async def _redraw(interaction: Interaction, case_id: int) -> None:
@@ -88,11 +78,15 @@ async def _redraw(interaction: Interaction, case_id: int) -> None:
         shown = report
 
 
-_CONFIRM = Action("confirm", "label", partial(_change, case_actions.decide, "confirmed"))
-_DISMISS = Action("dismiss", "label", partial(_change, case_actions.decide, "dismissed"))
-_HELPFUL = Action("helpful", "label", partial(_change, case_actions.decide, "helpful"))
-_RECOVERED = Action("recovered", "label", partial(_change, case_actions.decide, "recovered"))
-_UNDO = Action("undo", "label", _undo)
-_SNOOZE = Action("snooze", "label", partial(_change, case_actions.snooze, DAY))
-_WAKE = Action("wake", "label", partial(_change, case_actions.snooze, 0))
+def _changing(name: str, action: Callable[..., None], value: object) -> Action:
+    return Action(name, "label", partial(_change, action, value), updates=True)
+
+
+_CONFIRM = _changing("confirm", case_actions.decide, "confirmed")
+_DISMISS = _changing("dismiss", case_actions.decide, "dismissed")
+_HELPFUL = _changing("helpful", case_actions.decide, "helpful")
+_RECOVERED = _changing("recovered", case_actions.decide, "recovered")
+_SNOOZE = _changing("snooze", case_actions.snooze, DAY)
+_WAKE = _changing("wake", case_actions.snooze, 0)
+_UNDO = Action("undo", "label", _undo, updates=True)
 _DETAILS = Action("details", "check", _details)

@@ -1,8 +1,7 @@
-"""The client that takes commands and clicks. Both pass a rights check here, and nowhere else."""
+"""The client that takes commands and clicks. Each is admitted and acknowledged here alone."""
 
-import re
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, Self, cast
+from typing import TYPE_CHECKING, Any
 
 import discord
 from discord import app_commands
@@ -16,71 +15,42 @@ from modbot.platforms.discord.commands import (
     league,
     operating,
     protect,
-    scams,
     tune,
     verdicts,
     watches,
 )
-from modbot.platforms.discord.commands.in_use import in_use
-from modbot.platforms.discord.replies import (
-    Action,
-    Control,
-    DeskClient,
-    Interaction,
-    answer_failure,
-)
-from modbot.platforms.discord.rights import RefusedError, needed_to_see
-from modbot.platforms.discord.settings import DiscordSettings
+from modbot.platforms.discord.commands.in_use import commands_of, in_use
+from modbot.platforms.discord.replies import Action, DeskClient, Interaction, answer_failure
+from modbot.platforms.discord.rights import RefusedError, needed_to_see, require
 
 if TYPE_CHECKING:
     from modbot.platforms.discord.protection.reading import Reader
 
-_MODULES = (checks, browsing, verdicts, watches, league, tune, scams, protect, operating)
-_COMMANDS = [command for module in _MODULES for command in module.COMMANDS]
+_COMMANDS = commands_of(checks, browsing, verdicts, watches, league, tune, protect, operating)
 
 
 class _Tree(app_commands.CommandTree[DeskClient]):
     async def interaction_check(self, interaction: Interaction) -> bool:
         if interaction.command is None:
             return True
+        is_typing = interaction.type is discord.InteractionType.autocomplete
         try:
-            interaction.client.require(interaction, interaction.command.extras["right"])
+            require(interaction, interaction.command.extras["right"])
         except RefusedError as error:
             # Suggestions name suspects, so they are refused too.
-            if interaction.type is discord.InteractionType.autocomplete:
+            if is_typing:
                 await interaction.response.autocomplete([])
             else:
                 await answer_failure(interaction, error)
             return False
+        if not is_typing:
+            # Before any work: Discord waits three seconds.
+            public = interaction.extras["in public"] = bool(interaction.namespace.public)
+            await interaction.response.defer(ephemeral=not public, thinking=True)
         return True
 
     async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError) -> None:
         await answer_failure(interaction, error.__cause__ or error)
-
-
-class _AnyControl(
-    discord.ui.DynamicItem[Control], template=r"(?P<action>[a-z]+)\|(?P<argument>.*)"
-):
-    """Every button and menu."""
-
-    @classmethod
-    async def from_custom_id(
-        cls, interaction: discord.Interaction[Any], item: Control, match: re.Match[str], /
-    ) -> Self:
-        return cls(item)
-
-    async def callback(self, interaction: discord.Interaction[Any]) -> None:
-        client = cast(DeskClient, interaction.client)
-        name, _, argument = self.custom_id.partition("|")
-        if isinstance(self.item, discord.ui.Select):
-            argument = self.item.values[0]
-        try:
-            action = Action.by_name[name]
-            client.require(interaction, action.right)
-            await action.run(interaction, argument)
-        except Exception as error:  # noqa: BLE001
-            # discord.py would only log it, and leave the moderator waiting.
-            await answer_failure(interaction, error)
 
 
 class CommandClient(DeskClient):
@@ -91,7 +61,20 @@ class CommandClient(DeskClient):
         self.tree = _Tree(self)
         for command in _COMMANDS:
             self.tree.add_command(command)
-        self.add_dynamic_items(_AnyControl)
+
+    async def on_interaction(self, interaction: Interaction) -> None:
+        if interaction.type is not discord.InteractionType.component:
+            return
+        clicked: Any = interaction.data
+        name, _, argument = clicked["custom_id"].partition("|")
+        try:
+            action = Action.by_name[name]
+            require(interaction, action.right)
+            await interaction.response.defer(ephemeral=True, thinking=not action.updates)
+            await action.run(interaction, *clicked.get("values") or [argument])
+        except Exception as error:  # noqa: BLE001
+            # discord.py would only log it, and leave the moderator waiting.
+            await answer_failure(interaction, error)
 
     async def on_guild_available(self, server: discord.Guild) -> None:
         if self._reader and server.id == self.server_id:
@@ -106,14 +89,11 @@ class CommandClient(DeskClient):
             await self.on_message(edit.message)
 
     async def setup_hook(self) -> None:
-        settings, known = self.desk.config.of(DiscordSettings), None
-        self.server_id = await server_id(self, settings)
-        server = discord.Object(self.server_id)
+        self.server_id, server = await server_id(self, self.settings), None
         with suppress(CredentialError):
-            known = await own_server(self, settings)
-        for command in self.tree.get_commands():
-            command.default_permissions = needed_to_see(known, settings, command.extras["right"])
-        self.tree.copy_global_to(guild=server)
+            server = await own_server(self, self.settings)
+        for each in _COMMANDS:
+            each.default_permissions = needed_to_see(server, self.settings, each.extras["right"])
         await self.register_commands()
 
     async def register_commands(self) -> None:
@@ -121,8 +101,7 @@ class CommandClient(DeskClient):
         sources = await self.desk.read(lambda tx: tx.sources)
         if sources == self._registered_for or not (self.application_id and self.server_id):
             return
-        every = [command.to_dict(self.tree) for command in _COMMANDS]
-        used: Any = in_use(every, [command.name for command in league.COMMANDS], sources)
+        used: Any = in_use([command.to_dict(self.tree) for command in _COMMANDS], sources)
         try:
             await self.http.bulk_upsert_guild_commands(self.application_id, self.server_id, used)
             self._registered_for = sources

@@ -1,36 +1,32 @@
 """Pointing discord.py at the configured endpoint, and putting its failures in plain words."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
 
 import aiohttp
 import discord
-from discord.gateway import DiscordWebSocket
 from discord.http import Route
 from yarl import URL
 
 from modbot.config.schema import Config
 from modbot.desk.core import Desk
-from modbot.errors import CredentialError
+from modbot.errors import CredentialError, ServiceError
 from modbot.platforms.discord import failures
 from modbot.platforms.discord.settings import DiscordSettings
 from modbot.platforms.discord.user_agent import USER_AGENT
 from modbot.platforms.registry import layout
 from modbot.platforms.retry_after import seconds_to_wait
-from modbot.platforms.service import Probe
 
+_FIX = "Run `modbot doctor`."
 _BAD_TOKEN = (
     "Discord refused the bot token. Reset it on the Bot page of the Developer Portal, put it in "
     "discord.token or MODBOT_DISCORD_TOKEN, and restart."
 )
+_UNREACHABLE = "Cannot reach Discord, or its reply was cut short. Check the network."
 # A longer wait is left to the supervisor, which shows it in `status`.
 _LONGEST_RATE_LIMIT = 30.0
-
-
-class IntentRefusedError(Exception):
-    """The application may not have a privileged intent that it asked for."""
 
 
 class _OneHost(aiohttp.TCPConnector):
@@ -79,14 +75,8 @@ def client_options(config: Config, reads: bool = False) -> dict[str, Any]:
     }
 
 
-async def find_gateway(client: discord.Client) -> None:
-    """Left alone, discord.py goes to Discord's own gateway whatever the endpoint."""
-    _, address, _ = await client.http.get_bot_gateway()
-    DiscordWebSocket.DEFAULT_GATEWAY = URL(address)
-
-
 @asynccontextmanager
-async def plain_failures(fix: str, timeout: float | None) -> AsyncIterator[None]:
+async def plain_failures(fix: str = _FIX, timeout: float | None = None) -> AsyncIterator[None]:
     """`fix` is what a person should do if access is refused."""
     try:
         async with asyncio.timeout(timeout):
@@ -101,14 +91,13 @@ async def plain_failures(fix: str, timeout: float | None) -> AsyncIterator[None]
         wait = seconds_to_wait(getattr(error.response, "headers", {}))
         raise failures.failure(error.status, error.code, fix, wait) from None
     except TimeoutError:
-        raise failures.timed_out(timeout or failures.TIMEOUT_SECONDS) from None
-    except discord.ConnectionClosed as error:
-        raise (IntentRefusedError() if error.code == 4014 else failures.unreachable()) from None
-    except (OSError, aiohttp.ClientError, discord.GatewayNotFound):
-        raise failures.unreachable() from None
+        waited = timeout or failures.TIMEOUT_SECONDS
+        raise ServiceError(f"Discord did not answer within {waited:g} seconds.") from None
+    except (OSError, aiohttp.ClientError, discord.GatewayNotFound, discord.ConnectionClosed):
+        raise ServiceError(_UNREACHABLE) from None
     except (TypeError, KeyError, ValueError, discord.InvalidData) as error:
         # discord.py reads an HTML page or a changed field as if it were the data expected.
-        raise failures.unreadable() from error
+        raise ServiceError(failures.UNREADABLE) from error
 
 
 class Rest:
@@ -122,7 +111,7 @@ class Rest:
         desk.closing.push_async_callback(self.close)
 
     @asynccontextmanager
-    async def client(self, fix: str = "Run `modbot doctor`.") -> AsyncIterator[discord.Client]:
+    async def client(self, fix: str = _FIX) -> AsyncIterator[discord.Client]:
         async with self._turn, plain_failures(fix, self.timeout):
             try:
                 if self._client is None or self._client.application is None:
@@ -134,15 +123,6 @@ class Rest:
                 # Cut off while it waits out a global rate limit, a client stays locked for good.
                 await self.close()
                 raise
-
-    def probe(
-        self, name: str, describe: Callable[[discord.Client, DiscordSettings], Awaitable[str]]
-    ) -> Probe:
-        async def run() -> str:
-            async with self.client() as client:
-                return await describe(client, self._config.of(DiscordSettings))
-
-        return Probe(name, run)
 
     async def close(self) -> None:
         client, self._client = self._client, None

@@ -9,6 +9,14 @@ THREAD_IS_ARCHIVED = 50083
 NEEDS_A_THREAD = 220001
 # Sent with HTTP 400, but about the destination: every later message would meet them too.
 _UNUSABLE_DESTINATION = {10003, 50008, 50027, 160005, 220003}
+UNREADABLE = "Discord's reply is not data: it is in maintenance, or the URL is wrong."
+NO_INTENT = (
+    "No message is read: the Message Content intent is off. Open the Developer Portal, then your "
+    "application's Bot page, turn it on under Privileged Gateway Intents, and restart modbot."
+)
+NO_TWO_FACTOR = (
+    "the server requires two-factor sign-in to moderate, and the bot's owner has not turned it on"
+)
 
 
 class ArchivedError(CredentialError):
@@ -34,15 +42,3 @@ def failure(status: int, code: int, fix: str, retry_after: float | None = None) 
     if status in (400, 413) and code not in _UNUSABLE_DESTINATION:
         return RejectedError(f"Discord refused a message ({detail}).")
     return CredentialError(f"Discord refused access ({detail}). {fix}")
-
-
-def timed_out(seconds: float) -> ServiceError:
-    return ServiceError(f"Discord did not answer within {seconds:g} seconds.")
-
-
-def unreachable() -> ServiceError:
-    return ServiceError("Cannot reach Discord, or its reply was cut short. Check the network.")
-
-
-def unreadable() -> ServiceError:
-    return ServiceError("Discord's reply is not data: it is in maintenance, or the URL is wrong.")

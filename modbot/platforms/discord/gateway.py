@@ -4,26 +4,28 @@ import asyncio
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+import discord
 from discord.app_commands import Cooldown
+from discord.gateway import DiscordWebSocket
+from yarl import URL
 
 from modbot.desk.core import Desk
 from modbot.desk.operations import gaps
 from modbot.errors import ModbotError, ServiceError
 from modbot.platforms.discord.access import diverted_commands
 from modbot.platforms.discord.client import CommandClient
-from modbot.platforms.discord.connection import IntentRefusedError, find_gateway, plain_failures
+from modbot.platforms.discord.connection import plain_failures
 from modbot.platforms.discord.failures import TIMEOUT_SECONDS
-from modbot.platforms.discord.settings import DiscordSettings
 from modbot.units import HOUR
 
 if TYPE_CHECKING:
     from modbot.platforms.discord.protection.reading import Reader
 
-_FIX = "Run `modbot doctor`."
 _DIVERTED = "discord commands"
 _WATCH_SECONDS = 15.0
 # Discord resets the token of a bot that starts 1,000 sessions in a day.
 _SESSIONS_AN_HOUR = 30
+_INTENT_REFUSED = 4014
 
 
 class Gateway:
@@ -43,16 +45,9 @@ class Gateway:
             await asyncio.wait([self._listening], timeout=_WATCH_SECONDS)
         if self._listening and self._listening.done():
             ended, self._listening = self._listening, None
-            try:
-                ended.result()
-            except IntentRefusedError:
-                # Commands and buttons go on without it.
-                assert self._reader
-                self._reader.guard.refused = True
-                return 0
-            raise ServiceError("Discord closed the connection for commands.")
-        if self._client:
-            async with plain_failures(_FIX, TIMEOUT_SECONDS):
+            ended.result()
+        elif self._client:
+            async with plain_failures(timeout=TIMEOUT_SECONDS):
                 await self._client.register_commands()
         return 0
 
@@ -61,21 +56,21 @@ class Gateway:
             await self._client.close()
         if self._listening:
             self._listening.cancel()
-            with suppress(asyncio.CancelledError, ModbotError, IntentRefusedError):
+            with suppress(asyncio.CancelledError, ModbotError):
                 await self._listening
         self._client = self._listening = None
 
     async def _open(self) -> None:
         await self.close()
-        reader = None if self._reader and self._reader.guard.refused else self._reader
-        if reader:
+        if self._reader:
             # Its own job reports a damaged model, which must not take the commands down.
             with suppress(ModbotError):
-                await reader.guard.prepare()
-        client = self._client = CommandClient(self._desk, reader)
-        async with plain_failures(_FIX, TIMEOUT_SECONDS):
-            await client.login(self._desk.config.of(DiscordSettings).token)
-            await find_gateway(client)
+                await self._reader.guard.prepare()
+        client = self._client = CommandClient(self._desk, self._reader)
+        async with plain_failures(timeout=TIMEOUT_SECONDS):
+            await client.login(client.settings.token)
+            # Left alone, discord.py goes to Discord's own gateway whatever the endpoint.
+            DiscordWebSocket.DEFAULT_GATEWAY = URL((await client.http.get_bot_gateway())[1])
         if cause := diverted_commands(client):
             await self._desk.write(gaps.note, _DIVERTED, cause, announce=True)
         else:
@@ -84,18 +79,19 @@ class Gateway:
             raise ServiceError("Discord keeps closing the connection for commands.", wait)
         self._listening = asyncio.create_task(self._listen(client))
         connected = asyncio.create_task(client.wait_for("connect"))
-        try:
-            done, _ = await asyncio.wait(
-                [self._listening, connected],
-                timeout=TIMEOUT_SECONDS,
-                return_when=asyncio.FIRST_COMPLETED,
-            )
-        finally:
-            connected.cancel()
-        if not done:
+        self._listening.add_done_callback(lambda _: connected.cancel())
+        if not (await asyncio.wait([connected], timeout=TIMEOUT_SECONDS))[0]:
             await self.close()
             raise ServiceError("Discord did not open the connection for commands.")
 
     async def _listen(self, client: CommandClient) -> None:
-        async with plain_failures(_FIX, None):
-            await client.connect(reconnect=False)
+        async with plain_failures():
+            try:
+                await client.connect(reconnect=False)
+            except discord.ConnectionClosed as error:
+                if not (self._reader and error.code == _INTENT_REFUSED):
+                    raise
+                # Commands and buttons go on without the messages.
+                self._reader.guard.refused, self._reader = True, None
+            else:
+                raise ServiceError("Discord closed the connection for commands.")

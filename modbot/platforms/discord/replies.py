@@ -16,12 +16,10 @@ from modbot.errors import ModbotError
 from modbot.platforms.discord.connection import client_options
 from modbot.platforms.discord.markup import CONTENT, fit, inert
 from modbot.platforms.discord.rendering import Message
-from modbot.platforms.discord.rights import Right, require
+from modbot.platforms.discord.rights import Right
 from modbot.platforms.discord.settings import DiscordSettings
 
 log = logging.getLogger(__name__)
-
-_AWAITED_IN_PUBLIC = "awaited in public"
 
 P = ParamSpec("P")
 Control = discord.ui.Item[Any]
@@ -36,8 +34,9 @@ class DeskClient(discord.Client):
         self.desk = desk
         self.server_id: int | None = None
 
-    def require(self, interaction: discord.Interaction, right: Right) -> None:
-        require(interaction, self.desk.config.of(DiscordSettings), self.server_id, right)
+    @property
+    def settings(self) -> DiscordSettings:
+        return self.desk.config.of(DiscordSettings)
 
 
 Interaction = discord.Interaction[DeskClient]
@@ -50,6 +49,8 @@ class Action:
     name: str
     right: Right
     run: Callable[[Interaction, str], Awaitable[None]]
+    # Whether it changes its own message, and not answers with another.
+    updates: bool = False
     by_name: ClassVar[dict[str, "Action"]] = {}
 
     def __post_init__(self) -> None:
@@ -90,16 +91,7 @@ def text_file(text: str, name: str) -> discord.File:
     return discord.File(io.BytesIO(text.encode()), name)
 
 
-async def begin(interaction: Interaction, public: bool = False) -> Desk:
-    """Acknowledge before any work: Discord waits three seconds."""
-    await interaction.response.defer(ephemeral=not public, thinking=True)
-    interaction.extras[_AWAITED_IN_PUBLIC] = public
-    return interaction.client.desk
-
-
-async def begin_update(interaction: Interaction) -> Desk:
-    """The same, for a button that changes its own message."""
-    await interaction.response.defer()
+async def begin(interaction: Interaction) -> Desk:
     return interaction.client.desk
 
 
@@ -113,7 +105,7 @@ async def answer(
     """Returns the id of a follow-up."""
     posted = None
     sent: dict[str, Any] = arguments(message, items) | ({"file": file} if file else {})
-    if interaction.extras.get(_AWAITED_IN_PUBLIC) and not public:
+    if interaction.extras.get("in public") and not public:
         # The first follow-up would take the place of the public "thinking", and be public too.
         await interaction.edit_original_response(content="Answered in private.")
         await interaction.followup.send(**sent, ephemeral=True)
@@ -122,7 +114,7 @@ async def answer(
         posted = await interaction.followup.send(**sent, ephemeral=not public, wait=True)
     else:
         await interaction.response.send_message(**sent, ephemeral=not public)
-    interaction.extras[_AWAITED_IN_PUBLIC] = False
+    interaction.extras["in public"] = False
     return posted.id if posted else None
 
 

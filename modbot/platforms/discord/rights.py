@@ -1,11 +1,15 @@
 """Who may do what."""
 
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import discord
 
 from modbot.errors import ModbotError
+from modbot.platforms.discord.access import ACTING
 from modbot.platforms.discord.settings import DiscordSettings
+
+if TYPE_CHECKING:
+    from modbot.platforms.discord.replies import Interaction
 
 # Everyone in the server has the first.
 Right = Literal["member", "check", "label", "tune"]
@@ -51,15 +55,13 @@ def needed_to_see(
     return None if chosen and held[best] < len(roles) else discord.Permissions(**{best: True})
 
 
-def require(
-    interaction: discord.Interaction, settings: DiscordSettings, server_id: int | None, right: Right
-) -> None:
-    member = interaction.user
+def require(interaction: "Interaction", right: Right) -> None:
+    member, server_id = interaction.user, interaction.client.server_id
     if not isinstance(member, discord.Member) or interaction.guild_id != server_id:
         raise RefusedError("This bot works only in the server that it was set up for.")
     if right == "member" or interaction.permissions.administrator:
         return
-    roles = roles_by_right(settings)[right]
+    roles = roles_by_right(interaction.client.settings)[right]
     # The @everyone role has the server's id, and Discord lists it for nobody.
     if any(role == server_id or member.get_role(role) for role in roles):
         return
@@ -68,3 +70,12 @@ def require(
     # Manage Messages counts only server-wide: members often hold it in a channel of their own.
     if not (interaction.permissions & MODERATING or member.guild_permissions.manage_messages):
         raise RefusedError(f"You need the {right} right, which only moderators have.")
+
+
+def require_own(interaction: "Interaction", *flags: str) -> None:
+    """The bot does to the server only what the moderator could do by hand."""
+    if not interaction.client.settings.protect:
+        raise RefusedError("The bot acts on the server only with protect = true under [discord].")
+    for flag in flags:
+        if not (getattr(interaction.permissions, flag) or interaction.permissions.administrator):
+            raise RefusedError(f"You need Discord's {ACTING[flag]} permission for that.")

@@ -14,7 +14,7 @@ from yarl import URL
 
 from modbot.desk.core import Desk
 from modbot.desk.reports.report import Report
-from modbot.errors import CredentialError, ModbotError, NotFoundError, RejectedError
+from modbot.errors import CredentialError, ModbotError, NotFoundError, RejectedError, ServiceError
 from modbot.platforms.channel import Channel
 from modbot.platforms.discord import failures, rendering
 from modbot.platforms.discord.rendering import Message
@@ -129,9 +129,11 @@ class WebhookChannel(Channel):
             return
 
     def _url(self, method: str, ref: str) -> URL:
-        url = URL(self._settings.webhook)
-        if not url.query.get("thread_id", "0").isdecimal():
-            raise CredentialError(_MALFORMED)
+        try:
+            url = URL(self._settings.webhook)
+            int(url.query.get("thread_id", "0"))
+        except ValueError:
+            raise CredentialError(_MALFORMED) from None
         if ref:
             url = (url / "messages" / ref).with_query(url.query)
         return url.update_query(wait="true") if method == "POST" else url
@@ -142,10 +144,7 @@ class WebhookChannel(Channel):
             raise self._refusal(404, _Reply(code=failures.UNKNOWN_WEBHOOK), ref)
         await asyncio.sleep(self._free_at - time.monotonic())
         payload = {**message._asdict(), "allowed_mentions": {"parse": []}} if message else None
-        try:
-            url = self._url(method, ref)
-        except ValueError:
-            raise CredentialError(_MALFORMED) from None
+        url = self._url(method, ref)
         response = await exchange(
             self._session, "Discord", method, url, self.timeout, json=payload, headers=_HEADERS
         )
@@ -156,7 +155,7 @@ class WebhookChannel(Channel):
             reply = msgspec.json.decode(response.body or b"{}", type=_Reply)
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
             if response.status < 300:
-                raise failures.unreadable() from None
+                raise ServiceError(failures.UNREADABLE) from None
             reply = _Reply()
         if response.status < 300:
             return reply

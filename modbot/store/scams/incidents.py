@@ -15,6 +15,7 @@ READ_UNTIL = "chat read until"
 
 
 class Posted(NamedTuple):
+    author: str
     post: str
     channel: str
     at: float
@@ -22,20 +23,22 @@ class Posted(NamedTuple):
 
 def under_way(
     db: Connection, source: str, members: Collection[str], now: float
-) -> list[tuple[int, str, float]]:
-    """Those of the members who are in one: the subject, its key, and when it began."""
-    return db.execute(
-        "SELECT subjects.id, subjects.key, min(at) - ? FROM subjects"
+) -> dict[str, tuple[int, float]]:
+    """Those of the members who are in one, each with their subject and when it began."""
+    rows = db.execute(
+        "SELECT subjects.key, subjects.id, min(at) - ? FROM subjects"
         f" JOIN evidence ON subject_id = subjects.id WHERE prefix = ? AND subjects.key {LISTED}"
         " AND cleared_by IS NULL AND at > ? GROUP BY subjects.id",
         (LEAD, source, json.dumps(list(members)), now - TAIL),
-    ).fetchall()
+    )
+    return {key: (subject_id, began) for key, subject_id, began in rows}
 
 
-def add(db: Connection, subject_id: int, posts: Iterable[Posted]) -> None:
+def add(db: Connection, source: str, posts: Iterable[Posted]) -> None:
     db.executemany(
-        "INSERT OR IGNORE INTO incident_posts (subject_id, post, channel, at) VALUES (?, ?, ?, ?)",
-        [(subject_id, *post) for post in posts],
+        "INSERT OR IGNORE INTO incident_posts (subject_id, post, channel, at)"
+        " SELECT id, ?3, ?4, ?5 FROM subjects WHERE (prefix, key) = (?1, ?2)",
+        [(source, *post) for post in posts],
     )
 
 

@@ -65,10 +65,14 @@ def assert_safe(message):
 
 @given(reports(), hostile, many)
 def test_every_message_is_inert_and_inside_the_limits(report, text, repeats):
-    entry = Entry(1, 1e9, text, text, "note", 1, text, text, None, None, True, text)
+    entry = Entry(1, 1e9, text, text, "note", 1, text, text, None, None, True, None, text)
     assert_safe(rendering.alert(report))
     assert_safe(rendering.follow_up(report, text))
-    assert_safe(details(Dossier(report, [entry] * repeats, {}, None)))
+    assert_safe(
+        details(
+            Dossier(report, [entry] * repeats, {}, None, quotes=[("Text", text)] * min(repeats, 6))
+        )
+    )
     assert_safe(rendering.notice(text, "\n".join([text[:500]] * repeats)))
     assert_safe(lines(*[text] * repeats))
 

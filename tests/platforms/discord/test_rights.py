@@ -4,7 +4,7 @@ import discord
 import pytest
 
 from modbot.desk.cases.suspects import audit_log
-from modbot.platforms.discord.rights import RefusedError
+from modbot.platforms.discord.rights import RefusedError, require
 from tests.platforms.discord.support import buttons, configure, said
 from tests.servers.discord import SERVER
 
@@ -122,4 +122,5 @@ async def test_another_server_and_direct_messages_get_nothing(guild, scene):
     assert "only in the server" in said(await admin.click(left, label="Confirm"))
     assert await scene.subjects() == ["dota:7"]
     with pytest.raises(RefusedError):
-        guild.env.bot.require(SimpleNamespace(user=guild.env.bot.user, guild_id=None), "check")
+        bot = guild.env.bot
+        require(SimpleNamespace(user=bot.user, guild_id=None, client=bot), "check")

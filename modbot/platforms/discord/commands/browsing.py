@@ -18,21 +18,11 @@ from modbot.platforms.choices import Source
 from modbot.platforms.discord import rendering
 from modbot.platforms.discord.case_buttons import case_buttons
 from modbot.platforms.discord.commands import completion
-from modbot.platforms.discord.commands.naming import named
+from modbot.platforms.discord.commands.naming import Subject
 from modbot.platforms.discord.details import details, entry_line
 from modbot.platforms.discord.markup import DESCRIPTION, fit, inert, label, moment, subject
 from modbot.platforms.discord.rendering import Message
-from modbot.platforms.discord.replies import (
-    Action,
-    Commands,
-    Control,
-    Interaction,
-    answer,
-    begin,
-    begin_update,
-    lines,
-    update,
-)
+from modbot.platforms.discord.replies import Action, Control, Interaction, answer, lines, update
 from modbot.text import plain
 from modbot.units import count
 
@@ -63,24 +53,21 @@ async def list_suspects(
         search: Part of an id, a handle or a member's name
         order: Newest first, unless you choose otherwise
     """
-    desk = await begin(interaction)
     if kind and kind not in CASE_KINDS:
         raise ModbotError(f'"{plain(kind, 40)}" is no kind of case. Pick one of the suggestions.')
     text = plain(search).encode("utf-16-le")[: 2 * _SEARCH].decode("utf-16-le", "ignore")
     query = Query(None if status == "all" else status, source, kind, watched, text, order)
-    await answer(interaction, *await _page(desk, query, 0))
+    await answer(interaction, *await _page(interaction.client.desk, query, 0))
 
 
 @app_commands.command(extras={"right": "check"})
-@app_commands.autocomplete(subject=completion.cases)
-async def case(interaction: Interaction, subject: str) -> None:
+async def case(interaction: Interaction, subject: Subject) -> None:
     """Show what is stored about a subject, with its notes and verdicts.
 
     Args:
         subject: An account, a match or a ring
     """
-    desk = await begin(interaction)
-    dossier = await desk.read(suspects.dossier, await named(desk, subject))
+    dossier = await interaction.client.desk.read(suspects.dossier, subject)
     await answer(interaction, rendering.alert(dossier.report), case_buttons(dossier.report))
     if dossier.history:
         await answer(interaction, details(dossier))
@@ -89,8 +76,7 @@ async def case(interaction: Interaction, subject: str) -> None:
 @app_commands.command(extras={"right": "check"})
 async def log(interaction: Interaction) -> None:
     """Show who last labelled, watched or tuned what."""
-    desk = await begin(interaction)
-    entries = await desk.read(suspects.audit_log, _LOG_ENTRIES)
+    entries = await interaction.client.desk.read(suspects.audit_log, _LOG_ENTRIES)
     text = fit([entry_line(entry, named=True) for entry in entries], DESCRIPTION)
     await answer(interaction, Message("", [{"description": text or "Nothing has been done yet."}]))
 
@@ -140,20 +126,17 @@ def _pack(query: Query, page: int) -> str:
 
 
 async def _turn(interaction: Interaction, packed: str) -> None:
-    desk = await begin_update(interaction)
     page, *values = packed.split(",", 6)
     names = ("status", "source", "kind", "watched", "order", "search")
     fields = {"status": None} | {k: v for k, v in zip(names, values, strict=True) if v}
     query = msgspec.convert(fields, Query, strict=False)
-    await update(interaction, *await _page(desk, query, int(page)))
+    await update(interaction, *await _page(interaction.client.desk, query, int(page)))
 
 
 async def _open(interaction: Interaction, case_id: str) -> None:
-    desk = await begin(interaction)
-    report = await desk.read(case_report, int(case_id))
+    report = await interaction.client.desk.read(case_report, int(case_id))
     await answer(interaction, rendering.alert(report), case_buttons(report))
 
 
-_TURN = Action("page", "check", _turn)
+_TURN = Action("page", "check", _turn, updates=True)
 _OPEN = Action("open", "check", _open)
-COMMANDS: Commands = (list_suspects, case, log)

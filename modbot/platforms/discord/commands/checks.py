@@ -21,15 +21,7 @@ from modbot.platforms.discord.commands import completion
 from modbot.platforms.discord.commands.naming import accounts_of, mentioned
 from modbot.platforms.discord.markup import label
 from modbot.platforms.discord.player_card import PICTURE, card_embed, timeline_picture
-from modbot.platforms.discord.replies import (
-    Action,
-    Commands,
-    Interaction,
-    actor,
-    answer,
-    begin,
-    lines,
-)
+from modbot.platforms.discord.replies import Action, Interaction, actor, answer, lines
 from modbot.platforms.discord.rights import RefusedError
 from modbot.platforms.discord.routing import routes
 from modbot.platforms.discord.settings import DiscordSettings
@@ -69,17 +61,17 @@ async def check(
     """
     if (target is None) == (member is None):
         raise ModbotError("Give either a target (an id, a handle or a link) or a member.")
+    desk = interaction.client.desk
     if member_id := member.id if member else mentioned(target or ""):
-        desk = await begin(interaction, public)
-        own = [Target("discord", str(member_id))] * desk.config.of(DiscordSettings).protect
+        own = [Target("discord", str(member_id))] * interaction.client.settings.protect
         linked = (
             await desk.read(watching.accounts_of_member, member_id)
             if own
             else await accounts_of(desk, member_id)
         )
         await _check_each(interaction, list(dict.fromkeys(own + linked)), public)
-    elif len(found := checking.likely_readings(interaction.client.desk, target or "")) == 1:
-        await _check_one(interaction, found[0], public)
+    elif len(found := checking.likely_readings(desk, target or "")) == 1:
+        await _report(interaction, found[0], public)
     else:
         buttons = [_CHOOSE.button(label(_described(one), 80), f"{public:d}{one}") for one in found]
         await answer(interaction, lines("Which do you mean?"), buttons)
@@ -94,7 +86,6 @@ async def check_links(interaction: Interaction, message: discord.Message) -> Non
     targets = find_targets("\n".join(texts))
     if not targets:
         raise NotFoundError("That message links to no player, match, X account or Reddit user.")
-    await begin(interaction)
     await _check_each(interaction, targets, public=False)
 
 
@@ -103,7 +94,7 @@ async def check_message(interaction: Interaction, message: discord.Message) -> N
     # Discord hands over the text of the message that was picked, even without the intent.
     from modbot.platforms.discord.protection.checks import message_report
 
-    desk = await begin(interaction)
+    desk = interaction.client.desk
     await desk.read(checking.refuse_forgotten, Target("discord", str(message.author.id)))
     report = await desk.read(message_report, await picked(interaction, message))
     await answer(interaction, rendering.alert(report))
@@ -112,11 +103,9 @@ async def check_message(interaction: Interaction, message: discord.Message) -> N
 @app_commands.context_menu(name="This is a scam", extras={"right": "label"})
 async def report_scam(interaction: Interaction, message: discord.Message) -> None:
     from modbot.platforms.discord.protection.checks import open_case
-    from modbot.platforms.discord.protection.trail import Trail
 
-    desk, chat = await begin(interaction), await picked(interaction, message)
-    posts = desk.shared(Trail).of(chat.author or "")
-    report = await desk.write(open_case, actor(interaction), chat, posts)
+    chat = await picked(interaction, message)
+    report = await open_case(interaction.client.desk, actor(interaction), chat)
     await answer(interaction, rendering.alert(report), case_buttons(report))
 
 
@@ -136,13 +125,7 @@ def _described(target: Target) -> str:
 
 
 async def _choose(interaction: Interaction, argument: str) -> None:
-    await _check_one(interaction, parse_target(argument[1:]), public=argument[0] == "1")
-
-
-async def _check_one(interaction: Interaction, target: Target, public: bool) -> None:
-    spend_a_check(interaction)
-    await begin(interaction, public)
-    await _report(interaction, target, public)
+    await _report(interaction, parse_target(argument[1:]), public=argument[0] == "1")
 
 
 async def _check_each(interaction: Interaction, targets: Sequence[Target], public: bool) -> None:
@@ -150,7 +133,6 @@ async def _check_each(interaction: Interaction, targets: Sequence[Target], publi
     desk = interaction.client.desk
     for done, target in enumerate(targets):
         try:
-            spend_a_check(interaction)
             await _report(interaction, target, public)
         except RefusedError as error:
             left = " ".join(map(str, targets[done:]))
@@ -160,6 +142,7 @@ async def _check_each(interaction: Interaction, targets: Sequence[Target], publi
 
 
 async def _report(interaction: Interaction, target: Target, public: bool) -> None:
+    spend_a_check(interaction)
     report = await checking.check(interaction.client.desk, target)
     if public:
         report.verdict_reason, report.notes = "", []
@@ -171,11 +154,9 @@ async def _report(interaction: Interaction, target: Target, public: bool) -> Non
                 await asyncio.to_thread(timeline_picture, card, card.timeline), PICTURE
             )
     posted = await answer(interaction, message, case_buttons(report), public, picture)
-    desk = interaction.client.desk
-    for route in routes(desk.config.of(DiscordSettings))[:1] if public and posted else ():
+    for route in routes(interaction.client.settings)[:1] if public and posted else ():
         ref = f"{interaction.channel_id}/{posted}"
-        await desk.write(delivery.answered_in_public, route.name, ref, report)
+        await interaction.client.desk.write(delivery.answered_in_public, route.name, ref, report)
 
 
-_CHOOSE = Action("check", "check", _choose)
-COMMANDS: Commands = (check, check_links, check_message, report_scam)
+_CHOOSE = Action("check", "check", _choose, updates=True)

@@ -1,32 +1,37 @@
 """The commands, options and choices that a community's jobs use. Only those are registered."""
 
-from collections.abc import Collection
+from types import ModuleType
 from typing import Any
+
+from discord.app_commands import Command, ContextMenu
 
 from modbot.desk.tuning.settings import SETTINGS, setting_of
 from modbot.platforms import registry
 from modbot.platforms.capabilities import Accounts, Chat, Games
 from modbot.platforms.description import Platform
+from modbot.platforms.discord.commands import league
 
 Payload = dict[str, Any]
 
-# By a command's name, or an option's: the capabilities of which one must be in use.
+
+def commands_of(*modules: ModuleType) -> list[Command[Any, ..., None] | ContextMenu]:
+    found = (each for module in modules for each in vars(module).values())
+    return [each for each in found if isinstance(each, Command | ContextMenu)]
+
+
+# By a command's name: the capabilities of which one must be in use.
 _NEEDS: dict[str, tuple[type[Platform], ...]] = {
+    **{command.name: (Games,) for command in commands_of(league)},
     **dict.fromkeys(("watch", "unwatch", "watchlist", "Check links"), (Games, Accounts)),
-    **dict.fromkeys(("protect", "This is a scam"), (Chat,)),
-    "scams": (Chat, Accounts),
-    "precision": (Accounts,),
+    **dict.fromkeys(("protect", "Check for a scam", "This is a scam"), (Chat,)),
+    **dict.fromkeys(("scams", "Block its pictures"), (Chat, Accounts)),
 }
 
 
-def in_use(commands: list[Payload], league: Collection[str], sources: list[str]) -> list[Payload]:
-    """`league` names the commands that need players."""
-    needs = _NEEDS | dict.fromkeys(league, (Games,))
+def in_use(commands: list[Payload], sources: list[str]) -> list[Payload]:
     platforms = [registry.platform(source) for source in sources]
-    unused = {
-        name for name, any_of in needs.items() if not any(isinstance(p, any_of) for p in platforms)
-    }
-    unused |= SETTINGS.keys() - {setting_of(source).name for source in sources}
+    tuned = {setting_of(source).name for source in sources}
+    unused = SETTINGS.keys() - tuned | (set() if "bots_cost" in tuned else {"precision"})
     off = set(registry.sources()) - set(sources)
 
     def narrowed(option: Payload) -> Payload | None:
@@ -34,12 +39,13 @@ def in_use(commands: list[Payload], league: Collection[str], sources: list[str])
         if option["name"] in ("source", "platform") and not option["required"]:
             # With one source there is nothing to choose.
             return option | {"choices": choices} if len(choices) > 1 else None
-        return None if option["name"] in unused - set(league) else option
+        return None if option["name"] in unused else option
 
     return [
         command | {"options": list(filter(None, map(narrowed, command["options"])))}
         if "options" in command
         else command
         for command in commands
-        if command["name"] not in unused
+        if command["name"] not in _NEEDS
+        or any(isinstance(platform, _NEEDS[command["name"]]) for platform in platforms)
     ]

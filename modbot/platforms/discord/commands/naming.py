@@ -1,14 +1,37 @@
 """From what a moderator typed, or the member they picked, to subjects."""
 
 import re
+from typing import Any
+
+from discord.app_commands import Choice, Transform, Transformer
 
 from modbot.desk.core import Desk
 from modbot.desk.moderation import checking, watching
 from modbot.errors import ModbotError, NotFoundError
+from modbot.platforms.discord.commands import completion
+from modbot.platforms.discord.replies import DeskClient, Interaction
 from modbot.store import subjects
 from modbot.targets import Target
 
 _MOST_AT_ONCE = 50
+
+
+class _One(Transformer[DeskClient]):
+    async def transform(self, interaction: Interaction, written: str, /) -> Any:
+        return await named(interaction.client.desk, written)
+
+    async def autocomplete(self, interaction: Interaction, typed: Any, /) -> list[Choice[Any]]:
+        return await completion.cases(interaction, typed)
+
+
+class _Several(_One):
+    async def transform(self, interaction: Interaction, written: str, /) -> Any:
+        return await all_named(interaction.client.desk, written)
+
+
+# The types of a command's options. Both suggest cases while they are typed.
+Subject = Transform[Target, _One]
+Subjects = Transform[list[Target], _Several]
 
 
 async def named(desk: Desk, written: str) -> Target:

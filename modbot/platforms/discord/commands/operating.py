@@ -9,18 +9,14 @@ from modbot.desk.operations import pausing
 from modbot.desk.operations.status import status, status_lines
 from modbot.errors import ModbotError
 from modbot.platforms.choices import Source
-from modbot.platforms.discord.commands import completion
-from modbot.platforms.discord.commands.naming import named
+from modbot.platforms.discord.commands.naming import Subject
 from modbot.platforms.discord.markup import DESCRIPTION, FIELD, fit, inert
 from modbot.platforms.discord.rendering import Embed, Message
 from modbot.platforms.discord.replies import (
     Action,
-    Commands,
     Interaction,
     actor,
     answer,
-    begin,
-    begin_update,
     carry_out,
     lines,
     update,
@@ -31,7 +27,7 @@ from modbot.platforms.naming import parse_target
 @app_commands.command(name="status", extras={"right": "check"})
 async def show_status(interaction: Interaction) -> None:
     """Show the bot's health, its spending, and how often each signal was right."""
-    desk = await begin(interaction)
+    desk = interaction.client.desk
     pairs = status_lines(await desk.read(status))
     shown = [f"**{inert(heading, 60)}:** {inert(text, 500)}" for heading, text in pairs]
     embed: Embed = {"description": fit(shown, DESCRIPTION)}
@@ -53,7 +49,6 @@ async def pause(interaction: Interaction, source: Source | None = None) -> None:
     Args:
         source: Only this source
     """
-    await begin(interaction)
     await carry_out(interaction, pausing.set_paused, True, source)
 
 
@@ -64,32 +59,27 @@ async def resume(interaction: Interaction, source: Source | None = None) -> None
     Args:
         source: Only this source
     """
-    await begin(interaction)
     await carry_out(interaction, pausing.set_paused, False, source)
 
 
 @app_commands.command(extras={"right": "tune"})
-@app_commands.autocomplete(account=completion.cases)
-async def forget(interaction: Interaction, account: str) -> None:
+async def forget(interaction: Interaction, account: Subject) -> None:
     """Delete everything about an account, and never collect it again. Asks first.
 
     Args:
         account: A Steam id, a handle or a link
     """
-    desk = await begin(interaction)
-    target = await named(desk, account)
-    if not target.is_account:
-        raise ModbotError(f"{target} is not an account. Only accounts can be forgotten.")
-    question = f"Forget {target}? {forgetting.CONSEQUENCE}"
-    button = _FORGET.button("Forget", target, style=ButtonStyle.danger)
+    if not account.is_account:
+        raise ModbotError(f"{account} is not an account. Only accounts can be forgotten.")
+    question = f"Forget {account}? {forgetting.CONSEQUENCE}"
+    button = _FORGET.button("Forget", account, style=ButtonStyle.danger)
     await answer(interaction, lines(question), [button])
 
 
 async def _forget(interaction: Interaction, account: str) -> None:
-    desk = await begin_update(interaction)
+    desk = interaction.client.desk
     outcome = await forgetting.forget(desk, actor(interaction), parse_target(account))
     await update(interaction, lines(outcome))
 
 
-_FORGET = Action("forget", "tune", _forget)
-COMMANDS: Commands = (show_status, pause, resume, forget)
+_FORGET = Action("forget", "tune", _forget, updates=True)

@@ -1,26 +1,27 @@
-"""/protect: showing and changing how the server is protected."""
+"""/protect and /scams: showing and changing how the server is protected."""
+
+from typing import Literal
 
 import discord
 from discord import ButtonStyle, app_commands
 
 from modbot.desk.core import Actor, Transaction
-from modbot.desk.moderation import containing, protecting, responses, scam_lists
+from modbot.desk.moderation import containing, protecting, scam_lists
 from modbot.detectors.messages.result import CATEGORIES, Category, Response
 from modbot.errors import ModbotError
+from modbot.platforms.discord.commands.checks import picked
 from modbot.platforms.discord.markup import FIELD, fit, inert
-from modbot.platforms.discord.protection.buttons import require_containing
 from modbot.platforms.discord.rendering import Message
 from modbot.platforms.discord.replies import (
     Action,
-    Commands,
     Interaction,
     actor,
     answer,
-    begin,
-    begin_update,
+    carry_out,
     lines,
     update,
 )
+from modbot.platforms.discord.rights import require_own
 from modbot.platforms.discord.settings import DiscordSettings
 from modbot.text import plain
 
@@ -80,12 +81,12 @@ async def protect(
                 said.append(protecting.change(tx, by, key, value, words, remove))
         return said
 
-    desk = await begin(interaction)
+    desk = interaction.client.desk
     said = await desk.write(change, actor(interaction))
     if ping_role and not (remove or ping_role.mentionable):
         said.append("To be pinged, the role must allow anyone to mention it.")
     if category and response:
-        preview = await desk.read(responses.preview, category, response)
+        preview = await desk.read(protecting.preview, category, response)
         save = _SAVE.button("Save", f"{category} {response}", style=ButtonStyle.primary)
         unsaved = f"Not saved yet: {category} gets {response}."
         await answer(interaction, lines(*said, unsaved, preview), [save])
@@ -93,11 +94,38 @@ async def protect(
         await answer(interaction, await desk.read(_shown, said))
 
 
+@app_commands.command(extras={"right": "tune"})
+async def scams(
+    interaction: Interaction,
+    action: Literal["block", "allow", "unlist", "show"] = "show",
+    entry: str = "",
+) -> None:
+    """Block or allow a domain, an invite or a phrase, or show the lists.
+
+    Args:
+        action: What to do with the entry
+        entry: A domain, an invite link or a phrase. To block a picture, right-click its message
+    """
+    if (action == "show") == bool(entry):
+        raise ModbotError("Give an entry together with block, allow or unlist, or neither.")
+    if action == "show":
+        await answer(interaction, lines(*await interaction.client.desk.read(scam_lists.lines)))
+    elif action == "unlist":
+        await carry_out(interaction, scam_lists.remove, entry)
+    else:
+        await carry_out(interaction, scam_lists.add, entry, action == "allow")
+
+
+@app_commands.context_menu(name="Block its pictures", extras={"right": "tune"})
+async def block_pictures(interaction: Interaction, message: discord.Message) -> None:
+    await carry_out(interaction, scam_lists.block_pictures, await picked(interaction, message))
+
+
 async def _save(interaction: Interaction, argument: str) -> None:
     category, response = argument.split()
     if response == "contain":
-        require_containing(interaction)
-    desk, words = await begin_update(interaction), f"Set the response to {category} to {response}"
+        require_own(interaction, "moderate_members", "manage_messages")
+    desk, words = interaction.client.desk, f"Set the response to {category} to {response}"
     by = actor(interaction)
     said = await desk.write(protecting.change, by, f"scams.{category}", response, words)
     await update(interaction, await desk.read(_shown, [said, "/protect undo takes it back."]))
@@ -129,5 +157,4 @@ def _shown(tx: Transaction, said: list[str]) -> Message:
     return Message(head.content, [{"fields": fields}])
 
 
-_SAVE = Action("protect", "tune", _save)
-COMMANDS: Commands = (protect,)
+_SAVE = Action("protect", "tune", _save, updates=True)

@@ -11,17 +11,7 @@ from modbot.desk.tuning.settings import SETTINGS
 from modbot.platforms.choices import AccountSource, Level
 from modbot.platforms.discord.markup import FIELD, fit, inert, subject
 from modbot.platforms.discord.rendering import Message
-from modbot.platforms.discord.replies import (
-    Action,
-    Commands,
-    Interaction,
-    actor,
-    answer,
-    begin,
-    begin_update,
-    lines,
-    update,
-)
+from modbot.platforms.discord.replies import Action, Interaction, actor, answer, lines, update
 
 
 @app_commands.command(extras={"right": "tune"})
@@ -46,7 +36,7 @@ async def tune(
         platform: Measure and set bots_cost for this one alone
         undo: Take back the last change
     """
-    desk = await begin(interaction)
+    desk = interaction.client.desk
     numbers = {"cutoff": cutoff, "bots_cost": bots_cost, "scam_points": scam_points}
     found = await propose_or_undo(
         desk,
@@ -88,7 +78,7 @@ def _effect(effect: Effect) -> str:
 
 
 async def _save(interaction: Interaction, values: str) -> None:
-    desk = await begin_update(interaction)
+    desk = interaction.client.desk
     *numbers, source = json.loads(values)
     await limits.apply(
         desk, actor(interaction), source, **dict(zip(SETTINGS, numbers, strict=True))
@@ -97,5 +87,4 @@ async def _save(interaction: Interaction, values: str) -> None:
     await update(interaction, lines(f"Saved: {saved}. /tune undo takes it back."))
 
 
-_SAVE = Action("tune", "tune", _save)
-COMMANDS: Commands = (tune,)
+_SAVE = Action("tune", "tune", _save, updates=True)

@@ -7,25 +7,17 @@ from modbot.desk.moderation import watching
 from modbot.desk.reports.report import Accused
 from modbot.errors import ModbotError
 from modbot.platforms.discord.commands import completion
-from modbot.platforms.discord.commands.naming import accounts_of, all_named, named
+from modbot.platforms.discord.commands.naming import Subject, Subjects, accounts_of
 from modbot.platforms.discord.markup import DESCRIPTION, fit
 from modbot.platforms.discord.rendering import Message, account_line
-from modbot.platforms.discord.replies import (
-    Commands,
-    Interaction,
-    answer,
-    begin,
-    carry_out,
-    text_file,
-)
+from modbot.platforms.discord.replies import Interaction, answer, carry_out, text_file
 from modbot.text import plain
 from modbot.units import count
 
 
 @app_commands.command(extras={"right": "label"})
-@app_commands.autocomplete(accounts=completion.cases)
 async def watch(
-    interaction: Interaction, accounts: str, member: discord.User | None = None
+    interaction: Interaction, accounts: Subjects, member: discord.User | None = None
 ) -> None:
     """Follow an account closely: its cases always alert.
 
@@ -33,16 +25,15 @@ async def watch(
         accounts: A Steam id, a handle or a link; or several, separated by spaces
         member: Whose it is. Alerts then name them, without a ping
     """
-    desk = await begin(interaction)
     owner = (member.display_name, member.id) if member else (None, None)
-    requests = [watching.Request(target, *owner) for target in await all_named(desk, accounts)]
+    requests = [watching.Request(target, *owner) for target in accounts]
     await carry_out(interaction, watching.watch, requests)
 
 
 @app_commands.command(extras={"right": "label"})
 @app_commands.autocomplete(account=completion.watched)
 async def unwatch(
-    interaction: Interaction, account: str | None = None, member: discord.User | None = None
+    interaction: Interaction, account: Subject | None = None, member: discord.User | None = None
 ) -> None:
     """Stop watching an account, or all of a member's.
 
@@ -50,20 +41,21 @@ async def unwatch(
         account: A watched account
         member: Every account linked to this member
     """
-    if (account is None) == (member is None):
+    if account and not member:
+        await carry_out(interaction, watching.unwatch, account)
+    elif member and not account:
+        own = await accounts_of(interaction.client.desk, member.id)
+        await carry_out(interaction, lambda tx, by: [watching.unwatch(tx, by, one) for one in own])
+    else:
         raise ModbotError("Give either an account or a member.")
-    desk = await begin(interaction)
-    targets = await accounts_of(desk, member.id) if member else [await named(desk, account or "")]
-    await carry_out(interaction, lambda tx, by: [watching.unwatch(tx, by, one) for one in targets])
 
 
 @app_commands.command(extras={"right": "check"})
 async def watchlist(interaction: Interaction) -> None:
     """List the watched accounts."""
-    desk = await begin(interaction)
     accounts = [
         Accused(str(found.target), None, True, found.member_name, found.member_id)
-        for found in await desk.read(watching.watched)
+        for found in await interaction.client.desk.read(watching.watched)
     ]
     accounts.sort(key=lambda found: ((found.member_name or "").casefold(), found.subject))
     listed = [account_line(account) for account in accounts]
@@ -74,6 +66,3 @@ async def watchlist(interaction: Interaction) -> None:
     await answer(
         interaction, Message(f"{count(len(listed), 'account')} watched.", embeds), file=whole
     )
-
-
-COMMANDS: Commands = (watch, unwatch, watchlist)

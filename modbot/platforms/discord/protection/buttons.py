@@ -15,13 +15,10 @@ from modbot.platforms.discord.replies import (
     Interaction,
     actor,
     answer,
-    begin,
     lines,
     text_file,
 )
-from modbot.platforms.discord.rights import RefusedError
-from modbot.platforms.discord.settings import DiscordSettings
-from modbot.store.scams import actions
+from modbot.platforms.discord.rights import RefusedError, require_own
 from modbot.units import HOUR, MINUTE, count
 
 # After this the moderator is told how far it has come, and the alert shows the rest.
@@ -46,72 +43,39 @@ def action_buttons(report: Report) -> list[Control]:
     return [button for applies, button in offered if applies]
 
 
-def _require_protection(interaction: Interaction) -> None:
-    if not interaction.client.desk.config.of(DiscordSettings).protect:
-        raise RefusedError("The bot acts on the server only with protect = true under [discord].")
-
-
-def require_time_out(interaction: Interaction) -> None:
-    _require_protection(interaction)
-    if not (interaction.permissions.moderate_members or interaction.permissions.administrator):
-        raise RefusedError("You need Discord's Timeout Members permission for that.")
-
-
-def require_containing(interaction: Interaction) -> None:
-    require_time_out(interaction)
-    if not (interaction.permissions.manage_messages or interaction.permissions.administrator):
-        raise RefusedError("You need Discord's Manage Messages permission for that.")
-
-
 async def _delete(interaction: Interaction, case: str) -> None:
-    _require_protection(interaction)
-    await _order(interaction, case, acting.remove_posts, _channel_refusal(interaction))
-
-
-def _channel_refusal(interaction: Interaction) -> Callable[[str], str]:
-    """Manage Messages is given channel by channel, so each cited channel is asked."""
-    member, server, here = interaction.user, interaction.guild, interaction.permissions
+    """Manage Messages is given channel by channel, so each is asked."""
+    require_own(interaction)
+    member, here = interaction.user, interaction.permissions
     assert isinstance(member, discord.Member)
-    assert server
     allowed_here = here.manage_messages or here.administrator
-    places = [*server.channels, *server.threads]
-    allowed = {
-        str(place.id): place.permissions_for(member).manage_messages
-        for place in places
-        if not isinstance(place, discord.Thread) or place.parent
-    }
+    places = [*member.guild.channels, *(thread for thread in member.guild.threads if thread.parent)]
+    allowed = {str(place.id): place.permissions_for(member).manage_messages for place in places}
     elsewhere = member.guild_permissions.manage_messages
     if allowed.get(str(interaction.channel_id)) != allowed_here:
         # The roles that the bot knows are behind what Discord has just said.
         allowed, elsewhere = {}, allowed_here
     if not (elsewhere or any(allowed.values())):
         raise RefusedError("You need Discord's Manage Messages permission for that.")
-    return lambda channel: (
-        ""
-        if allowed.get(channel, elsewhere)
-        else f"the moderator lacks Manage Messages in channel {channel}"
-    )
+    await _order(interaction, case, acting.remove_posts, lambda id_: allowed.get(id_, elsewhere))
 
 
 async def _time_out(interaction: Interaction, case: str) -> None:
-    require_time_out(interaction)
-    member, settings = interaction.user, interaction.client.desk.config.of(DiscordSettings)
+    require_own(interaction, "moderate_members")
+    member, minutes = interaction.user, interaction.client.settings.timeout_minutes
     assert isinstance(member, discord.Member)
     is_owner = member.id == member.guild.owner_id
     rank = None if is_owner else (member.top_role.position, member.top_role.id)
-    await _order(interaction, case, acting.time_out, settings.timeout_minutes * MINUTE, rank)
+    await _order(interaction, case, acting.time_out, minutes * MINUTE, rank)
 
 
 async def _pause(seconds: float, interaction: Interaction, case: str) -> None:
-    _require_protection(interaction)
-    if not (interaction.permissions.manage_guild or interaction.permissions.administrator):
-        raise RefusedError("You need Discord's Manage Server permission for that.")
+    require_own(interaction, "manage_guild")
     await _order(interaction, case, acting.pause_invites, seconds)
 
 
 async def _ids(interaction: Interaction, case: str) -> None:
-    desk = await begin(interaction)
-    report = await desk.read(case_report, int(case))
+    report = await interaction.client.desk.read(case_report, int(case))
     ids = [f"{account.member_id}\n" for account in report.accounts if account.member_id]
     said = lines(f"{count(len(ids), 'id')}, one to a line.")
     await answer(interaction, said, file=text_file("".join(ids), "ids.txt"))
@@ -120,13 +84,13 @@ async def _ids(interaction: Interaction, case: str) -> None:
 async def _order(
     interaction: Interaction, case: str, give: Callable[..., int], *details: object
 ) -> None:
-    desk, by = await begin(interaction), actor(interaction)
+    desk, by = interaction.client.desk, actor(interaction)
     order = await desk.write(lambda tx: give(tx, by, find_case(tx, int(case))[1], *details))
     for _ in range(round(_PATIENCE_SECONDS / _POLL_SECONDS)):
-        if await desk.read(lambda tx: actions.is_finished(tx.db, order)):
+        finished, outcome = await desk.read(acting.outcome, order)
+        if finished:
             break
         await asyncio.sleep(_POLL_SECONDS)
-    finished, outcome = await desk.read(acting.outcome, order)
     rest = [] if finished else ["The alert will show the outcome."]
     await answer(interaction, lines(outcome, *rest))
 

@@ -1,7 +1,5 @@
 """Checking a member or a message on request, and reporting a scam that was missed."""
 
-from collections.abc import Sequence
-
 import discord
 
 from modbot.desk.core import Actor, Desk, Transaction
@@ -15,11 +13,12 @@ from modbot.errors import ModbotError, NotFoundError
 from modbot.platforms.discord.access import server_id
 from modbot.platforms.discord.connection import Rest
 from modbot.platforms.discord.description import PLATFORM, made_at
+from modbot.platforms.discord.protection.guard import trail
 from modbot.platforms.discord.protection.messages import chat_message
 from modbot.platforms.discord.settings import DiscordSettings
 from modbot.store import subjects
 from modbot.store.scams import incidents
-from modbot.store.scams.incidents import LEAD, TAIL, Posted
+from modbot.store.scams.incidents import LEAD, TAIL
 from modbot.targets import Target
 from modbot.units import ago, count
 
@@ -76,12 +75,17 @@ def _covered(message: ChatMessage) -> list[str]:
     return [f"{said}. Its author's pace was not judged.", *not_covered(message)]
 
 
-def open_case(tx: Transaction, by: Actor, message: ChatMessage, posts: Sequence[Posted]) -> Report:
-    """For a scam that was missed. `posts` are its author's latest, which may be of its incident."""
-    case_id, at = report_missed(tx, by, message), moment_of(message)
-    author = subjects.ensure(tx.db, Target("discord", message.author or ""))
-    incidents.add(tx.db, author.id, [post for post in posts if -LEAD <= post.at - at <= TAIL])
-    return case_report(tx, case_id)
+async def open_case(desk: Desk, by: Actor, message: ChatMessage) -> Report:
+    """For a scam that was missed. Its incident is what its author posted around it."""
+    own = (post for post in desk.shared(trail) if post.author == message.author)
+    posts = [post for post in own if -LEAD <= post.at - moment_of(message) <= TAIL]
+
+    def report(tx: Transaction) -> Report:
+        case_id = report_missed(tx, by, message)
+        incidents.add(tx.db, "discord", posts)
+        return case_report(tx, case_id)
+
+    return await desk.write(report)
 
 
 def member_report(tx: Transaction, target: Target) -> Report:

@@ -18,8 +18,7 @@ from modbot.platforms.discord import rendering
 from modbot.platforms.discord.access import own_server
 from modbot.platforms.discord.connection import Rest
 from modbot.platforms.discord.description import made_at
-from modbot.platforms.discord.failures import THREAD_IS_ARCHIVED, UNKNOWN_MESSAGE
-from modbot.platforms.discord.protection.access import NEEDS_TWO_FACTOR
+from modbot.platforms.discord.failures import NO_TWO_FACTOR, THREAD_IS_ARCHIVED, UNKNOWN_MESSAGE
 from modbot.platforms.discord.settings import DiscordSettings
 from modbot.platforms.service import Job
 from modbot.platforms.setbacks import Setbacks
@@ -37,11 +36,12 @@ _BULK, _BULK_AGE = 100, 13.9 * DAY
 # Of the 50 requests a second that Discord allows a bot.
 _DELETIONS_A_SECOND = 25
 _TOLD_AN_HOUR = 30
-_UNKNOWN_CHANNEL = 10003
 _CAUSES = {
+    # The channel is gone, and its messages with it.
+    10003: "",
     10007: "they have left the server",
     THREAD_IS_ARCHIVED: "they are in an archived thread, which has to be opened first",
-    60003: NEEDS_TWO_FACTOR,
+    60003: NO_TWO_FACTOR,
 }
 
 
@@ -103,11 +103,7 @@ class _Enforcer:
             if error.status not in (400, 403, 404):
                 raise
             other = forbidden if error.status == 403 else f"Discord refused (code {error.code})"
-            is_gone = steps[0].kind == "remove" and error.code in (
-                UNKNOWN_MESSAGE,
-                _UNKNOWN_CHANNEL,
-            )
-            failure = "" if is_gone else _CAUSES.get(error.code, other)
+            failure = _CAUSES.get(error.code, other)
         for step in steps:
             step.failure = failure
         self._finished += steps
@@ -216,10 +212,20 @@ def _moment(at: float) -> datetime:
 async def _delete(client: discord.Client, steps: Sequence[Step], moderator: str) -> str:
     channel, ids = int(steps[0].channel), list({int(step.post) for step in steps})
     reason = f"modbot: ordered by {moderator}"
-    if len(ids) > 1:
-        await client.http.delete_messages(channel, [*ids], reason=reason)
-    else:
-        await client.http.delete_message(channel, ids[0], reason=reason)
+    try:
+        if len(ids) > 1:
+            await client.http.delete_messages(channel, [*ids], reason=reason)
+        else:
+            await client.http.delete_message(channel, ids[0], reason=reason)
+    except discord.NotFound as error:
+        if error.code != UNKNOWN_MESSAGE:
+            raise
+    if channel in ids:
+        # It began a forum post, whose title outlasts it. Deleting that would take others' replies.
+        try:
+            await client.http.edit_channel(channel, name="Removed", reason=reason)
+        except discord.Forbidden:
+            return "the bot lacks Manage Threads, so a forum post's title still shows"
     return ""
 
 

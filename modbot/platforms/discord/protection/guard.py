@@ -18,10 +18,9 @@ from modbot.detectors.campaigns.tracker import Wave
 from modbot.detectors.messages.detector import Finding, MessageDetector, moment_of
 from modbot.detectors.messages.record import ChatMessage
 from modbot.errors import CredentialError
-from modbot.platforms.discord.protection.access import INTENT_REFUSED
+from modbot.platforms.discord.failures import NO_INTENT
 from modbot.platforms.discord.protection.media import Media
 from modbot.platforms.discord.protection.pictures import PictureQueue
-from modbot.platforms.discord.protection.trail import Trail
 from modbot.platforms.discord.settings import DiscordSettings
 from modbot.platforms.setbacks import take_page
 from modbot.store import usage
@@ -40,12 +39,18 @@ _GATHER_SECONDS = 0.2
 _WAIT_PER_SECOND_STORING, _LONGEST_GATHER = 20, 1.5
 # While the database cannot be written, this many are held.
 _MOST_HELD = 20_000
+_MOST_IN_TRAIL = 50_000
+
+
+def trail(_: Desk) -> deque[Posted]:
+    """Who has lately posted where, in memory only, in case it turns out to be an incident."""
+    return deque(maxlen=_MOST_IN_TRAIL)
 
 
 class Guard:
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
-        self._trail = desk.shared(Trail)
+        self._trail = desk.shared(trail)
         self._detector: MessageDetector | None = None
         self._guidance: intake.Guidance | None = None
         # Each with the ids of its channel and its author's roles, or None for a moderator's.
@@ -78,13 +83,13 @@ class Guard:
         if abs((now := self._desk.clock()) - moment_of(chat)) > DAY:
             # Nothing so old is handed over, so a clock is wrong. Evidence expires by this one.
             chat.edited_at = datetime.fromtimestamp(now, UTC)
-        self._trail.note(chat.author or "", Posted(chat.id, chat.channel or "", moment_of(chat)))
+        self._trail.append(Posted(chat.author or "", chat.id, chat.channel or "", moment_of(chat)))
         self._unjudged.append((chat, places_and_roles))
         self._arrived.set()
 
     async def step(self) -> float:
         if self.refused:
-            raise CredentialError(INTENT_REFUSED)
+            raise CredentialError(NO_INTENT)
         detector = await self.prepare()
         if self.is_idle:
             self._arrived.clear()
@@ -133,7 +138,9 @@ class Guard:
         batch = [self._found[n] for n in range(min(len(self._found), intake.BATCH))]
 
         async def take(findings: Sequence[Finding], _: bool) -> None:
-            await self._desk.write(self._take, findings, intake.waves_of(detector, findings))
+            authors = self._followed.union(found.message.author or "" for found in findings)
+            posts = [post for post in self._trail if post.author in authors]
+            await self._desk.write(_take, findings, intake.waves_of(detector, findings), posts)
 
         if batch or self._followed:
             began = time.monotonic()
@@ -149,21 +156,6 @@ class Guard:
             await self._desk.write(intake.save_speakers, "discord", speakers)
             await self._desk.write(lambda tx: usage.add(tx.db, utc_day(tx.now), meter, read))
 
-    def _take(
-        self, tx: Transaction, findings: Sequence[Finding], waves: Mapping[Mark, Wave]
-    ) -> None:
-        """Evidence and orders commit together, so that a crash leaves both or neither."""
-        settings, sure = tx.config.of(DiscordSettings), {}
-        for subject_id, found in intake.take_findings(tx, "discord", findings, waves):
-            joined = found.message.author_joined_at
-            if found.result.response == "contain":
-                sure[subject_id] = Sure("contain", joined)
-            elif found.result.sure and settings.auto_timeout:
-                sure.setdefault(subject_id, Sure("auto_timeout", joined))
-        containing.respond(tx, "discord", sure, settings.timeout_minutes * MINUTE)
-        authors = {found.message.author or "" for found in findings}
-        containing.follow(tx, "discord", authors | self._followed, self._trail.of)
-
     def _ask_desk(
         self, tx: Transaction, authors: Collection[str]
     ) -> tuple[intake.Guidance, set[int] | None, set[str]]:
@@ -174,4 +166,19 @@ class Guard:
         now = protecting.config(tx).of(DiscordSettings)
         exempt = {*now.exempt_channels, *now.exempt_roles, *now.label_roles, *now.tune_roles}
         followed = incidents.under_way(tx.db, "discord", authors, tx.now)
-        return guidance, exempt, {key for _, key, _ in followed}
+        return guidance, exempt, set(followed)
+
+
+def _take(
+    tx: Transaction, findings: Sequence[Finding], waves: Mapping[Mark, Wave], posts: list[Posted]
+) -> None:
+    """Evidence and orders commit together, so that a crash leaves both or neither."""
+    settings, sure = tx.config.of(DiscordSettings), {}
+    for subject_id, found in intake.take_findings(tx, "discord", findings, waves):
+        joined = found.message.author_joined_at
+        if found.result.response == "contain":
+            sure[subject_id] = Sure("contain", joined)
+        elif found.result.sure and settings.auto_timeout:
+            sure.setdefault(subject_id, Sure("auto_timeout", joined))
+    containing.respond(tx, "discord", sure, settings.timeout_minutes * MINUTE)
+    containing.follow(tx, "discord", posts)

@@ -8,6 +8,7 @@ import discord
 from modbot.desk.core import Desk, Transaction
 from modbot.desk.operations import gaps
 from modbot.errors import ModbotError
+from modbot.platforms.discord.access import places_of
 from modbot.platforms.discord.connection import plain_failures
 from modbot.platforms.discord.description import made_at
 from modbot.platforms.discord.protection.guard import Guard
@@ -24,14 +25,13 @@ OLDEST, MOST_A_CHANNEL, MOST_IN_ALL = DAY, 1000, 10_000
 # Pins and link previews come as updates too, with the time of the last edit.
 _FRESH = 5 * MINUTE
 _SAVE_SECONDS = 5
-_FIX = "Run `modbot doctor`."
 # The other types are Discord's own notices. A new thread's notice holds its name.
 _WRITTEN = ("default", "reply", "thread_created", "chat_input_command", "context_menu_command")
 
 
 class Reader:
-    def __init__(self, desk: Desk, guard: Guard) -> None:
-        self.guard = guard
+    def __init__(self, desk: Desk) -> None:
+        self.guard = Guard(desk)
         self._desk = desk
         # The server, from when a session begins until what it missed has been read.
         self._behind: discord.Guild | None = None
@@ -104,7 +104,7 @@ class Reader:
             return sender
         if (known := self._members.get(sender.id)) is None:
             known = sender
-            async with plain_failures(_FIX, None):
+            async with plain_failures():
                 with suppress(discord.NotFound):
                     known = await message.guild.fetch_member(sender.id)
             self._members[sender.id] = known
@@ -112,10 +112,7 @@ class Reader:
 
     def _hand_over(self, message: discord.Message, sender: Sender) -> None:
         assert message.guild
-        channel = message.channel
-        parent = getattr(channel, "parent", None) or channel
-        ids = {channel.id, getattr(channel, "parent_id", 0), getattr(parent, "category_id", 0)}
-        exempting = {each for each in ids if each} | set(getattr(sender, "_roles", ()))
+        exempting = places_of(message.channel) | set(getattr(sender, "_roles", ()))
         is_staff = isinstance(sender, discord.Member) and sender.guild_permissions & STAFF
         chat = chat_message(message, message.guild.id, sender)
         self.guard.see(chat, None if is_staff else exempting)
@@ -141,7 +138,7 @@ async def _fetch(
     if own and not (may := channel.permissions_for(own)).read_message_history:
         # It is not meant to read a channel that it cannot see.
         return not may.view_channel
-    async with plain_failures(_FIX, None):
+    async with plain_failures():
         try:
             async for message in channel.history(limit=None):
                 at = message.created_at.timestamp()

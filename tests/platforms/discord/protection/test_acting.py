@@ -104,6 +104,18 @@ async def test_a_refusal_is_given_its_real_cause(bot, server):
     assert "in an archived thread" in await bot.click("Delete messages")
 
 
+async def test_a_forum_posts_title_goes_with_it_and_the_replies_stay(bot, server):
+    await bot.start()
+    post = int(server.open_thread(HACKED, chat.FORUM, PHISHING, "see the title")["id"])
+    kept = server.say((HACKED + 1, post, "what is this"))
+    server.bot_may ^= chat.MANAGE_THREADS
+    assert "title still shows" in await bot.click("Delete messages")
+    assert "needs Manage Threads" in await bot.doctor()
+    server.bot_may ^= chat.MANAGE_THREADS
+    assert await bot.click("Delete messages") == "Removed 1 message."
+    assert server.threads[post]["name"] == "Removed" and list(server.chat.values()) == kept
+
+
 async def test_roles_of_one_position_rank_by_id(bot, server):
     server.positions = dict.fromkeys((chat.REGULAR, chat.MODERATOR, chat.FAN), 2)
     server.roles |= {HACKED: [chat.REGULAR], HACKED + 1: [chat.FAN]}
@@ -129,10 +141,11 @@ async def test_a_restore_carries_out_no_order(bot, server, scene, tmp_path):
         assert await restored.read(acting.next_steps, "discord", 9, ("time out",)) == []
 
 
-async def test_members_are_not_shown_the_moderators_commands(bot, server):
+async def test_members_are_not_shown_the_moderators_commands(bot, server, scene):
     def hidden():
         return {each["name"]: each["default_member_permissions"] for each in server.commands}
 
+    await scene.feeder(7)
     server.roles[DANA].append(chat.REGULAR)
     await bot.start(check_roles=(chat.REGULAR,), label_roles=(chat.JANITOR,))
     assert hidden()["forget"] == hidden()["pause"] == chat.MODERATE_MEMBERS

@@ -115,6 +115,7 @@ async def test_doctor_explains_the_intent_and_invites_with_the_added_permissions
     server.may_read_content, server.bot_may = False, chat.MANAGE_MESSAGES
     found = await findings()
     wanted = server.permissions | chat.MANAGE_MESSAGES | chat.MODERATE_MEMBERS
+    wanted |= chat.MANAGE_THREADS
     assert found["Discord bot"].endswith(f"permissions={wanted}")
     assert "Privileged Gateway Intents" in found["Discord messages"]
     assert "lacks Timeout Members" in found["Discord moderation"]

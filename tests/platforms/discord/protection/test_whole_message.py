@@ -79,6 +79,7 @@ async def test_doctor_names_a_trap_that_cannot_work_and_two_factor_sign_in(bot, 
     assert "ok" in await bot.doctor(trap_channels=(FORUM,))
     assert "is a category" in await bot.doctor(trap_channels=(CATEGORY,))
     assert "is exempt" in await bot.doctor(trap_channels=(FORUM,), exempt_channels=(FORUM,))
+    assert "is exempt" in await bot.doctor(trap_channels=(ROOMS[-1],), exempt_channels=(CATEGORY,))
     server.mfa_level = 1
     assert "two-factor sign-in" in await bot.doctor(trap_channels=())
 
