@@ -13,7 +13,6 @@ from msgspec import Struct
 from modbot.detectors.messages.record import ChatMessage
 from modbot.detectors.pictures.record import is_discord_picture, pictures_among
 from modbot.files.documents import split
-from modbot.files.joining import Item
 from modbot.files.own_formats import in_utc
 from modbot.files.stream import BadRecord, Blocks, FileError
 from modbot.platforms import mending
@@ -88,11 +87,13 @@ class _Message(_Content):
     forwarded_message: _Content | None = None
 
 
+Exported = Iterator[ChatMessage | BadRecord]
+
 _PLACE = msgspec.json.Decoder(_Place)
 _MESSAGE = msgspec.json.Decoder(_Message, strict=False)
 
 
-def exported_messages(path: Path, head: bytes, blocks: Blocks) -> Iterator[Item | BadRecord] | None:
+def exported_messages(path: Path, head: bytes, blocks: Blocks) -> Exported | None:
     """None unless the file, whose first block is `head`, is such an export."""
     if _FOR_PEOPLE.match(head):
         raise FileError(path, "is a page to be read by people; export the chat as JSON")
@@ -114,7 +115,7 @@ def channel_of(path: Path) -> tuple[str, str]:
     return (found[1], found[2]) if found else (path.stem, str(path))
 
 
-def _messages(path: Path, place: _Place, line: int, blocks: Blocks) -> Iterator[Item | BadRecord]:
+def _messages(path: Path, place: _Place, line: int, blocks: Blocks) -> Exported:
     for at, text in split(path, line, blocks):
         if _END.match(text):
             continue
@@ -126,23 +127,21 @@ def _messages(path: Path, place: _Place, line: int, blocks: Blocks) -> Iterator[
         parts = [message, *filter(None, [message.forwarded_message])]
         files = [file for part in parts for file in part.attachments]
         said = "\n".join(text for part in parts for text in part.text() if text)
-        yield [
-            ChatMessage(
-                "discord",
-                message.id,
-                "" if message.type in _NOTICES else said,
-                author=message.author.id,
-                channel=place.channel.id,
-                server=place.guild.id,
-                created_at=in_utc(message.timestamp),
-                edited_at=in_utc(message.timestamp_edited),
-                attachments=len(files),
-                attachment_sizes=[file.file_size_bytes or 0 for file in files],
-                file_names=[file.file_name for file in files if file.file_name],
-                pictures=pictures_among(source for part in parts for source in part.shown()),
-                forwarded=len(parts) > 1,
-                author_name=message.author.nickname or message.author.name,
-                channel_name=place.channel.name,
-                by_app=message.author.is_bot,
-            )
-        ]
+        yield ChatMessage(
+            "discord",
+            message.id,
+            "" if message.type in _NOTICES else said,
+            author=message.author.id,
+            channel=place.channel.id,
+            server=place.guild.id,
+            created_at=in_utc(message.timestamp),
+            edited_at=in_utc(message.timestamp_edited),
+            attachments=len(files),
+            attachment_sizes=[file.file_size_bytes or 0 for file in files],
+            file_names=[file.file_name for file in files if file.file_name],
+            pictures=pictures_among(source for part in parts for source in part.shown()),
+            forwarded=len(parts) > 1,
+            author_name=message.author.nickname or message.author.name,
+            channel_name=place.channel.name,
+            by_app=message.author.is_bot,
+        )

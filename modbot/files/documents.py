@@ -36,16 +36,10 @@ def documents(path: Path, blocks: Blocks) -> Iterator[Document]:
 
 def is_json(path: Path, head: bytes) -> bool:
     """By its start or, so that a damaged start spoils only itself, by its name."""
-    is_sheet = {".csv", ".tsv"} & {suffix.lower() for suffix in path.suffixes}
-    return (
-        is_text(head)
-        and not is_sheet
-        and (head[:9999].lstrip()[:1] in b"{[" or has_json_suffix(path))
-    )
-
-
-def has_json_suffix(path: Path) -> bool:
-    return any(suffix.lower() in (".json", ".jsonl", ".ndjson") for suffix in path.suffixes)
+    suffixes = {suffix.lower() for suffix in path.suffixes}
+    if not is_text(head) or suffixes & {".csv", ".tsv"}:
+        return False
+    return head[:9999].lstrip()[:1] in b"{[" or bool(suffixes & {".json", ".jsonl", ".ndjson"})
 
 
 def is_json_lines(head: bytes) -> bool:

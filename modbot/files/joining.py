@@ -3,41 +3,24 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from typing import Any
+from functools import reduce
 
-from msgspec import Struct, msgpack
+from msgspec import Struct, json
 
 from modbot.detectors.accounts.record import Account
 from modbot.detectors.matches.record import Match
 from modbot.detectors.messages.record import ChatMessage
 from modbot.errors import ModbotError
 
-# How much waits in memory, in posts or players, before it is moved to a temporary file.
-HELD_WEIGHT = 40_000
 # The newest posts that are kept of each author. The models read far fewer.
 MOST_POSTS = 1_000
 
+# Part of a record, to be joined with its other parts.
 Part = Account | Match
+# What a file gives. A list holds whole records, and None stands for a deleted author's post.
+Item = list[Match] | list[Account] | ChatMessage | Part | None
 
-
-class Excerpt(Struct, gc=False):
-    """Part of a record, to be joined with its other parts."""
-
-    part: Part
-
-
-# Whole records of one kind, or part of one.
-Item = list[Match] | list[Account] | list[ChatMessage] | Excerpt
-
-
-class Authorless(list[Any]):
-    """No record, in place of a post whose author is deleted."""
-
-
-def as_item(record: Part | ChatMessage | None) -> Item:
-    if isinstance(record, ChatMessage):
-        return [record]
-    return Excerpt(record) if record else Authorless()
+_ACCOUNT, _MATCH = json.Decoder(Account), json.Decoder(Match)
 
 
 @contextmanager
@@ -56,62 +39,29 @@ class Joiner:
     """Takes parts in any order. Each record keeps the `origin` of its first part."""
 
     def __init__(self, scratch: sqlite3.Connection) -> None:
-        self._held: dict[str, tuple[int, Part]] = {}
-        self._weight, self._has_spilled, self._db = 0, False, scratch
-        scratch.execute("CREATE TABLE parts (key TEXT, origin INTEGER, part BLOB)")
-
-    def __bool__(self) -> bool:
-        return bool(self._held) or self._has_spilled
+        self._db, self._is_empty = scratch, True
+        scratch.execute("CREATE TABLE parts (key, origin INTEGER, part BLOB)")
 
     def add(self, origin: int, part: Part) -> None:
-        key = (
-            f"{part.platform}:{part.id.lower()}"
-            if isinstance(part, Account)
-            else str(part.match_id)
-        )
-        record = self._held.setdefault(key, (origin, part))[1]
-        if record is not part:
-            _merge(record, part)
-        self._weight += weight(part)
-        if self._weight > HELD_WEIGHT:
-            self._spill()
+        key = part.match_id if isinstance(part, Match) else f"{part.platform}:{part.id.lower()}"
+        self._db.execute("INSERT INTO parts VALUES (?, ?, ?)", (key, origin, json.encode(part)))
+        self._is_empty = False
 
     def drain(self) -> Iterator[tuple[int, list[Part]]]:
         """The joined records, in order of first appearance."""
-        for origin, record in self._read_back() if self._has_spilled else self._held.values():
-            yield origin, [_tidied(record)]
-        self._held, self._weight, self._has_spilled = {}, 0, False
-
-    def _spill(self) -> None:
-        rows = ((key, origin, msgpack.encode(part)) for key, (origin, part) in self._held.items())
-        self._db.executemany("INSERT INTO parts VALUES (?, ?, ?)", rows)
-        self._held, self._weight, self._has_spilled = {}, 0, True
-
-    def _read_back(self) -> Iterator[tuple[int, Part]]:
-        accounts, matches = msgpack.Decoder(Account), msgpack.Decoder(Match)
-        self._spill()
+        if self._is_empty:
+            return
         self._db.execute("CREATE INDEX IF NOT EXISTS by_key ON parts (key, origin)")
         keys = "SELECT key, min(origin) FROM parts GROUP BY key ORDER BY min(rowid)"
         for key, origin in self._db.execute(keys):
-            decoder = accounts if ":" in key else matches
+            decoder = _MATCH if isinstance(key, int) else _ACCOUNT
             rows = self._db.execute("SELECT part FROM parts WHERE key = ?", (key,))
-            record = decoder.decode(next(rows)[0])
-            for (part,) in rows:
-                _merge(record, decoder.decode(part))
-            yield origin, record
+            yield origin, [_tidied(reduce(_merged, (decoder.decode(part) for (part,) in rows)))]
         self._db.execute("DELETE FROM parts")
+        self._is_empty = True
 
 
-def weight(record: Part) -> int:
-    """Roughly the memory that it takes, in posts. A thousand characters count as one more."""
-    if isinstance(record, Match):
-        return len(record.players) // 2 + 1
-    text = sum([len(post.text) for post in record.posts if post.text]) if record.posts else 0
-    text += len(record.profile.description or "") if record.profile else 0
-    return 1 + len(record.posts) + text // 1000
-
-
-def _merge(record: Part, part: Part) -> None:
+def _merged(record: Part, part: Part) -> Part:
     if isinstance(record, Match) and isinstance(part, Match):
         record.players += part.players
     elif isinstance(record, Account) and isinstance(part, Account):
@@ -121,7 +71,7 @@ def _merge(record: Part, part: Part) -> None:
         # Older facts never replace newer ones, and a profile knows more than a post's byline.
         seen, seen_later = record.observed_at, part.observed_at
         is_better = seen_later > seen if seen and seen_later else not part.posts
-        if is_better and part.profile and part.profile != record.profile:
+        if is_better and part.profile:
             record.profile, part.profile = part.profile, record.profile
         if is_better and seen_later:
             record.observed_at = seen_later
@@ -129,6 +79,7 @@ def _merge(record: Part, part: Part) -> None:
             _fill(record.profile, part.profile)
         record.extra = record.extra or part.extra
     _fill(record, part)
+    return record
 
 
 def _fill(record: Struct, part: Struct) -> None:

@@ -1,5 +1,6 @@
 """The words in a picture, by RapidOCR's two models: one finds lines of print, one reads them."""
 
+import logging
 import os
 from functools import cache
 from importlib.resources import files
@@ -42,6 +43,7 @@ def models() -> tuple[Any, Any]:
         settings |= {"engine_type": EngineType.ONNXRUNTIME, "session": session}
         return DictConfig(settings, flags={"allow_objects": True})
 
+    logging.getLogger("RapidOCR").setLevel(logging.ERROR)
     cv2.setNumThreads(1)
     shape = [3, _LINE_HEIGHT, _LINE_HEIGHT]
     reading = config("rec", lang_type="ch", rec_batch_num=1, rec_img_shape=shape, font_path=None)

@@ -16,14 +16,8 @@ from modbot.files import cells
 from modbot.files.documents import Text
 from modbot.platforms.dota import steam_replies as steam
 
-
-class _Details(msgspec.Struct):
-    result: Match
-
-
 _ACCOUNT_PLATFORMS = ("x", "reddit")
 _MILLISECONDS_FROM = 10**11
-_DETAILS = msgspec.json.Decoder(_Details, strict=False)
 _ACCOUNT = msgspec.json.Decoder(Account, strict=False)
 _MESSAGE = msgspec.json.Decoder(ChatMessage, strict=False)
 _MESSAGE_TIMES = ("created_at", "edited_at", "author_created_at", "author_joined_at")
@@ -45,10 +39,6 @@ def quick_match(text: Text) -> list[Match]:
     return _in_seconds([match])
 
 
-def quick_details(text: Text) -> list[Match]:
-    return _in_seconds([_DETAILS.decode(text).result])
-
-
 def quick_account(text: Text) -> list[Account]:
     account = _ACCOUNT.decode(text)
     if account.platform not in _ACCOUNT_PLATFORMS or not (account.profile or account.posts):
@@ -56,10 +46,10 @@ def quick_account(text: Text) -> list[Account]:
     return [_account_in_utc(account)]
 
 
-def quick_message(text: Text) -> list[ChatMessage]:
+def quick_message(text: Text) -> ChatMessage:
     if (message := _MESSAGE.decode(text)).platform != "discord":
         raise msgspec.ValidationError
-    return [_message_in_utc(message)]
+    return _message_in_utc(message)
 
 
 def match(value: dict[str, Any]) -> list[Match]:
@@ -79,14 +69,14 @@ def account(value: dict[str, Any]) -> list[Account]:
     return [_account_in_utc(msgspec.convert(value, Account, strict=False))]
 
 
-def message(value: dict[str, Any]) -> list[ChatMessage]:
+def message(value: dict[str, Any]) -> ChatMessage:
     _as_meant(value, ["id", "author", "channel", "server"], _TYPED_FIELDS | {"label": str.lower})
     value = {name: given for name, given in value.items() if given is not None}
     if isinstance(shown := value.get("pictures"), list):
         value["pictures"] = [{"source": each} if isinstance(each, str) else each for each in shown]
     if isinstance(value.get("attachments"), list):
         value["attachments"] = len(value["attachments"])
-    return [_message_in_utc(msgspec.convert({"text": ""} | value, ChatMessage, strict=False))]
+    return _message_in_utc(msgspec.convert({"text": ""} | value, ChatMessage, strict=False))
 
 
 def _as_meant(

@@ -12,9 +12,9 @@ from modbot.detectors.messages.record import ChatMessage
 from modbot.detectors.pictures.record import Picture
 from modbot.errors import ModbotError
 from modbot.files.chat_export import exported_messages
-from modbot.files.documents import has_json_suffix, is_json
+from modbot.files.documents import is_json
 from modbot.files.flat import sought
-from modbot.files.joining import Authorless, Excerpt, Item, Joiner, scratch_database, weight
+from modbot.files.joining import Item, Joiner, scratch_database
 from modbot.files.lacking import Lacking, field_names
 from modbot.files.shapes import Decoder
 from modbot.files.sheets import Sheet
@@ -27,7 +27,6 @@ MAX_BAD_IN_A_ROW = 1_000
 
 _NOTHING = "holds no records"
 _PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|....ftypavi", re.DOTALL)
-_OTHER_HALF = {"matches": "players", "players": "matches"}
 
 # Matches, accounts or chat messages, all of one kind.
 Batch = list[Any]
@@ -58,7 +57,7 @@ def read_records(
             continue
         lacking.see(origin, records)
         batch += records
-        posts += weight(records[0]) if isinstance(records[0], Account) else 0
+        posts += _weight(records[0]) if isinstance(records[0], Account) else 0
     if batch:
         yield batch
     if note:
@@ -90,36 +89,46 @@ def _only(kind: type[T], plural: str, paths: Sequence[Path]) -> Iterator[T]:
         yield from batch
 
 
+def _weight(account: Account) -> int:
+    """Roughly the memory that it takes, in posts. A thousand characters count as one more."""
+    text = sum([len(post.text) for post in account.posts if post.text])
+    text += len(account.profile.description or "") if account.profile else 0
+    return 1 + len(account.posts) + text // 1000
+
+
 def _joined(paths: Sequence[Path], progress: Progress | None) -> Iterator[tuple[int, Any]]:
     """Lists of records, and bad records, each with the number of the file that it began in."""
-    decoder, kinds = Decoder(), _kinds_of_sheet(paths) if len(paths) > 1 else set()
     with scratch_database() as scratch:
         joiner = Joiner(scratch)
         for origin, path in enumerate(paths):
-            for item in _guarded(path, _items(path, progress, decoder, kinds)):
-                if isinstance(item, Excerpt):
-                    joiner.add(origin, item.part)
+            for item in _guarded(path, _items(path, progress, is_alone=len(paths) == 1)):
+                if isinstance(item, Account | Match):
+                    joiner.add(origin, item)
                     continue
-                if joiner and not isinstance(item, BadRecord):
+                if not isinstance(item, BadRecord):
                     yield from joiner.drain()
-                yield origin, item
+                yield origin, [_placed(item, path)] if isinstance(item, ChatMessage) else item
         yield from joiner.drain()
 
 
-def _items(
-    path: Path, progress: Progress | None, decoder: Decoder, kinds: set[str]
-) -> Iterator[Item | BadRecord]:
+def _items(path: Path, progress: Progress | None, is_alone: bool) -> Iterator[Item | BadRecord]:
     if _is_picture(path):
-        yield [ChatMessage("discord", str(path), "", attachments=1, pictures=[Picture(str(path))])]
+        yield ChatMessage("discord", str(path), "", attachments=1, pictures=[Picture(path.name)])
         return
-    for item in _records(path, progress, decoder, kinds):
-        if isinstance(item, list) and item and isinstance(item[0], ChatMessage):
-            for picture in item[0].pictures:
-                # A saved picture's path starts from its export. Two slashes start a host's name.
-                saved = picture.source.replace("\\", "/")
-                saved = f"file:{saved}" if saved.startswith("//") else saved
-                picture.source = saved if "://" in saved else str(path.parent / saved)
-        yield item
+    head, blocks = peek(read_blocks(path, progress))
+    if (exported := exported_messages(path, head, blocks)) or is_json(path, head):
+        yield from exported or Decoder().items(path, blocks)
+    else:
+        yield from Sheet(path, blocks).items(is_alone)
+
+
+def _placed(message: ChatMessage, path: Path) -> ChatMessage:
+    """A saved picture's path starts from its export. Two slashes start a host's name."""
+    for picture in message.pictures:
+        saved = picture.source.replace("\\", "/")
+        saved = f"file:{saved}" if saved.startswith("//") else saved
+        picture.source = saved if "://" in saved else str(path.parent / saved)
+    return message
 
 
 def _is_picture(path: Path) -> bool:
@@ -130,34 +139,6 @@ def _is_picture(path: Path) -> bool:
     return False
 
 
-def _records(
-    path: Path, progress: Progress | None, decoder: Decoder, kinds: set[str]
-) -> Iterator[Item | BadRecord]:
-    head, blocks = peek(read_blocks(path, progress))
-    if (exported := exported_messages(path, head, blocks)) or is_json(path, head):
-        yield from exported or decoder.items(path, blocks)
-        return
-    sheet = Sheet(path, blocks)
-    if (other := _OTHER_HALF.get(sheet.kind)) and kinds.isdisjoint((other, "unseen")):
-        cause = f"holds only {sheet.kind}; give the CSV of {other} with it"
-        raise FileError(path, f"{cause}. {sought(sheet.names, ['matches'])}")
-    yield from sheet.items(join_profiles=bool(kinds & {"posts", "labels"}))
-
-
-def _kinds_of_sheet(paths: Sequence[Path]) -> set[str]:
-    """What the sheets hold, since some come in pairs. A pipe can be read only once."""
-    kinds = set()
-    for path in paths:
-        if not path.is_file():
-            kinds.add("unseen")
-        elif not (has_json_suffix(path) or _is_picture(path)):
-            with suppress(FileError):
-                head, blocks = peek(read_blocks(path))
-                if not is_json(path, head):
-                    kinds.add(Sheet(path, blocks).kind)
-    return kinds
-
-
 def _guarded(path: Path, items: Iterable[Item | BadRecord]) -> Iterator[Item | BadRecord]:
     """A file that cannot be read, is hopeless or holds nothing gives a bad record to say so."""
     run, authorless, is_empty = 0, 0, True
@@ -166,8 +147,7 @@ def _guarded(path: Path, items: Iterable[Item | BadRecord]) -> Iterator[Item | B
             if item:
                 is_empty = False
                 yield item
-            elif isinstance(item, Authorless):
-                authorless += 1
+            authorless += item is None
             run = run + 1 if isinstance(item, BadRecord) else 0
             if run == MAX_BAD_IN_A_ROW:
                 raise FileError(path, f"gave up after {MAX_BAD_IN_A_ROW:,} bad records in a row")

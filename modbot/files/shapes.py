@@ -13,7 +13,7 @@ from modbot.files.documents import MAX_OBJECTS, Text, documents, split
 from modbot.files.fields import WANTED
 from modbot.files.flat import flattened, recognise, sought
 from modbot.files.identity import Ids
-from modbot.files.joining import Excerpt, Item, as_item
+from modbot.files.joining import Item
 from modbot.files.stream import BadRecord, Blocks
 from modbot.platforms import mending
 from modbot.platforms.reddit import replies as reddit
@@ -108,9 +108,6 @@ class Decoder:
         return found or [[] if is_empty_page else widest]
 
     def _record(self, value: dict[str, Any], depth: int) -> Found | None:
-        if isinstance(result := value.get("result"), dict) and "match_id" in result:
-            self._quick = own_formats.quick_details
-            return [own_formats.match(result)]
         if "match_id" in value and ("players" in value or "kills" not in value):
             self._quick = own_formats.quick_page if depth else own_formats.quick_match
             return [own_formats.match(value)]
@@ -124,12 +121,12 @@ class Decoder:
         if {"guild", "channel", "messages"} <= value.keys():
             return ["a chat export that has been edited or reordered; export it again"]
         if "kind" in value and "data" in value:
-            return [*map(Excerpt, reddit.saved_accounts(value))] or [[]]
+            return [*reddit.saved_accounts(value)] or [[]]
         if reply := x_saved.as_reply(value):
-            return [*map(Excerpt, x_saved.saved_accounts(reply))] or [[]]
+            return [*x_saved.saved_accounts(reply)] or [[]]
         row = flattened(value)
         if columns := recognise(tuple(row)):
-            return [as_item(self._builder.record(columns, [*row.values()], self._line))]
+            return [self._builder.record(columns, [*row.values()], self._line)]
         if failure := value.get("statusDetail") or value.get("error"):
             return [f"a saved failure: {str(failure)[:100]}"]
         return None

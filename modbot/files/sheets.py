@@ -11,7 +11,7 @@ from modbot.files.building import Builder
 from modbot.files.chat_export import channel_of
 from modbot.files.flat import recognise, sought
 from modbot.files.identity import Ids
-from modbot.files.joining import Item, as_item
+from modbot.files.joining import Item
 from modbot.files.stream import BadRecord, Blocks, FileError, read_blocks
 from modbot.files.table import MAX_COLUMNS, Table
 
@@ -25,26 +25,15 @@ class Sheet:
             table.header = ["id", "label"]
         if not (columns := recognise(tuple(table.header[:MAX_COLUMNS]))):
             raise FileError(path, f"no row is a known header. {sought(table.names)}")
-        self.columns = columns
+        self.columns, self.names = columns, table.header
 
-    @property
-    def names(self) -> list[str]:
-        return self._table.header
-
-    @property
-    def kind(self) -> str:
-        """As the layout's, except that the halves of a pair are "matches" and "players"."""
-        if self.columns.kind != "matches":
-            return self.columns.kind
-        if self.columns.found.isdisjoint(("gold_per_min", "kills")):
-            return "matches"
-        return "whole matches" if "radiant_win" in self.columns.found else "players"
-
-    def items(self, join_profiles: bool) -> Iterator[Item | BadRecord]:
-        """Each row of profiles is a whole account, unless another file has more about it."""
+    def items(self, is_alone: bool) -> Iterator[Item | BadRecord]:
+        """Each row of profiles is a whole account, unless other files may have more about it."""
+        if is_alone and self.columns.kind == "matches":
+            self._require_both_halves()
         moment = partial(cells.moment, day_first=cache(self._date_order))
         builder = Builder(Ids(in_a_sheet=True), moment, self.path.name)
-        is_whole = self.columns.kind == "profiles" and not join_profiles
+        is_whole = self.columns.kind == "profiles" and is_alone
         is_export = "reactions" in self.columns.found and "channel" not in self.columns.found
         channel = channel_of(self.path)
         for row in self._table.rows():
@@ -58,7 +47,14 @@ class Sheet:
             else:
                 if is_export and isinstance(record, ChatMessage):
                     record.channel_name, record.channel = channel
-                yield [record] if is_whole and isinstance(record, Account) else as_item(record)
+                yield [record] if is_whole and isinstance(record, Account) else record
+
+    def _require_both_halves(self) -> None:
+        """Kaggle has one sheet of matches and another of their players."""
+        for half, fields in (("players", {"gold_per_min", "kills"}), ("matches", {"radiant_win"})):
+            if fields.isdisjoint(self.columns.found):
+                cause = f"is half of a pair; give the CSV of {half} with it"
+                raise FileError(self.path, f"{cause}. {sought(self.names, ['matches'])}")
 
     def _date_order(self) -> bool | None:
         """Whether days come first, if the file's other dates agree on it."""

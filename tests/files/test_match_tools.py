@@ -3,7 +3,6 @@ import random
 import msgspec
 import pytest
 
-from modbot.files import joining
 from tests.files.samples import match
 
 MATCHES = [match(n) for n in range(3)]
@@ -72,9 +71,7 @@ def test_explorer_rows(write, scan):
         assert scan(write(name, content)) == MATCHES
 
 
-@pytest.mark.parametrize("held", [5, 1000])
-def test_rows_in_any_order_and_repeated(write, scan, monkeypatch, held):
-    monkeypatch.setattr(joining, "HELD_WEIGHT", held)
+def test_rows_in_any_order_and_repeated(write, scan):
     found = scan(write("rows.csv", random.Random(1).sample(explorer_rows() * 2, 60)))
     for one in found:
         one.players.sort(key=lambda player: player.slot)

@@ -104,20 +104,21 @@ def test_lists_of_users(write, scan):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_joining_on_disk_gives_what_joining_in_memory_does(write, scan, monkeypatch, seed):
+def test_each_author_comes_once_in_order_with_their_newest_posts(write, scan, monkeypatch, seed):
     chance = random.Random(seed)
     rows = [comment(n, f"u{int(chance.paretovariate(0.7))}") for n in range(600)]
-    path = write("RC.ndjson", chance.choices(rows, k=900))
+    path = write("RC.ndjson", rows := chance.choices(rows, k=900))
     monkeypatch.setattr(joining, "MOST_POSTS", 20)
-    in_memory = scan(path)
-    monkeypatch.setattr(joining, "HELD_WEIGHT", 25)
-    assert scan(path) == in_memory
-    assert len({a.id for a in in_memory}) == len(in_memory)
-    assert max(len(a.posts) for a in in_memory) == 20
+    found = scan(path)
+    assert [a.id for a in found] == [*dict.fromkeys(row["author"] for row in rows)]
+    for account in found:
+        times = {row["created_utc"] for row in rows if row["author"] == account.id}
+        newest = sorted(map(float, times), reverse=True)[:20]
+        assert [post.created_at.timestamp() for post in account.posts] == newest
+    assert max(len(a.posts) for a in found) == 20
 
 
 def test_memory_does_not_grow_with_the_dump(tmp_path, monkeypatch):
-    monkeypatch.setattr(joining, "HELD_WEIGHT", 500)
     monkeypatch.setattr("modbot.files.reader.BATCH_POSTS", 500)
     monkeypatch.setattr("modbot.files.stream.BLOCK_BYTES", 1 << 14)
     monkeypatch.setattr("modbot.files.documents._HEAD_BYTES", 1 << 14)

@@ -5,9 +5,8 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from modbot.detectors.matches.measures import NAMES
-from modbot.detectors.matches.result import DEFAULT_CUTOFF, BaselineStatus
-from modbot.detectors.matches.signals import NARROWEST_SPREADS, POINTS_PER_SPREAD
+from modbot.detectors.matches.measures import BARS, NARROWEST_SPREADS
+from modbot.detectors.matches.result import DEFAULT_CUTOFF, POINTS_PER_SPREAD, BaselineStatus
 from modbot.detectors.matches.table import Floats, Mask
 from modbot.errors import ModbotError
 
@@ -50,7 +49,10 @@ class Baseline(Struct, frozen=True):
     def __post_init__(self) -> None:
         if self.format != FORMAT:
             raise ValueError(f"it has format {self.format}, from a later release")
-        if not len(self.mean) == len(self.spread) == len(NAMES) or min(self.spread) <= 0:
+        if (
+            not len(self.mean) == len(self.spread) == len(BARS)
+            or min(self.spread) <= 0
+        ):
             raise ValueError("its measures are incomplete")
 
     @property

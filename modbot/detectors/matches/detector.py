@@ -35,7 +35,7 @@ class MatchDetector:
 
         Matches that score under `explain_under` are explained even where they are not flagged.
         """
-        scored = score(tabulate(matches), self._baseline)
+        scored = self._score(matches)
         return self._results(matches, scored, cutoff, method, explain_under)
 
     def judge_and_learn(
@@ -46,7 +46,7 @@ class MatchDetector:
         explain_under: float | None = None,
     ) -> tuple[list[MatchResult], dict[str, bytes]]:
         """As `judge`, for the unfiltered feed only. Also returns the baselines that changed."""
-        scored = score(tabulate(matches), self._baseline)
+        scored = self._score(matches)
         changed = {}
         for mode, baseline in scored.baselines.items():
             rows = np.flatnonzero(scored.rows_of[mode] & scored.clean)
@@ -60,6 +60,10 @@ class MatchDetector:
 
     def baselines(self) -> list[BaselineStatus]:
         return [baseline.status(mode) for mode, baseline in self._baselines.items()]
+
+    def _score(self, matches: Sequence[Match]) -> Scored:
+        table = tabulate(matches)
+        return score(table, {mode: self._baseline(mode) for mode in dict.fromkeys(table.modes)})
 
     def _baseline(self, mode: str) -> Baseline:
         return self._baselines.get(mode) or self.model.baseline_for(mode)

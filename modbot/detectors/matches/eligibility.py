@@ -46,8 +46,8 @@ def why_kind_is_skipped(game_mode: int | None, lobby_type: int | None) -> str | 
 
 def why_skipped(match: Match) -> str | None:
     """What rules a match out before its scoreboard is read."""
-    if match.lobby_type in SKIPPED_LOBBIES or match.game_mode in SKIPPED_MODES:
-        return why_kind_is_skipped(match.game_mode, match.lobby_type)
+    if why := why_kind_is_skipped(match.game_mode, match.lobby_type):
+        return why
     if len(match.players) != 10:
         return f"The roster has {len(match.players)} players, not 10."
     if match.human_players is not None and match.human_players < 10:

@@ -6,9 +6,8 @@ from modbot.detectors.heroes import HEROES
 from modbot.detectors.matches import measures as m
 from modbot.detectors.matches.oddities import SENTENCES
 from modbot.detectors.matches.record import Match
-from modbot.detectors.matches.result import DEFAULT_CUTOFF, Kind, MatchResult
-from modbot.detectors.matches.scoring import Scored
-from modbot.detectors.matches.signals import KINDS, POINTS_PER_SPREAD
+from modbot.detectors.matches.result import DEFAULT_CUTOFF, POINTS_PER_SPREAD, Kind, MatchResult
+from modbot.detectors.matches.scoring import KINDS, Scored
 from modbot.detectors.matches.table import (
     ASSISTS,
     DEATHS,
@@ -45,16 +44,12 @@ def explain(result: MatchResult, match: Match, scored: Scored, row: int, off: bo
         story.oddities(kind)
         if result.score == result.log10_density:
             story.reasons.append(f"Its classic density is 1e{result.score:.0f}; 1e-70 is usual.")
+    excuse = f" while modbot is learning what is usual in {result.mode} matches" if off else ""
     if result.culprits and scored.table.private[row] and story.unplayed(kind):
+        excuse = ": this private lobby was opened and left, which earns nothing"
+    if excuse:
         result.culprits, result.blatant = (), False
-        story.reasons.append(
-            "Nobody is blamed: this private lobby was opened and left, which earns nothing."
-        )
-    elif off:
-        result.culprits, result.blatant = (), False
-        story.reasons.append(
-            f"Nobody is blamed while modbot is learning what is usual in {result.mode} matches."
-        )
+        story.reasons.append(f"Nobody is blamed{excuse}.")
     result.reasons, result.marks = tuple(story.reasons), tuple(story.marks)
 
 

@@ -26,39 +26,30 @@ from modbot.detectors.matches.table import (
 )
 
 # The first six describe the game. The rest grow with one kind of abuse.
-NAMES = (
-    "length",
-    "winners_gold",
-    "losers_gold",
-    "winners_xp",
-    "losers_xp",
-    "fighting",
-    "feeding",
-    "funnelling",
-    "helplessness",
-    "passivity",
-    "idleness",
-    "calm",
-    "fallow",
-    "endurance",
-)
-(
-    LENGTH,
-    WINNERS_GOLD,
-    LOSERS_GOLD,
-    WINNERS_XP,
-    LOSERS_XP,
-    FIGHTING,
-    FEEDING,
-    FUNNELLING,
-    HELPLESSNESS,
-    PASSIVITY,
-    IDLENESS,
-    CALM,
-    FALLOW,
-    ENDURANCE,
-) = range(len(NAMES))
+LENGTH, WINNERS_GOLD, LOSERS_GOLD, WINNERS_XP, LOSERS_XP, FIGHTING = range(6)
+FEEDING, FUNNELLING, HELPLESSNESS, PASSIVITY, IDLENESS, CALM, FALLOW, ENDURANCE = range(6, 14)
 DESCRIPTIVE = slice(FEEDING)
+
+# For each: how many spreads from the mean reach the default cutoff, and the narrowest spread
+# that may be learned, so that a run of similar games cannot make a hair trigger.
+# Feeding shades into bad play and gets most of the false alarms; what accuses ten gets few.
+_LIMITS = {
+    LENGTH: (5.5, 0.24),
+    WINNERS_GOLD: (5.5, 0.1),
+    LOSERS_GOLD: (5.5, 0.15),
+    WINNERS_XP: (5.5, 0.18),
+    LOSERS_XP: (5.5, 0.21),
+    FIGHTING: (5.5, 0.14),
+    FEEDING: (3.2, 0.34),
+    FUNNELLING: (4.7, 0.22),
+    HELPLESSNESS: (3.7, 0.38),
+    PASSIVITY: (4.3, 0.58),
+    IDLENESS: (5.0, 0.2),
+    CALM: (4.5, 0.15),
+    FALLOW: (5.0, 0.27),
+    ENDURANCE: (4.2, 1.2),
+}
+BARS, NARROWEST_SPREADS = np.array([*_LIMITS.values()]).T
 
 # Added before taking a logarithm, so that zero is far from usual but finite.
 PADDING = 50.0
@@ -107,7 +98,7 @@ def measure(table: Table) -> Measured:
     outworked = last_hits[WINNERS] - last_hits[LOSERS] + 0.5 * (damage[WINNERS] - damage[LOSERS])
 
     fighting = np.sqrt((all_deaths + 2) / minutes)
-    values = np.empty((len(NAMES), len(minutes)))
+    values = np.empty((len(BARS), len(minutes)))
     values[LENGTH] = np.log(minutes)
     values[WINNERS_GOLD : LOSERS_GOLD + 1] = gold
     values[WINNERS_XP : LOSERS_XP + 1] = xp

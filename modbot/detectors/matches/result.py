@@ -8,6 +8,9 @@ Kind = Literal["stomp", "funnel", "feeder", "idle", "marathon", "unusual"]
 Method = Literal["default", "classic"]
 
 DEFAULT_CUTOFF = -100.0
+# Together these put the median ordinary match where classic has it.
+TYPICAL_SCORE = -70.0
+POINTS_PER_SPREAD = 11.0
 
 
 class MatchResult(Struct, gc=False):

@@ -63,6 +63,9 @@ class Table:
         self.abandoned = (self.stats[LEAVER] >= ABANDONED).any(axis=(0, 1))
         self.disrupted = (self.stats[LEAVER] > 0).sum(axis=(0, 1)) >= 5
 
+    def __len__(self) -> int:
+        return len(self.minutes)
+
     def slot(self, row: int, team: int, player: int) -> int:
         return player if self.radiant_win[row] == (team == WINNERS) else 128 + player
 

@@ -1,13 +1,14 @@
 """Steam's Web API: the feed of every finished match, and vanity names."""
 
 from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
 from typing import TypeVar
 
 import aiohttp
 import msgspec
 from msgspec import Struct
 
-from modbot.detectors.matches.record import Match
+from modbot.detectors.matches.record import Int, Match
 from modbot.errors import CredentialError, NotFoundError, ServiceError
 from modbot.platforms.dota import steam_replies as replies
 from modbot.platforms.dota.ids import STEAM_ID_BASE
@@ -31,6 +32,11 @@ class _VanityReply(Struct):
     response: _Vanity
 
 
+class _Place(Struct):
+    match_id: Int
+    match_seq_num: Int | None = None
+
+
 _VANITY = msgspec.json.Decoder(_VanityReply, strict=False)
 _NO_SUCH_NAME = 42
 
@@ -49,8 +55,8 @@ class SteamClient:
 
     async def head(self) -> int:
         """Roughly the newest sequence number."""
-        response = await self._get("/IDOTA2Match_570/GetMatchHistory/v1/", {"matches_requested": 1})
-        matches = self._matches(self.endpoint.decode(response, replies.PAGE).result)
+        path = "/IDOTA2Match_570/GetMatchHistory/v1/"
+        matches = self._matches(await self.ask(path, {"matches_requested": 1}, replies.PAGE))
         if not matches or matches[0].match_seq_num is None:
             raise ServiceError("Steam listed no recent match, so the feed's position is unknown.")
         return matches[0].match_seq_num
@@ -62,11 +68,11 @@ class SteamClient:
             {"start_at_match_seq_num": seq, "matches_requested": count},
         )
         try:
-            result = self.endpoint.decode(response, replies.PAGE).result
+            reply = self.endpoint.decode(response, replies.PAGE)
         except ServiceError:
             matches = self._salvage(response)
         else:
-            matches = self._matches(result)
+            matches = self._matches(reply)
         placed = [match for match in matches if match.match_seq_num is not None]
         if matches and not placed:
             raise self.endpoint.changed("no match_seq_num")
@@ -74,8 +80,8 @@ class SteamClient:
 
     async def resolve_vanity(self, name: str) -> int:
         """The 32-bit account id behind steamcommunity.com/id/<name>."""
-        response = await self._get("/ISteamUser/ResolveVanityURL/v1/", {"vanityurl": name})
-        found = self.endpoint.decode(response, _VANITY).response
+        path = "/ISteamUser/ResolveVanityURL/v1/"
+        found = (await self.ask(path, {"vanityurl": name}, _VANITY)).response
         if found.success == _NO_SUCH_NAME:
             raise NotFoundError(f"No Steam profile is named {self.endpoint.quote(name)}.")
         if found.steamid is None:
@@ -99,16 +105,24 @@ class SteamClient:
         return response
 
     def _salvage(self, response: Response) -> list[Match]:
-        raw = self._matches(self.endpoint.decode(response, replies.RAW_PAGE).result)
-        items = [replies.salvage(match) for match in raw]
-        malformed = [item for item in items if isinstance(item, replies.Malformed)]
+        """A page that did not decode as a whole, match by match."""
+        items = self._matches(self.endpoint.decode(response, replies.RAW_PAGE))
+        matches, causes = [], []
+        for raw in items:
+            try:
+                matches.append(replies.MATCH.decode(raw))
+            except msgspec.ValidationError as error:
+                causes.append(str(error))
+                with suppress(msgspec.ValidationError):
+                    place = msgspec.json.decode(raw, type=_Place, strict=False)
+                    matches.append(Match(place.match_id, match_seq_num=place.match_seq_num))
         # Then the format has changed, and moving on would silently discard the feed.
-        if malformed and len(malformed) == len(items):
-            raise self.endpoint.changed(malformed[0].cause)
-        matches = (item if isinstance(item, Match) else item.stub for item in items)
-        return [match for match in matches if match]
+        if causes and len(causes) == len(items):
+            raise self.endpoint.changed(causes[0])
+        return matches
 
-    def _matches(self, result: replies.Result[T]) -> list[T]:
+    def _matches(self, reply: replies.Reply[T]) -> list[T]:
+        result = reply.result
         if result.status == 1 and not result.error:
             return result.matches or []
         detail = self.endpoint.quote(result.detail or result.error or f"status {result.status}")

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import islice
 
@@ -11,12 +10,11 @@ from msgspec.structs import replace
 
 from modbot.detectors.matches.baseline import LENIENCY_RANGE, SPREAD_INERTIA, Baseline
 from modbot.detectors.matches.classic import Gaussian, classic_features
-from modbot.detectors.matches.measures import measure
+from modbot.detectors.matches.measures import NARROWEST_SPREADS, measure
 from modbot.detectors.matches.model import MatchModel
 from modbot.detectors.matches.record import Match
-from modbot.detectors.matches.result import DEFAULT_CUTOFF
+from modbot.detectors.matches.result import DEFAULT_CUTOFF, POINTS_PER_SPREAD
 from modbot.detectors.matches.scoring import score
-from modbot.detectors.matches.signals import NARROWEST_SPREADS, POINTS_PER_SPREAD
 from modbot.detectors.matches.table import Floats, Table, tabulate
 from modbot.errors import ModbotError
 
@@ -30,35 +28,8 @@ STARTING_WEIGHT = 200.0
 _CHUNK = 5000
 
 
-@dataclass
-class Sample:
-    """The matches of one mode that were played to the end."""
-
-    mode: str
-    stats: Floats
-    minutes: Floats
-    started: Floats
-
-    def __len__(self) -> int:
-        return len(self.minutes)
-
-    def table(self) -> Table:
-        count = len(self)
-        yes = np.ones(count, dtype=bool)
-        return Table(
-            positions=list(range(count)),
-            skipped={},
-            modes=[self.mode] * count,
-            stats=self.stats,
-            minutes=self.minutes,
-            radiant_win=yes,
-            private=~yes,
-            started=self.started,
-            complete=yes,
-        )
-
-
-def samples(matches: Iterable[Match]) -> dict[str, Sample]:
+def samples(matches: Iterable[Match]) -> dict[str, Table]:
+    """By mode, the matches that were played to the end."""
     parts: dict[str, list[tuple[Floats, Floats, Floats]]] = defaultdict(list)
     stream = iter(matches)
     while chunk := list(islice(stream, _CHUNK)):
@@ -66,10 +37,12 @@ def samples(matches: Iterable[Match]) -> dict[str, Sample]:
         for mode in dict.fromkeys(table.modes):
             rows = (np.array(table.modes) == mode) & table.complete & ~table.abandoned
             parts[mode].append((table.stats[..., rows], table.minutes[rows], table.started[rows]))
-    return {
-        mode: Sample(mode, *(np.concatenate(column, axis=-1) for column in zip(*each, strict=True)))
-        for mode, each in parts.items()
-    }
+    tables = {}
+    for mode, each in parts.items():
+        stats, minutes, started = (np.concatenate(part, -1) for part in zip(*each, strict=True))
+        yes = np.ones(len(minutes), dtype=bool)
+        tables[mode] = Table([], {}, [mode] * len(yes), stats, minutes, yes, ~yes, started, yes)
+    return tables
 
 
 def fit(matches: Iterable[Match], start: MatchModel) -> MatchModel:
@@ -96,12 +69,12 @@ def fit(matches: Iterable[Match], start: MatchModel) -> MatchModel:
     return MatchModel(classic, baselines, card)
 
 
-def fit_classic(sample: Sample, lender: Gaussian | None = None) -> Gaussian:
+def fit_classic(sample: Table, lender: Gaussian | None = None) -> Gaussian:
     """Maximum likelihood, untrimmed, or the lender's correlations where that has no answer."""
     features = classic_features(sample.stats)
     if len(np.unique(features, axis=0)) < FEWEST_MATCHES:
         raise ModbotError(
-            f"The {sample.mode} matches are too alike to train on. "
+            f"The {sample.modes[0]} matches are too alike to train on. "
             "Give it different matches, not copies of a few."
         )
     covariance = np.cov(features, rowvar=False, bias=True)
@@ -112,17 +85,16 @@ def fit_classic(sample: Sample, lender: Gaussian | None = None) -> Gaussian:
     return Gaussian(features.mean(axis=0), covariance)
 
 
-def fit_baseline(sample: Sample, start: Baseline) -> Baseline:
+def fit_baseline(sample: Table, start: Baseline) -> Baseline:
     """Means and spreads of the matches that are not flagged, found by starting from medians."""
-    table = sample.table()
-    columns = [values[~np.isnan(values)] for values in measure(table).values]
+    columns = [values[~np.isnan(values)] for values in measure(sample).values]
     medians = [
         float(np.median(values)) if len(values) else fallback
         for values, fallback in zip(columns, start.mean, strict=True)
     ]
     baseline = Baseline(medians, start.spread, start.leniency, min(len(sample), STARTING_WEIGHT))
     for _ in range(4):
-        scored = score(table, {sample.mode: baseline}.__getitem__)
+        scored = score(sample, {sample.modes[0]: baseline})
         ordinary = scored.clean & (scored.scores >= DEFAULT_CUTOFF)
         mean, spread = list(baseline.mean), list(start.spread)
         for at, values in enumerate(scored.measured.values[:, ordinary]):
@@ -134,7 +106,7 @@ def fit_baseline(sample: Sample, start: Baseline) -> Baseline:
         baseline = replace(baseline, mean=mean, spread=spread)
     if len(sample) < FEWEST_FOR_TAIL:
         return baseline
-    scores = score(table, {sample.mode: baseline}.__getitem__).scores
+    scores = score(sample, {sample.modes[0]: baseline}).scores
     edge = np.quantile(scores, FALSE_ALARMS)
     leniency = baseline.leniency + (DEFAULT_CUTOFF - edge) / POINTS_PER_SPREAD
     return replace(baseline, leniency=float(np.clip(leniency, *LENIENCY_RANGE)))
