@@ -129,12 +129,6 @@ def is_day_first(text: str) -> bool | None:
 def moment(text: str, day_first: Callable[[], bool | None] = lambda: None) -> datetime:
     """A time, in UTC unless it names a zone. `day_first` is asked only about ambiguous dates."""
     text = text.strip("\"'")
-    if len(text) == 10 and text.isdecimal():
-        return datetime.fromtimestamp(int(text), UTC)
-    if text[4:5] == "-" and text.startswith("20"):
-        with suppress(ValueError):
-            time = datetime.fromisoformat(text)
-            return time if time.tzinfo else time.replace(tzinfo=UTC)
     order = is_day_first(text)
     found = _DAY_AND_MONTH.match(text)
     ambiguous = found and order is None and int(found[1]) != int(found[3])

@@ -5,6 +5,7 @@ from datetime import UTC
 from typing import Any, NamedTuple
 
 import typer
+from msgspec.structs import asdict
 
 from modbot.detectors.accounts.record import Account
 from modbot.detectors.accounts.result import AccountResult
@@ -33,8 +34,9 @@ def _fields(result: object, *names: str) -> dict[str, object]:
 
 
 def _match_json(_: object, result: MatchResult) -> dict[str, object]:
-    scores = _fields(result, "match_id", "status", "score", "log10_density")
-    return scores | _fields(result, "kind", "culprits", "reasons", "mode")
+    row = asdict(result)
+    del row["blatant"], row["marks"]
+    return row
 
 
 def _account_json(account: Account, result: AccountResult) -> dict[str, object]:

@@ -49,10 +49,7 @@ class Baseline(Struct, frozen=True):
     def __post_init__(self) -> None:
         if self.format != FORMAT:
             raise ValueError(f"it has format {self.format}, from a later release")
-        if (
-            not len(self.mean) == len(self.spread) == len(BARS)
-            or min(self.spread) <= 0
-        ):
+        if not len(self.mean) == len(self.spread) == len(BARS) or min(self.spread) <= 0:
             raise ValueError("its measures are incomplete")
 
     @property
