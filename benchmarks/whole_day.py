@@ -15,8 +15,7 @@ from rich.console import Console
 
 from benchmarks.endless_feed import steam_process
 from modbot.bot.console_channel import ConsoleChannel
-from modbot.bot.runner import run_services
-from modbot.bot.services import configured_services
+from modbot.bot.runner import configured_services, run_services
 from modbot.config.loading import load_config
 from modbot.desk.core import open_desk
 from modbot.desk.intake.accounts import take_accounts

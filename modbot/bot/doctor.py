@@ -1,14 +1,15 @@
 """Testing an installation: the home, the models, and every service that is turned on."""
 
 import asyncio
+from collections.abc import Iterator
 from typing import Literal
 
 from msgspec import Struct
 
-from modbot.bot.services import configured_services
+from modbot.bot.runner import configured_services
 from modbot.config.keys import hide_secrets
 from modbot.desk.core import Desk, Transaction
-from modbot.desk.models.learning import models_in_use
+from modbot.desk.models.learning import model_info
 from modbot.errors import ModbotError, StoreError
 from modbot.platforms import registry
 from modbot.platforms.capabilities import Setup
@@ -24,8 +25,11 @@ class Finding(Struct):
     result: Literal["ok", "FAIL", "off"]
     detail: str
 
-    def __str__(self) -> str:
-        return f"{self.result:4}  {self.name}: {self.detail}"
+
+def finding_lines(findings: list[Finding]) -> Iterator[str]:
+    for before, each in zip([None, *findings], findings, strict=False):
+        detail = "the same" if before and before.detail == each.detail else each.detail
+        yield f"{each.result:4}  {each.name}: {detail}"
 
 
 async def examine(desk: Desk, sample: bool = False) -> list[Finding]:
@@ -73,4 +77,5 @@ def _integrity(tx: Transaction) -> str:
 
 
 def _models(tx: Transaction) -> str:
-    return ", ".join(f"{info.name} {info.version}" for info in models_in_use(tx))
+    in_use = (model_info(tx, name) for name in registry.model_names(tx.sources))
+    return ", ".join(f"{info.name} {info.version}" for info in in_use) or "none in use"

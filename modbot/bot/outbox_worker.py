@@ -93,22 +93,19 @@ class OutboxWorker:
         ref = sending.message.ref if sending.message else ""
         if sending.kind == "notice":
             return await channel.notice(sending.title, sending.text, sending.nonce) or ""
-        if sending.kind == "amend":
-            with suppress(NotFoundError):
-                await channel.amend(ref, sending.title, sending.text)
-        elif report is None:
-            with suppress(NotFoundError):
-                await channel.retract(ref)
-        elif sending.kind == "alert":
+        if report and sending.kind == "alert":
             return await channel.post(report, sending.nonce)
-        elif sending.kind == "reply":
-            with suppress(NotFoundError):
+        try:
+            if sending.kind == "amend":
+                await channel.amend(ref, sending.title, sending.text)
+            elif report is None:
+                await channel.retract(ref)
+            elif sending.kind == "reply":
                 return await channel.reply(ref, report, sending.text, sending.nonce)
-        else:
-            try:
+            else:
                 await channel.edit(ref, report)
-            except NotFoundError:
-                # Its message was deleted, but an open case still needs a place to be decided.
-                if report.status == "open":
-                    return await channel.post(report, sending.nonce)
+        except NotFoundError:
+            # Its message was deleted, but an open case still needs a place to be decided.
+            if report and sending.kind == "edit" and report.status == "open":
+                return await channel.post(report, sending.nonce)
         return None

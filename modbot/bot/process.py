@@ -3,14 +3,12 @@
 import asyncio
 import logging
 import signal
-from collections.abc import Sequence
 
-from modbot.bot.runner import run_services
-from modbot.bot.services import configured_services
+from modbot.bot.console_channel import ConsoleChannel
+from modbot.bot.runner import configured_services, run_services
 from modbot.config.keys import hide_secrets
 from modbot.config.schema import Config
 from modbot.desk.core import Desk
-from modbot.platforms.channel import Channel
 from modbot.platforms.service import Service
 from modbot.text import plain
 
@@ -27,7 +25,7 @@ class SafeFormatter(logging.Formatter):
         return "\n".join(map(plain, text.split("\n")))
 
 
-async def run_bot(desk: Desk, channels: Sequence[Channel]) -> None:
+async def run_bot(desk: Desk) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(SafeFormatter(desk.config))
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
@@ -39,6 +37,6 @@ async def run_bot(desk: Desk, channels: Sequence[Channel]) -> None:
         signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
 
     with desk.home.exclusive():
-        services = [*configured_services(desk), Service(channels=list(channels))]
+        services = [*configured_services(desk), Service(channels=[ConsoleChannel()])]
         await run_services(desk, services, stop)
     logging.getLogger(__name__).info("Stopped.")

@@ -1,1 +1,1 @@
-"""The command line: a thin file per command."""
+"""The command line. A command imports what it needs when it runs, so that start-up is quick."""

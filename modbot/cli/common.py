@@ -3,7 +3,7 @@
 import getpass
 import sys
 from collections.abc import Awaitable, Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Concatenate, ParamSpec, TypeVar
 
 import typer
 
@@ -11,10 +11,11 @@ from modbot.platforms import registry
 from modbot.text import plain
 
 if TYPE_CHECKING:
-    from modbot.desk.core import Actor, Desk
+    from modbot.desk.core import Actor, Desk, Transaction
     from modbot.desk.reports.report import Report
     from modbot.targets import Target
 
+P = ParamSpec("P")
 T = TypeVar("T")
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON Lines.")]
@@ -33,15 +34,17 @@ def at_desk(work: Callable[["Desk"], Awaitable[T]], *, create: bool = True) -> T
     return asyncio.run(run())
 
 
-def at_subject(
-    written: str, work: Callable[["Desk", "Target"], Awaitable[T]], create: bool = True
+def act(
+    action: Callable[Concatenate["Transaction", "Actor", P], T], *args: P.args, **kwargs: P.kwargs
 ) -> T:
-    from modbot.desk.moderation.checking import named
+    """In the operator's name."""
+    return at_desk(lambda desk: desk.write(action, operator(), *args, **kwargs))
 
-    async def run(desk: "Desk") -> T:
-        return await work(desk, await named(desk, written))
 
-    return at_desk(run, create=create)
+def named(written: str) -> "Target":
+    from modbot.desk.moderation import checking
+
+    return at_desk(lambda desk: checking.named(desk, written), create=False)
 
 
 def listing(work: Callable[["Desk"], Awaitable[T]]) -> T:

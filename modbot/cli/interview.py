@@ -5,7 +5,7 @@ import os
 
 import typer
 
-from modbot.bot.doctor import Finding, examine_platform
+from modbot.bot.doctor import Finding, examine_platform, finding_lines
 from modbot.cli.common import say
 from modbot.config.editing import Draft
 from modbot.config.keys import Key
@@ -94,7 +94,7 @@ class Interview(Dialogue):
                 return not wanted
             say("", f"Testing {platform.title}...")
             findings = asyncio.run(self._test(platform))
-            say(*map(str, findings))
+            say(*finding_lines(findings))
             if all(finding.result == "ok" for finding in findings):
                 return True
             if not self.wants(f"Go through {platform.title}'s keys and test again?"):

@@ -1,9 +1,12 @@
+"""What moderators say of a subject."""
+
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from modbot.cli.common import Subject, at_desk, at_subject, operator, say
+from modbot.cli.common import Subject, act, at_desk, named, operator, say
 from modbot.errors import ModbotError
 from modbot.platforms.naming import parse_target
 from modbot.units import HOUR
@@ -17,8 +20,8 @@ def label(
         list[str],
         typer.Argument(
             metavar="SUBJECT... VERDICT | FILE",
-            help="The verdict is confirm (bot, abuse), dismiss (human, not-abuse) or helpful-bot. "
-            "A CSV file has subject and verdict columns, and optionally note.",
+            help="The verdict is confirm (bot, abuse), dismiss (human, not-abuse), helpful-bot or "
+            "recovered. A CSV file has subject and verdict columns, and optionally note.",
         ),
     ],
     note: Annotated[
@@ -55,10 +58,7 @@ def undo(
     """Take back a verdict."""
     from modbot.desk.moderation import labels
 
-    if subject:
-        say(at_subject(subject, lambda desk, target: desk.write(labels.undo, operator(), target)))
-    else:
-        say(*at_desk(lambda desk: desk.write(labels.undo_last, operator())))
+    say(*[act(labels.undo, named(subject))] if subject else act(labels.undo_last))
 
 
 def snooze(
@@ -67,12 +67,27 @@ def snooze(
     """Hold back a case's alert and replies."""
     from modbot.desk.moderation import labels
 
-    seconds = hours * HOUR
-    say(at_subject(subject, lambda desk, it: desk.write(labels.snooze, operator(), it, seconds)))
+    say(act(labels.snooze, named(subject), hours * HOUR))
 
 
 def note(subject: Subject, text: str) -> None:
     """Leave a note for the other moderators."""
     from modbot.desk.moderation import labels
 
-    say(at_subject(subject, lambda desk, it: desk.write(labels.add_note, operator(), it, text)))
+    say(act(labels.add_note, named(subject), text))
+
+
+def forget(
+    account: Subject,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
+    blank: Annotated[
+        list[str] | None, typer.Option(metavar="WORD", help="Also blank this everywhere.")
+    ] = None,
+) -> None:
+    """Delete a person's evidence, names and alerts, and stop collecting them."""
+    from modbot.desk.moderation import forgetting
+
+    target = named(account)
+    if sys.stdin.isatty() and not yes:
+        typer.confirm(f"{forgetting.CONSEQUENCE} Forget {target}?", abort=True)
+    say(at_desk(lambda desk: forgetting.forget(desk, operator(), target, blank or ())))

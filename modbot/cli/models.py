@@ -25,11 +25,14 @@ def models(
         else:
             say(at_desk(lambda desk: learning.roll_back(desk, operator(), name)))
         return
-    in_use, signals = at_desk(
-        lambda desk: desk.read(lambda tx: (learning.models_in_use(tx), learning.signals(tx))),
+    known, signals, sources = at_desk(
+        lambda desk: desk.read(
+            lambda tx: (learning.models_in_use(tx), learning.signals(tx), tx.sources)
+        ),
         create=False,
     )
-    in_use = [info for info in in_use if name in (None, info.name)]
+    shown = [name] if name else registry.model_names(None if as_json else sources)
+    in_use = [info for info in known if info.name in shown]
     if as_json:
         print_json(in_use)
         return

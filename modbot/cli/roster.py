@@ -6,9 +6,10 @@ import typer
 
 from modbot.cli.common import (
     Json,
+    act,
     at_desk,
-    at_subject,
     listing,
+    named,
     operator,
     print_json,
     print_table,
@@ -56,14 +57,14 @@ def bar(
     """Bar an account from the league: it then fails vetting, under any name."""
     from modbot.desk.league import bars
 
-    say(at_subject(player, lambda desk, it: desk.write(bars.bar, operator(), it, reason, until)))
+    say(act(bars.bar, named(player), reason, until))
 
 
 def unbar(player: Player) -> None:
     """Lift a bar."""
     from modbot.desk.league import bars
 
-    say(at_subject(player, lambda desk, target: desk.write(bars.unbar, operator(), target)))
+    say(act(bars.unbar, named(player)))
 
 
 def end_season(season: Annotated[str, typer.Argument(help="As given to `vet --season`.")]) -> None:

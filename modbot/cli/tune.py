@@ -1,18 +1,17 @@
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from modbot.cli.common import Json, at_desk, operator, print_json, say
 from modbot.platforms.choices import AccountSource, Level
 
-if TYPE_CHECKING:
-    from modbot.desk.core import Desk
-
 
 def tune(
     level: Annotated[Level | None, typer.Option(help="Set every setting in use by name.")] = None,
-    cutoff: Annotated[str | None, typer.Option(help="1e-100, 10^-100 or -100.")] = None,
-    bots_cost: Annotated[float | None, typer.Option(help="Higher finds more bots.")] = None,
+    cutoff: Annotated[str | None, typer.Option(help="For Dota: 1e-100, 10^-100 or -100.")] = None,
+    bots_cost: Annotated[
+        float | None, typer.Option(help="For X and Reddit. Higher finds more.")
+    ] = None,
     scam_points: Annotated[
         float | None, typer.Option(help="0.5 to 2. Lower flags more messages.")
     ] = None,
@@ -27,41 +26,25 @@ def tune(
     undo: Annotated[bool, typer.Option("--undo", help="Take back the last change.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Preview a level, or a cutoff, bots_cost or scam_points. Nothing changes without --apply."""
+    """Preview flagging more or less. Nothing changes without --apply."""
     from msgspec.structs import asdict
 
     from modbot.desk.tuning import flow, limits
 
-    async def work(desk: "Desk") -> None:
-        numbers = {"cutoff": cutoff, "bots_cost": bots_cost, "scam_points": scam_points}
-        found = await flow.propose_or_undo(
-            desk,
-            operator(),
-            level=level,
-            precision=precision,
-            source=platform,
-            undo=undo,
-            **numbers,
-        )
-        if not isinstance(found, flow.Proposal):
-            row, lines = (
-                {"current": found, "applied": True},
-                [f"Back to {await desk.read(limits.in_words)}."],
-            )
-        else:
-            if apply:
-                await limits.apply(desk, operator(), platform, **found.values)
-            preview = found.preview
-            row = asdict(preview) | {"applied": apply, "basis": found.basis}
-            lines = [found.basis, f"Now: {found.now}"]
-            for effect in preview.effects:
-                lines += [str(effect), f"  {' '.join(effect.examples)}".rstrip()]
-            if found.changes:
-                outcome = "Saved:" if apply else "Not saved. Add --apply for"
-                lines += [preview.caveat, f"{outcome} {found.then}"]
-        if as_json:
-            print_json([row])
-        else:
-            say(*filter(None, lines))
-
-    at_desk(work, create=apply)
+    numbers = {"cutoff": cutoff, "bots_cost": bots_cost, "scam_points": scam_points}
+    asked = (level, precision, platform, numbers, undo)
+    found = at_desk(lambda desk: flow.propose_or_undo(desk, operator(), *asked), create=False)
+    if apply and not undo:
+        at_desk(lambda desk: limits.apply(desk, operator(), platform, **found.values))
+    if as_json:
+        print_json([asdict(found.preview) | {"applied": apply or undo, "basis": found.basis}])
+    elif undo:
+        say(f"Back to {found.now}.")
+    else:
+        lines = [found.basis, f"Now: {found.now}"]
+        for effect in found.preview.effects:
+            lines += [str(effect), f"  {' '.join(effect.examples)}".rstrip()]
+        if found.changes:
+            outcome = "Saved:" if apply else "Not saved. Add --apply for"
+            lines += [found.preview.caveat, f"{outcome} {found.then}"]
+        say(*filter(None, lines))

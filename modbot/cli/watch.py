@@ -3,16 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from modbot.cli.common import (
-    Json,
-    Subject,
-    at_desk,
-    at_subject,
-    operator,
-    print_json,
-    print_pairs,
-    say,
-)
+from modbot.cli.common import Json, Subject, act, at_desk, named, print_json, print_pairs, say
 from modbot.errors import ModbotError
 
 if TYPE_CHECKING:
@@ -34,12 +25,8 @@ def watch(
     """Watch accounts: they are polled, and their cases always alert."""
     from modbot.desk.moderation import exporting, watching
 
-    async def add(desk: "Desk") -> list[str]:
-        requests = [r for written in accounts or [] for r in await _requests(desk, written, member)]
-        return await desk.write(watching.watch, operator(), requests)
-
     if accounts:
-        lines = at_desk(add)
+        lines = act(watching.watch, at_desk(lambda desk: _requests(desk, accounts, member)))
         if not as_json:
             say(*lines)
             return
@@ -55,16 +42,18 @@ def watch(
         say("Nobody is watched.")
 
 
-async def _requests(desk: "Desk", written: str, member: str | None) -> list["Request"]:
+async def _requests(desk: "Desk", accounts: list[str], member: str | None) -> list["Request"]:
     from modbot.desk.moderation import checking, lists, watching
 
-    if Path(written).is_file():
-        requests = lists.read_watch_list(Path(written))
-        await lists.introduce(desk, lists.exported_names(Path(written)))
-    elif written.lower().endswith((".csv", ".tsv", ".txt")):
-        raise ModbotError(f"There is no file {written}.")
-    else:
-        requests = [watching.Request(checking.choose(desk, written), member)]
+    requests = []
+    for written in accounts:
+        if Path(written).is_file():
+            requests += lists.read_watch_list(Path(written))
+            await lists.introduce(desk, lists.exported_names(Path(written)))
+        elif written.lower().endswith((".csv", ".tsv", ".txt")):
+            raise ModbotError(f"There is no file {written}.")
+        else:
+            requests.append(watching.Request(checking.choose(desk, written), member))
     return [r._replace(target=await checking.resolve(desk, r.target)) for r in requests]
 
 
@@ -72,4 +61,4 @@ def unwatch(account: Subject) -> None:
     """Stop watching an account."""
     from modbot.desk.moderation import watching
 
-    say(at_subject(account, lambda desk, target: desk.write(watching.unwatch, operator(), target)))
+    say(act(watching.unwatch, named(account)))

@@ -92,7 +92,7 @@ def _tidy(tx: Transaction) -> None:
     if ahead > HOUR:
         subjects.make_all_due(tx.db, tx.horizon)
         text = f"It went back by {duration(ahead)}. Cases that expired by it are judged again."
-        outbox.add(tx.db, tx.now, "notice", title="The system clock jumped", text=text)
+        outbox.notify(tx.db, tx.now, "The system clock jumped", text)
     settings.put(tx.db, "clock", tx.now)
 
 

@@ -22,10 +22,6 @@ def _by_name() -> dict[str, Platform]:
     return {module.PLATFORM.name: module.PLATFORM for module in modules}
 
 
-def register(platform: Platform) -> None:
-    _by_name()[platform.name] = platform
-
-
 def platforms() -> list[Platform]:
     return list(_by_name().values())
 

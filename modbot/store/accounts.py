@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from modbot.detectors.accounts.record import Account
 from modbot.detectors.accounts.result import AccountResult
-from modbot.store.rows import insert
+from modbot.store.rows import array, column, insert
 
 POSTS_SHOWN = 10
 _UNLABELLED = "subject_id NOT IN (SELECT subject_id FROM cases WHERE verdict IS NOT NULL)"
@@ -46,22 +46,13 @@ def put(
     links: Sequence[tuple[str, str]],
 ) -> None:
     """`at` is when the account was observed, and `now` when its text was stored."""
+    row = {"source": account.platform, "scored_at": at, "declared": result.declared}
+    row |= {"weight": result.weight, "doubted": result.doubted, "rules": " ".join(result.rules)}
+    row |= {"summary": result.summary, "reasons": array(result.reasons), "links": array(links)}
     # Features outlast an account that can no longer be read: a suspended bot is a good label.
-    db.execute(
-        "INSERT INTO accounts (subject_id, source, scored_at, weight, declared, reasons, summary,"
-        " links, rules, doubted, features) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
-        " ON CONFLICT DO UPDATE SET"
-        " scored_at = excluded.scored_at, weight = excluded.weight, declared = excluded.declared,"
-        " reasons = excluded.reasons, summary = excluded.summary, links = excluded.links,"
-        " rules = excluded.rules, doubted = excluded.doubted,"
-        " features = iif(excluded.weight IS NULL, features, excluded.features)",
-        (
-            *(subject_id, account.platform, at, result.weight, result.declared),
-            *(json.dumps(result.reasons), result.summary, json.dumps(links)),
-            *(" ".join(result.rules), result.doubted),
-            b"" if result.weight is None else result.features,
-        ),
-    )
+    earlier = column(db, "SELECT features FROM accounts WHERE subject_id = ?", subject_id)
+    kept = b"".join(earlier) if result.weight is None else result.features
+    insert(db, "accounts", "UPSERT", subject_id=subject_id, features=kept, **row)
     record = msgpack.encode(replace(account, posts=account.posts[:POSTS_SHOWN], extra={}))
     insert(db, "account_texts", "REPLACE", subject_id=subject_id, at=now, record=record)
 
@@ -79,8 +70,7 @@ def get(db: Connection, subject_id: int) -> Judgement | None:
 def features(db: Connection, subject_id: int) -> bytes:
     """Empty unless it could be judged when it was last read."""
     query = "SELECT features FROM accounts WHERE subject_id = ? AND weight IS NOT NULL"
-    row = db.execute(query, (subject_id,)).fetchone()
-    return bytes(row[0]) if row else b""
+    return b"".join(column(db, query, subject_id))
 
 
 def text(db: Connection, subject_id: int, now: float, life: float) -> Account | None:
@@ -127,12 +117,8 @@ def reweigh(
 
 
 def recent_weights(db: Connection, source: str, limit: int) -> list[float]:
-    rows = db.execute(
-        "SELECT weight FROM accounts WHERE source = ? AND weight IS NOT NULL"
-        " ORDER BY scored_at DESC LIMIT ?",
-        (source, limit),
-    )
-    return [weight for (weight,) in rows]
+    query = "SELECT weight FROM accounts WHERE source = ? AND weight IS NOT NULL"
+    return column(db, f"{query} ORDER BY scored_at DESC LIMIT ?", source, limit)
 
 
 def expire_text(db: Connection, now: float, life: float) -> None:

@@ -5,6 +5,7 @@ from sqlite3 import Connection
 from msgspec import json
 
 from modbot.detectors.matches.result import BaselineStatus
+from modbot.store.rows import insert
 
 
 def states(db: Connection, model: str) -> dict[str, bytes]:
@@ -20,12 +21,8 @@ def summaries(db: Connection, model: str) -> list[tuple[BaselineStatus, float]]:
 
 
 def save(db: Connection, model: str, state: bytes, summary: BaselineStatus, now: float) -> None:
-    db.execute(
-        "INSERT INTO baselines (model, mode, state, summary, learned_at)"
-        " VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE"
-        " SET state = excluded.state, summary = excluded.summary, learned_at = excluded.learned_at",
-        (model, summary.mode, state, json.encode(summary).decode(), now),
-    )
+    row = {"state": state, "summary": json.encode(summary).decode(), "learned_at": now}
+    insert(db, "baselines", "UPSERT", model=model, mode=summary.mode, **row)
 
 
 def drop(db: Connection, model: str) -> None:

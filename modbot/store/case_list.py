@@ -9,7 +9,7 @@ from typing import Literal, get_args
 from msgspec import Struct
 
 from modbot.store.cases import Case, Status
-from modbot.store.rows import columns
+from modbot.store.rows import column, columns
 
 Order = Literal["newest", "strongest", "repeats"]
 
@@ -104,15 +104,11 @@ def total(db: Connection, query: Query) -> int:
 def _rare_matches(db: Connection, text: str) -> list[int] | None:
     """The index finds rare text fast; common text fills a page faster by scanning in order."""
     if len(text) >= 3:
-        rows = db.execute(
-            "SELECT rowid FROM case_search WHERE case_search MATCH ? LIMIT ?",
-            ('"' + text.replace('"', '""') + '"', _RARE),
-        ).fetchall()
+        query = "SELECT rowid FROM case_search WHERE case_search MATCH ? LIMIT ?"
+        ids = column(db, query, '"' + text.replace('"', '""') + '"', _RARE)
     elif text and text.isascii():
-        rows = db.execute(
-            "SELECT doc FROM case_trigrams WHERE term >= ?1 AND term <= ?1 || ?2 LIMIT ?3",
-            (text, chr(sys.maxunicode) * 2, _RARE),
-        ).fetchall()
+        query = "SELECT doc FROM case_trigrams WHERE term BETWEEN ? AND ? LIMIT ?"
+        ids = column(db, query, text, text + chr(sys.maxunicode) * 2, _RARE)
     else:
         return None
-    return [case_id for (case_id,) in rows] if len(rows) < _RARE else None
+    return ids if len(ids) < _RARE else None

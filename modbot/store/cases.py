@@ -1,13 +1,12 @@
 """Cases: at most one for each subject, reopened rather than replaced."""
 
-import json
 from sqlite3 import Connection
 from typing import Literal
 
 from msgspec import Struct
-from msgspec.structs import astuple
+from msgspec.structs import asdict
 
-from modbot.store.rows import columns
+from modbot.store.rows import AMONG, Rows, array, column, insert
 
 Status = Literal["open", "confirmed", "dismissed", "expired"]
 Verdict = Literal["confirmed", "dismissed", "helpful", "recovered"]
@@ -35,47 +34,43 @@ class Case(Struct):
     search: str = ""
     dismissals: int = 0
 
+    @property
+    def stands(self) -> bool:
+        return self.status in ("open", "confirmed")
 
-_COLUMNS = columns(Case)
-_WRITTEN = _COLUMNS.removeprefix("id, ")
 
-
-def select(db: Connection, where: str, *values: object) -> list[Case]:
-    rows = db.execute(f"SELECT {_COLUMNS} FROM cases WHERE {where}", values)
-    return [Case(*row) for row in rows]
+_ROWS = Rows(Case, "cases")
+_WAITING = "alert = 'waiting' AND source = ?1 AND snoozed_until <= ?2"
 
 
 def get(db: Connection, case_id: int) -> Case | None:
-    return next(iter(select(db, "id = ?", case_id)), None)
+    return _ROWS.first(db, "id = ?", case_id)
 
 
 def of_subject(db: Connection, subject_id: int | None) -> Case | None:
-    return next(iter(select(db, "subject_id = ?", subject_id)), None)
+    return _ROWS.first(db, "subject_id = ?", subject_id)
 
 
 def save(db: Connection, case: Case) -> None:
-    values = astuple(case)[1:]
-    marks = ", ".join("?" * len(values))
-    if case.id:
-        query = f"UPDATE cases SET ({_WRITTEN}) = ({marks}) WHERE id = ?"
-        db.execute(query, (*values, case.id))
-    else:
-        query = f"INSERT INTO cases ({_WRITTEN}) VALUES ({marks}) RETURNING id"
-        case.id = db.execute(query, values).fetchone()[0]
+    added = insert(db, "cases", "UPSERT", **asdict(case) | {"id": case.id or None})
+    case.id = case.id or added
 
 
-def waiting(db: Connection, source: str, watched: bool, now: float, limit: int = -1) -> list[Case]:
-    """Cases that want an alert, the strongest first."""
-    where = (
-        "alert = 'waiting' AND source = ? AND watched = ? AND snoozed_until <= ?"
-        " ORDER BY strength DESC LIMIT ?"
-    )
-    return select(db, where, source, watched, now, limit)
+def weakest(db: Connection, source: str, limit: int) -> list[Case]:
+    return _ROWS.all(db, "status = 'open' AND source = ? ORDER BY strength LIMIT ?", source, limit)
 
 
-def waiting_of_kinds(db: Connection, source: str, kinds: list[str], now: float) -> list[Case]:
-    where = "alert = 'waiting' AND source = ? AND snoozed_until <= ? AND kind IN"
-    return select(db, f"{where} ({', '.join('?' * len(kinds))})", source, now, *kinds)
+def waiting(db: Connection, source: str, now: float, limit: int) -> list[Case]:
+    """Strangers' cases that want an alert, the strongest first."""
+    where = f"{_WAITING} AND watched = 0 ORDER BY strength DESC LIMIT ?"
+    return _ROWS.all(db, where, source, now, limit)
+
+
+def pressing(db: Connection, source: str, now: float, kinds: list[str]) -> list[Case]:
+    """Those that want an alert, and are watched or of those kinds. Each half has its index."""
+    half = f"SELECT id FROM cases WHERE {_WAITING} AND"
+    where = f"id IN ({half} watched = 1 UNION {half} kind {AMONG}) ORDER BY strength DESC"
+    return _ROWS.all(db, where, source, now, array(kinds))
 
 
 def stop_waiting(db: Connection, before: float) -> None:
@@ -89,13 +84,13 @@ def stop_waiting(db: Connection, before: float) -> None:
 def unalerted(db: Connection, since: float, until: float, passed_over: list[int]) -> list[Case]:
     where = (
         "status = 'open' AND (updated_at > ? AND updated_at <= ? AND alert != 'sent'"
-        " OR id IN (SELECT value FROM json_each(?))) ORDER BY strength DESC"
+        f" OR id {AMONG}) ORDER BY strength DESC"
     )
-    return select(db, where, since, until, json.dumps(passed_over))
+    return _ROWS.all(db, where, since, until, array(passed_over))
 
 
 def of_members(db: Connection, ring_id: int) -> list[Case]:
-    return select(db, "subject_id IN (SELECT id FROM subjects WHERE ring_id = ?)", ring_id)
+    return _ROWS.all(db, "subject_id IN (SELECT id FROM subjects WHERE ring_id = ?)", ring_id)
 
 
 def verdict_of(db: Connection, subject_id: int) -> Verdict | None:
@@ -120,8 +115,7 @@ def purge_search_index(db: Connection) -> None:
 
 
 def last_number(db: Connection) -> int:
-    row = db.execute("SELECT seq FROM sqlite_sequence WHERE name = 'cases'").fetchone()
-    return int(row[0]) if row else 0
+    return int(sum(column(db, "SELECT seq FROM sqlite_sequence WHERE name = 'cases'")))
 
 
 def number_after(db: Connection, last: int) -> None:

@@ -7,6 +7,7 @@ task can come between its statements.
 import asyncio
 import os
 import sqlite3
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
@@ -14,11 +15,16 @@ from typing import TypeVar
 import aiosqlite
 
 from modbot.errors import StoreBusyError, StoreError
-from modbot.store import locking
+from modbot.store import schema
 from modbot.store.schema import REMEDY, Connection, connect
 
 T = TypeVar("T")
 
+# Left to itself, SQLite asks for a lock only ten times a second, and misses every short gap.
+_ASK_MILLISECONDS = 2
+# A writer that has had its turn leaves a gap, so that a long job never shuts another process out.
+_TURN_SECONDS, _GAP_SECONDS = 0.2, 0.015
+_LOG_PATIENCE = 2.0
 _DAMAGED = f"is damaged. {REMEDY}"
 _PASSING = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
 _CAUSES = {
@@ -74,7 +80,7 @@ class _Line:
     def _connect(self) -> Connection:
         db = connect(self._path)
         if self._writes:
-            locking.ask_often(db)
+            db.execute(f"PRAGMA busy_timeout = {_ASK_MILLISECONDS}")
         return db
 
     async def _open(self) -> _Connection:
@@ -99,17 +105,17 @@ class Database:
         self._path = path
         self._writer = _Line(path, writes=True)
         self._reader = _Line(path, writes=False) if path else self._writer
-        self._lock = locking.WriteLock()
+        self._turn_began = self._released = 0.0
 
     async def write(self, work: Callable[[sqlite3.Connection], T]) -> T:
         def transaction(db: Connection) -> T:
-            self._lock.acquire(db)
+            self._lock(db)
             db.needs_sync = False
             try:
                 with db:
                     result = work(db)
             finally:
-                self._lock.released()
+                self._released = time.monotonic()
             if db.needs_sync and self._path:
                 with Path(f"{self._path}-wal").open("ab") as log:
                     os.fsync(log.fileno())
@@ -125,10 +131,33 @@ class Database:
 
         return await self._reader.run(transaction)
 
-    async def maintain(self, work: Callable[[sqlite3.Connection], T]) -> T:
-        """For what cannot run inside a transaction."""
-        return await self._writer.run(work)
+    async def empty_the_log(self) -> bool:
+        """The write-ahead log holds old copies of deleted rows. False while a reader needs them."""
+
+        def checkpoint(db: Connection) -> bool:
+            return not db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+
+        give_up = time.monotonic() + _LOG_PATIENCE
+        while not (emptied := await self._writer.run(checkpoint)) and time.monotonic() < give_up:
+            await asyncio.sleep(_GAP_SECONDS)
+        return emptied
 
     async def close(self) -> None:
         for line in {self._reader, self._writer}:
             await line.close()
+
+    def _lock(self, db: Connection) -> None:
+        now = time.monotonic()
+        if now - self._released > _GAP_SECONDS:
+            self._turn_began = now
+        elif now - self._turn_began > _TURN_SECONDS:
+            time.sleep(_GAP_SECONDS)
+            self._turn_began = now
+        while True:
+            try:
+                db.execute("BEGIN IMMEDIATE")
+                return
+            except sqlite3.OperationalError as error:
+                is_busy = error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_BUSY
+                if not is_busy or time.monotonic() - now > schema.BUSY_SECONDS:
+                    raise

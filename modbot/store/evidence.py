@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from sqlite3 import Connection
 
 from msgspec import Struct
-from msgspec.structs import astuple
+from msgspec.structs import asdict, astuple
+
+from modbot.store.rows import AMONG, Rows, array, column, columns, insert
 
 # The score of evidence that counts under every setting.
 CERTAIN = -1e9
-_OF_SUBJECTS = "subject_id IN (SELECT value FROM json_each(?))"
-_COLUMNS = "subject_id, ref, kind, at, score, position, slot, detail, cleared_by"
+_OF_SUBJECTS = f"subject_id {AMONG}"
 
 
 class Evidence(Struct, gc=False):
@@ -26,6 +27,9 @@ class Evidence(Struct, gc=False):
     cleared_by: int | None = None
 
 
+_ROWS = Rows(Evidence, "evidence")
+
+
 def detail(
     reasons: Sequence[str], links: Sequence[tuple[str, str]] = (), rules: Sequence[str] = ()
 ) -> str:
@@ -38,28 +42,23 @@ def detail(
 
 def add(db: Connection, item: Evidence) -> bool:
     """Whether it is new."""
-    query = f"INSERT OR IGNORE INTO evidence ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
+    query = (
+        f"INSERT OR IGNORE INTO evidence ({columns(Evidence)}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
+    )
     return db.execute(query, astuple(item)).rowcount > 0
 
 
 def put_sighting(db: Connection, item: Evidence) -> None:
     """It replaces the same day's earlier one, and becomes the latest."""
-    where, values = "ref = ? AND subject_id = ?", (item.ref, item.subject_id)
-    replaced = db.execute(f"DELETE FROM evidence WHERE {where} RETURNING kept", values).fetchall()
-    add(db, item)
-    if (1,) in replaced:
-        db.execute(f"UPDATE evidence SET kept = 1 WHERE {where}", values)
-
-
-def _select(db: Connection, where: str, *values: object) -> list[Evidence]:
-    rows = db.execute(f"SELECT {_COLUMNS} FROM evidence WHERE {where}", values)
-    return [Evidence(*row) for row in rows]
+    query = "SELECT kept FROM evidence WHERE ref = ? AND subject_id = ?"
+    kept = any(column(db, query, item.ref, item.subject_id))
+    insert(db, "evidence", "REPLACE", **asdict(item), kept=kept)
 
 
 def live(db: Connection, subject_id: int, since: float, limit: int) -> list[Evidence]:
     """The latest that is neither expired nor cleared, oldest first."""
     where = "subject_id = ? AND at > ? AND cleared_by IS NULL ORDER BY id DESC LIMIT ?"
-    return _select(db, where, subject_id, since, limit)[::-1]
+    return _ROWS.all(db, where, subject_id, since, limit)[::-1]
 
 
 def events(db: Connection, subject_ids: Sequence[int], under: float, limit: int) -> list[Evidence]:
@@ -70,7 +69,7 @@ def events(db: Connection, subject_ids: Sequence[int], under: float, limit: int)
         " (SELECT id FROM evidence WHERE subject_id = subject.value AND score < ?2"
         " ORDER BY id DESC LIMIT ?3)) GROUP BY ref ORDER BY max(id) DESC LIMIT ?3"
     )
-    found = _select(db, where, json.dumps(subject_ids), under, limit)
+    found = _ROWS.all(db, where, array(subject_ids), under, limit)
     return sorted(found, key=lambda item: -item.at)
 
 
@@ -81,22 +80,19 @@ def events_by_age(
     rows = db.execute(
         "SELECT CAST(max(? - at, 0) / 86400 AS INTEGER) AS age, count(DISTINCT ref) FROM evidence"
         f" WHERE {_OF_SUBJECTS} AND score < ? GROUP BY age",
-        (now, json.dumps(subject_ids), under),
+        (now, array(subject_ids), under),
     )
     return dict(rows)
 
 
 def count_events(db: Connection, subject_ids: Sequence[int], under: float, since: float) -> int:
-    row = db.execute(
-        f"SELECT count(DISTINCT ref) FROM evidence WHERE {_OF_SUBJECTS}"
-        " AND score < ? AND at > ? AND cleared_by IS NULL",
-        (json.dumps(subject_ids), under, since),
-    ).fetchone()
-    return int(row[0])
+    where = f"{_OF_SUBJECTS} AND score < ? AND at > ? AND cleared_by IS NULL"
+    query = f"SELECT count(DISTINCT ref) FROM evidence WHERE {where}"
+    return int(column(db, query, array(subject_ids), under, since)[0])
 
 
 def of_event(db: Connection, ref: str, limit: int = 200) -> list[Evidence]:
-    return _select(db, "ref = ? LIMIT ?", ref, limit)
+    return _ROWS.all(db, "ref = ? LIMIT ?", ref, limit)
 
 
 def rescore_latest(db: Connection, subject_id: int, kind: str, score: float) -> None:
@@ -108,7 +104,7 @@ def rescore_latest(db: Connection, subject_id: int, kind: str, score: float) -> 
 
 
 def keep(db: Connection, subject_ids: Sequence[int]) -> None:
-    db.execute(f"UPDATE evidence SET kept = 1 WHERE {_OF_SUBJECTS}", (json.dumps(subject_ids),))
+    db.execute(f"UPDATE evidence SET kept = 1 WHERE {_OF_SUBJECTS}", (array(subject_ids),))
 
 
 def clear(
@@ -117,7 +113,7 @@ def clear(
     db.execute(
         f"UPDATE evidence SET cleared_by = ? WHERE {_OF_SUBJECTS}"
         " AND cleared_by IS NULL AND at <= ?",
-        (entry_id, json.dumps(subject_ids), until),
+        (entry_id, array(subject_ids), until),
     )
 
 
@@ -129,13 +125,12 @@ def clear_event(db: Connection, ref: str, entry_id: int) -> None:
 def restore(db: Connection, subject_ids: Sequence[int], entry_id: int) -> None:
     db.execute(
         f"UPDATE evidence SET cleared_by = NULL WHERE {_OF_SUBJECTS} AND cleared_by = ?",
-        (json.dumps(subject_ids), entry_id),
+        (array(subject_ids), entry_id),
     )
 
 
 def latest(db: Connection, subject_id: int, kind: str) -> Evidence | None:
-    found = _select(db, "subject_id = ? AND kind = ? ORDER BY id DESC LIMIT 1", subject_id, kind)
-    return next(iter(found), None)
+    return _ROWS.first(db, "subject_id = ? AND kind = ? ORDER BY id DESC", subject_id, kind)
 
 
 def newest_time(db: Connection) -> float | None:

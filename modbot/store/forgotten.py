@@ -6,6 +6,7 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from modbot.store import settings
+from modbot.store.rows import column
 
 # One secret, or several separated by spaces once another home's backup has been restored.
 _SECRETS = "forget_key"
@@ -48,8 +49,7 @@ def covers(db: Connection, source: str, key: str, name_key: str) -> bool:
 
 
 def everyone(db: Connection) -> Hashes:
-    digests = [digest for (digest,) in db.execute("SELECT digest FROM forgotten")]
-    return Hashes(_secrets(db), digests)
+    return Hashes(_secrets(db), column(db, "SELECT digest FROM forgotten"))
 
 
 def adopt(db: Connection, others: Hashes) -> None:

@@ -1,11 +1,12 @@
 """How each source and channel last fared."""
 
+from collections.abc import Iterable
 from sqlite3 import Connection
 
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from modbot.store.rows import columns, insert
+from modbot.store.rows import AMONG, Rows, array, insert
 
 
 class Health(Struct):
@@ -19,17 +20,16 @@ class Health(Struct):
 
 
 def listed(db: Connection) -> list[Health]:
-    rows = db.execute(f"SELECT {columns(Health)} FROM health ORDER BY name")
-    return [Health(*row) for row in rows]
+    return Rows(Health, "health").all(db, "true ORDER BY name")
 
 
 def get(db: Connection, name: str) -> Health:
-    return next((each for each in listed(db) if each.name == name), Health(name))
+    return Rows(Health, "health").first(db, "name = ?", name) or Health(name)
 
 
 def save(db: Connection, health: Health) -> None:
     insert(db, "health", "REPLACE", **asdict(health))
 
 
-def remove(db: Connection, name: str) -> None:
-    db.execute("DELETE FROM health WHERE name = ?", (name,))
+def keep_only(db: Connection, names: Iterable[str]) -> None:
+    db.execute(f"DELETE FROM health WHERE name NOT {AMONG}", (array(names),))

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 
 from modbot.store.cases import Verdict
-from modbot.store.rows import insert
+from modbot.store.rows import Rows, insert
 from modbot.store.schema import sync_on_commit
 
 
@@ -34,6 +34,13 @@ class Entry(Struct):
     subject: str | None
 
 
+_ROWS = Rows(
+    Entry,
+    "(SELECT history.*, prefix || ':' || name AS subject"
+    " FROM history LEFT JOIN subjects ON subjects.id = subject_id)",
+)
+
+
 def add(
     db: Connection,
     now: float,
@@ -41,35 +48,18 @@ def add(
     action: str,
     subject_id: int | None = None,
     detail: str = "",
-    *,
-    note: str = "",
-    batch: int | None = None,
     before: Any = None,
-    verdict: Verdict | None = None,
+    **more: object,
 ) -> int:
+    """`before` is what an undo restores. `more` has other fields of an `Entry`."""
     sync_on_commit(db)
     undo = None if before is None else json.dumps(before)
-    deed = {
-        "action": action,
-        "subject_id": subject_id,
-        "detail": detail,
-        "note": note,
-        "verdict": verdict,
-    }
-    return insert(
-        db, "history", at=now, actor=actor.name, via=actor.via, **deed, batch=batch, before=undo
-    )
+    row = {"subject_id": subject_id, "detail": detail, "before": undo, "note": ""} | more
+    return insert(db, "history", at=now, actor=actor.name, via=actor.via, action=action, **row)
 
 
 def _select(db: Connection, where: str, *values: object, limit: int = -1) -> list[Entry]:
-    rows = db.execute(
-        "SELECT history.id, at, actor, via, action, subject_id, detail, note, batch, before,"
-        " undone, verdict, prefix || ':' || name FROM history"
-        " LEFT JOIN subjects ON subjects.id = subject_id"
-        f" WHERE {where} ORDER BY history.id DESC LIMIT ?",
-        (*values, limit),
-    )
-    return [Entry(*row) for row in rows]
+    return _ROWS.all(db, f"{where} ORDER BY id DESC LIMIT ?", *values, limit)
 
 
 def latest(db: Connection, limit: int = -1) -> list[Entry]:
@@ -101,7 +91,7 @@ def latest_batch(db: Connection, actor: Actor) -> list[Entry]:
     if not last:
         return []
     first = last[0].batch or last[0].id
-    return _select(db, f"{where} AND (history.id = ? OR batch = ?)", first, first)
+    return _select(db, f"{where} AND (id = ? OR batch = ?)", first, first)
 
 
 def mark_undone(db: Connection, entry_id: int) -> None:
@@ -124,9 +114,8 @@ def of_action(db: Connection, action: str, subject_id: int, limit: int = -1) -> 
 
 
 def count_by(db: Connection, actor: Actor, action: str, since: float) -> int:
-    return len(
-        _select(db, "action = ? AND actor = ? AND via = ? AND at > ?", action, *actor, since)
-    )
+    where = "action = ? AND actor = ? AND via = ? AND at > ?"
+    return len(_select(db, where, action, *actor, since))
 
 
 def set_before(db: Connection, entry_id: int, before: Any) -> None:

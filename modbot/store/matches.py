@@ -13,6 +13,7 @@ from msgspec.structs import astuple, replace
 
 from modbot.detectors.matches.record import Match, Player
 from modbot.detectors.matches.result import MatchResult
+from modbot.store.rows import AMONG, array, column, insert
 
 _BITS = 63
 LOWEST_BUCKET = -300
@@ -45,13 +46,8 @@ class _Packed(Struct):
 
 
 def uncounted(db: Connection, match_ids: Sequence[int]) -> set[int]:
-    blocks = dict(
-        db.execute(
-            "SELECT block, bits FROM counted_matches"
-            " WHERE block IN (SELECT value FROM json_each(?))",
-            (json.dumps([match_id // _BITS for match_id in match_ids]),),
-        )
-    )
+    query = f"SELECT block, bits FROM counted_matches WHERE block {AMONG}"
+    blocks = dict(db.execute(query, (array(match_id // _BITS for match_id in match_ids),)))
     return {id_ for id_ in match_ids if not blocks.get(id_ // _BITS, 0) >> id_ % _BITS & 1}
 
 
@@ -62,7 +58,7 @@ def mark_counted(db: Connection, match_ids: Iterable[int], now: float) -> None:
         f" SELECT value / {_BITS}, sum(DISTINCT 1 << value % {_BITS}), ?"
         " FROM json_each(?) GROUP BY 1"
         " ON CONFLICT DO UPDATE SET bits = bits | excluded.bits, at = excluded.at",
-        (now, json.dumps(list(match_ids))),
+        (now, array(match_ids)),
     )
 
 
@@ -80,10 +76,8 @@ def put(db: Connection, match: Match, result: MatchResult, now: float, sampled: 
     # A small window, since setting up a large one costs more than the packing.
     packer = zlib.compressobj(wbits=11, memLevel=4, zdict=_COMMON)
     body = packer.compress(packed) + packer.flush()
-    db.execute(
-        "REPLACE INTO matches (id, at, score, sampled, body) VALUES (?, ?, ?, ?, ?)",
-        (match.match_id, now, result.score, sampled, body),
-    )
+    row = {"at": now, "score": result.score, "sampled": sampled, "body": body}
+    insert(db, "matches", "REPLACE", id=match.match_id, **row)
 
 
 def _unpack(body: bytes) -> StoredMatch:
@@ -104,11 +98,8 @@ def sample(db: Connection) -> Iterator[Match]:
 
 
 def unflagged_sample(db: Connection, cutoff: float, limit: int) -> list[int]:
-    rows = db.execute(
-        "SELECT id FROM matches WHERE sampled = 1 AND score >= ? ORDER BY at DESC LIMIT ?",
-        (cutoff, limit),
-    )
-    return [match_id for (match_id,) in rows]
+    query = "SELECT id FROM matches WHERE sampled = 1 AND score >= ? ORDER BY at DESC LIMIT ?"
+    return column(db, query, cutoff, limit)
 
 
 def tally(db: Connection, day: str, scores: Iterable[float]) -> None:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from modbot.store.rows import columns, insert
+from modbot.store.rows import Rows, insert
 
 Kind = Literal["alert", "edit", "reply", "notice"]
 
@@ -26,16 +26,23 @@ class Posted(Struct):
     fingerprint: str
 
 
-def add(
-    db: Connection,
-    now: float,
-    kind: Kind,
-    case_id: int | None = None,
-    title: str = "",
-    text: str = "",
-) -> None:
+class Notice(Struct):
+    id: int
+    ref: str
+    title: str
+    text: str
+
+
+_POSTED = Rows(Posted, "messages")
+
+
+def add(db: Connection, now: float, kind: Kind, case_id: int, text: str = "") -> None:
     """A case has one pending edit at most, since a report is rendered when it is sent."""
-    insert(db, "outbox", "REPLACE", at=now, kind=kind, case_id=case_id, title=title, text=text)
+    insert(db, "outbox", "REPLACE", at=now, kind=kind, case_id=case_id, title="", text=text)
+
+
+def notify(db: Connection, now: float, title: str, text: str) -> None:
+    insert(db, "outbox", at=now, kind="notice", title=title, text=text)
 
 
 def register(db: Connection, names: Sequence[str], recent: float) -> None:
@@ -54,20 +61,13 @@ def register(db: Connection, names: Sequence[str], recent: float) -> None:
 
 
 def next_item(db: Connection, channel: str) -> Queued | None:
-    row = db.execute(
-        f"SELECT {columns(Queued)} FROM outbox"
-        " WHERE id > (SELECT position FROM channels WHERE name = ?) ORDER BY id LIMIT 1",
-        (channel,),
-    ).fetchone()
-    return Queued(*row) if row else None
+    where = "id > (SELECT position FROM channels WHERE name = ?) ORDER BY id"
+    return Rows(Queued, "outbox").first(db, where, channel)
 
 
 def advance(db: Connection, channel: str, item_id: int) -> None:
+    """Also over edits of cases that the channel never posted: a new cutoff makes thousands."""
     db.execute("UPDATE channels SET position = ? WHERE name = ?", (item_id, channel))
-
-
-def skip_idle_edits(db: Connection, channel: str) -> None:
-    """Step over edits of cases that the channel never posted: a new cutoff makes thousands."""
     db.execute(
         "UPDATE channels SET position = coalesce((SELECT id - 1 FROM outbox"
         " WHERE id > position AND (kind != 'edit' OR EXISTS (SELECT 1 FROM messages"
@@ -86,12 +86,8 @@ def backlog(db: Connection) -> dict[str, int]:
 
 
 def alert_message(db: Connection, channel: str, case_id: int | None) -> Posted | None:
-    row = db.execute(
-        "SELECT id, ref, fingerprint FROM messages"
-        " WHERE case_id = ? AND channel = ? AND kind = 'alert' ORDER BY id DESC LIMIT 1",
-        (case_id, channel),
-    ).fetchone()
-    return Posted(*row) if row else None
+    where = "case_id = ? AND channel = ? AND kind = 'alert' ORDER BY id DESC"
+    return _POSTED.first(db, where, case_id, channel)
 
 
 def case_of_message(db: Connection, channel: str, ref: str) -> int | None:
@@ -135,22 +131,11 @@ def retract_superseded(db: Connection, case_id: int) -> None:
 
 
 def next_retraction(db: Connection, channel: str) -> Posted | None:
-    row = db.execute(
-        "SELECT id, ref, fingerprint FROM messages WHERE case_id IS NULL AND channel = ? LIMIT 1",
-        (channel,),
-    ).fetchone()
-    return Posted(*row) if row else None
+    return _POSTED.first(db, "case_id IS NULL AND channel = ?", channel)
 
 
 def remove_message(db: Connection, message_id: int) -> None:
     db.execute("DELETE FROM messages WHERE id = ?", (message_id,))
-
-
-class Notice(Struct):
-    id: int
-    ref: str
-    title: str
-    text: str
 
 
 def add_notice(db: Connection, channel: str, ref: str | None, item_id: int, shown: str) -> None:
@@ -167,9 +152,7 @@ def add_answer(db: Connection, channel: str, ref: str, title: str, text: str) ->
 
 
 def next_outdated_notice(db: Connection, channel: str) -> Notice | None:
-    query = f"SELECT {columns(Notice)} FROM sent_notices WHERE outdated AND channel = ? LIMIT 1"
-    row = db.execute(query, (channel,)).fetchone()
-    return Notice(*row) if row else None
+    return Rows(Notice, "sent_notices").first(db, "outdated AND channel = ?", channel)
 
 
 def mark_notice_current(db: Connection, notice_id: int, shown: str) -> None:

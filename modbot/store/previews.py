@@ -3,37 +3,27 @@
 import json
 from sqlite3 import Connection
 
+from modbot.store.rows import column
+
 # A ring stands for its members, as long as two of them have evidence.
 _ALONE = (
     "(ring_id IS NULL OR"
     " (SELECT tipping FROM subjects AS ring WHERE ring.id = subjects.ring_id) IS NULL)"
 )
-_BETWEEN = f"source = :source AND tipping >= :low AND tipping < :high AND {_ALONE}"
+_BETWEEN = f"FROM subjects WHERE source = ? AND tipping >= ? AND tipping < ? AND {_ALONE}"
 
 
-def between(db: Connection, source: str, low: float, high: float) -> int:
-    """How many subjects tip in the range."""
-    values = {"source": source, "low": low, "high": high}
-    return int(db.execute(f"SELECT count(*) FROM subjects WHERE {_BETWEEN}", values).fetchone()[0])
-
-
-def recent_between(db: Connection, source: str, low: float, high: float, since: float) -> int:
-    """How many of those offended since."""
-    row = db.execute(
-        f"SELECT count(*) FROM subjects WHERE {_BETWEEN} AND accused_at > :since",
-        {"source": source, "low": low, "high": high, "since": since},
-    ).fetchone()
-    return int(row[0])
+def between(db: Connection, source: str, low: float, high: float, since: float) -> tuple[int, int]:
+    """How many subjects tip in the range, and how many of those offended since."""
+    query = f"SELECT count(*), total(accused_at > ?) {_BETWEEN}"
+    tipping, recent = db.execute(query, (since, source, low, high)).fetchone()
+    return tipping, int(recent)
 
 
 def names_between(db: Connection, source: str, low: float, high: float, limit: int) -> list[str]:
-    rows = db.execute(
-        f"SELECT prefix || ':' || name FROM subjects WHERE {_BETWEEN} AND NOT EXISTS"
-        " (SELECT 1 FROM cases WHERE subject_id = subjects.id AND verdict = 'confirmed')"
-        " ORDER BY tipping LIMIT :limit",
-        {"source": source, "low": low, "high": high, "limit": limit},
-    )
-    return [name for (name,) in rows]
+    confirmed = "SELECT 1 FROM cases WHERE subject_id = subjects.id AND verdict = 'confirmed'"
+    query = f"SELECT prefix || ':' || name {_BETWEEN} AND NOT EXISTS ({confirmed})"
+    return column(db, f"{query} ORDER BY tipping LIMIT ?", source, low, high, limit)
 
 
 def confirmed_tippings(db: Connection, source: str) -> list[float | None]:

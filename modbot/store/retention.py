@@ -1,10 +1,10 @@
 """Deleting what is old, a little at a time. Labelled cases and the audit log are never dropped."""
 
-import json
 from collections.abc import Iterator
 from sqlite3 import Connection
 
 from modbot.store import posts, sign_ups, subjects
+from modbot.store.rows import array, column
 from modbot.store.scams import actions, cited
 from modbot.units import DAY, utc_day
 
@@ -24,6 +24,8 @@ def prune_some(db: Connection, horizon: float) -> bool:
         " LIMIT ?)",
         (MAX_PUSHES, CHUNK),
     )
+    unheard = "NOT EXISTS (SELECT 1 FROM history WHERE subject_id = cases.subject_id)"
+    caseless = "NOT EXISTS (SELECT 1 FROM cases WHERE subject_id = accounts.subject_id)"
     removed = [
         *posts.expire(db, horizon, CHUNK),
         cited.expire(db, horizon + 30 * DAY, horizon, CHUNK),
@@ -31,23 +33,10 @@ def prune_some(db: Connection, horizon: float) -> bool:
         sign_ups.expire(db, horizon),
         _delete(db, "bars", "until <= ?", horizon),
         _delete(db, "evidence", "NOT kept AND at <= ?", horizon),
-        _delete(
-            db,
-            "cases",
-            "status = 'expired' AND updated_at <= ?"
-            " AND NOT EXISTS (SELECT 1 FROM history WHERE subject_id = cases.subject_id)",
-            horizon,
-        ),
+        _delete(db, "cases", f"status = 'expired' AND updated_at <= ? AND {unheard}", horizon),
         *(
-            _delete(
-                db,
-                "accounts",
-                "source = ? AND scored_at <= ?"
-                " AND NOT EXISTS (SELECT 1 FROM cases WHERE subject_id = accounts.subject_id)",
-                source,
-                horizon,
-            )
-            for source in _judged_sources(db)
+            _delete(db, "accounts", f"source = ? AND scored_at <= ? AND {caseless}", each, horizon)
+            for each in _judged_sources(db)
         ),
     ]
     _drop_unused_subjects(db, [subject_id for ids in removed for subject_id in ids])
@@ -94,12 +83,8 @@ def _delete(db: Connection, table: str, where: str, *values: object) -> list[int
             f" (SELECT id FROM cases WHERE {where} LIMIT {CHUNK})",
             values,
         )
-    rows = db.execute(
-        f"DELETE FROM {table} WHERE rowid IN (SELECT rowid FROM {table} WHERE {where}"
-        f" LIMIT {CHUNK}) RETURNING subject_id",
-        values,
-    )
-    return [subject_id for (subject_id,) in rows]
+    chunk = f"SELECT rowid FROM {table} WHERE {where} LIMIT {CHUNK}"
+    return column(db, f"DELETE FROM {table} WHERE rowid IN ({chunk}) RETURNING subject_id", *values)
 
 
 def _drop_unused_subjects(db: Connection, subject_ids: list[int]) -> None:
@@ -112,7 +97,7 @@ def _drop_unused_subjects(db: Connection, subject_ids: list[int]) -> None:
         )
     )
     listed = "IN (SELECT value FROM json_each(:ids))"
-    ids = {"ids": json.dumps(subject_ids)}
+    ids = {"ids": array(subject_ids)}
     # Twice: a ring is unused only once its members are gone.
     for _ in range(2):
         db.execute(

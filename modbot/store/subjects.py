@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from operator import attrgetter
 from sqlite3 import Connection
 
-from msgspec import Struct, json
+from msgspec import Struct
+from msgspec.structs import astuple
 
 from modbot.store import settings
-from modbot.store.rows import columns
+from modbot.store.rows import AMONG, Rows, array, column, insert
 from modbot.targets import Target
 
 
@@ -35,49 +36,38 @@ class Subject(Struct, gc=False):
         return Target(self.prefix, self.name)
 
 
-_COLUMNS = columns(Subject)
-
-
-def _select(db: Connection, where: str, *values: object) -> list[Subject]:
-    rows = db.execute(f"SELECT {_COLUMNS} FROM subjects WHERE {where}", values)
-    return [Subject(*row) for row in rows]
+_ROWS = Rows(Subject, "subjects")
 
 
 def get(db: Connection, subject_id: int) -> Subject:
-    return _select(db, "id = ?", subject_id)[0]
+    return _ROWS.all(db, "id = ?", subject_id)[0]
 
 
 def with_ids(db: Connection, subject_ids: Iterable[int]) -> list[Subject]:
     """Those that still exist, oldest first."""
-    listed = json.encode(list(subject_ids)).decode()
-    return _select(db, "id IN (SELECT value FROM json_each(?)) ORDER BY id", listed)
+    return _ROWS.all(db, f"id {AMONG} ORDER BY id", array(subject_ids))
 
 
 def by_key(db: Connection, prefix: str, key: str) -> Subject | None:
-    return next(iter(_select(db, "prefix = ? AND key = ?", prefix, key)), None)
+    return _ROWS.first(db, "prefix = ? AND key = ?", prefix, key)
 
 
 def by_keys(db: Connection, prefix: str, keys: Iterable[object]) -> list[Subject]:
     where = "prefix = ? AND key IN (SELECT CAST(value AS TEXT) FROM json_each(?))"
-    return _select(db, where, prefix, json.encode(list(keys)).decode())
+    return _ROWS.all(db, where, prefix, array(keys))
 
 
 def find(db: Connection, target: Target) -> Subject | None:
     """By its name, or else by its key."""
-    named = _select(db, "prefix = ? AND name = ? AND key != name", *target)
-    keyed = named or _select(db, "prefix = ?1 AND key IN (?2, lower(?2))", *target)
-    return next(iter(keyed), None)
+    named = _ROWS.first(db, "prefix = ? AND name = ? AND key != name", *target)
+    return named or _ROWS.first(db, "prefix = ?1 AND key IN (?2, lower(?2))", *target)
 
 
 def add(db: Connection, target: Target, key: str = "", source: str = "") -> Subject:
     """`key` is needed where the platform has ids, and `source` for what is not an account."""
     assert source or target.is_account, target
-    row = db.execute(
-        "INSERT INTO subjects (prefix, key, name, source) VALUES (?, ?, ?, ?)"
-        f" RETURNING {_COLUMNS}",
-        (target.prefix, key or target.name.lower(), target.name, source or target.prefix),
-    ).fetchone()
-    return Subject(*row)
+    key, source = key or target.name.lower(), source or target.prefix
+    return get(db, insert(db, "subjects", **target._asdict(), key=key, source=source))
 
 
 def ensure(db: Connection, target: Target, key: str = "", source: str = "") -> Subject:
@@ -118,53 +108,46 @@ def save_seen(db: Connection, counted: Iterable[Subject]) -> None:
     db.executemany("UPDATE subjects SET seen = ? WHERE id = ?", [(s.seen, s.id) for s in counted])
 
 
-STANDING = ("tipping", "accused_at", "due_at", "accused_of", "accusation", "severity", "quiet")
-NO_STANDING = (None, None, None, "", "", 0.0, False)
-_SET_STANDING = f"UPDATE subjects SET ({', '.join(STANDING)}) = (?, ?, ?, ?, ?, ?, ?)"
-_standing_of = attrgetter(*STANDING)
+# In the order of an accusation's fields.
+_STANDING = ("tipping", "accused_of", "accusation", "severity", "quiet", "accused_at", "due_at")
+_NO_STANDING = (None, "", "", 0.0, False, None, None)
+_SET_STANDING = f"UPDATE subjects SET ({', '.join(_STANDING)}) = (?, ?, ?, ?, ?, ?, ?)"
+standing_of = attrgetter(*_STANDING)
 
 
-def save_standing(db: Connection, subject: Subject, standing: tuple[object, ...]) -> None:
-    if standing != _standing_of(subject):
-        for field, value in zip(STANDING, standing, strict=True):
+def save_standing(db: Connection, subject: Subject, accusation: Struct | None) -> None:
+    standing = astuple(accusation) if accusation else _NO_STANDING
+    if standing != standing_of(subject):
+        for field, value in zip(_STANDING, standing, strict=True):
             setattr(subject, field, value)
         db.execute(f"{_SET_STANDING} WHERE id = ?", (*standing, subject.id))
 
 
 def clear_members_standing(db: Connection, ring_id: int) -> None:
-    db.execute(f"{_SET_STANDING} WHERE ring_id = ?", (*NO_STANDING, ring_id))
+    db.execute(f"{_SET_STANDING} WHERE ring_id = ?", (*_NO_STANDING, ring_id))
 
 
 def accused_in_event(db: Connection, ref: str, limit: float, most: int = -1) -> list[int]:
-    rows = db.execute(
-        "SELECT subject_id FROM evidence CROSS JOIN subjects ON subjects.id = subject_id"
-        " WHERE ref = ? AND cleared_by IS NULL AND tipping < ? LIMIT ?",
-        (ref, limit, most),
-    )
-    return [subject_id for (subject_id,) in rows]
+    query = "SELECT subject_id FROM evidence CROSS JOIN subjects ON subjects.id = subject_id"
+    where = "ref = ? AND cleared_by IS NULL AND tipping < ?"
+    return column(db, f"{query} WHERE {where} LIMIT ?", ref, limit, most)
 
 
 def members(db: Connection, ring_id: int) -> list[Subject]:
-    return _select(db, "ring_id = ? ORDER BY id", ring_id)
+    return _ROWS.all(db, "ring_id = ? ORDER BY id", ring_id)
 
 
 def set_ring(db: Connection, subject_ids: Iterable[int], ring_id: int | None) -> None:
-    db.execute(
-        "UPDATE subjects SET ring_id = (SELECT id FROM subjects WHERE id = ?)"
-        " WHERE id IN (SELECT value FROM json_each(?))",
-        (ring_id, json.encode(list(subject_ids)).decode()),
-    )
+    query = "UPDATE subjects SET ring_id = (SELECT id FROM subjects WHERE id = ?)"
+    db.execute(f"{query} WHERE id {AMONG}", (ring_id, array(subject_ids)))
 
 
 def due(db: Connection, now: float, limit: int) -> list[int]:
-    return [subject.id for subject in _select(db, "due_at <= ? LIMIT ?", now, limit)]
+    return [subject.id for subject in _ROWS.all(db, "due_at <= ? LIMIT ?", now, limit)]
 
 
 def make_due(db: Connection, subject_ids: Iterable[int]) -> None:
-    listed = json.encode(list(subject_ids)).decode()
-    db.execute(
-        "UPDATE subjects SET due_at = 0 WHERE id IN (SELECT value FROM json_each(?))", (listed,)
-    )
+    db.execute(f"UPDATE subjects SET due_at = 0 WHERE id {AMONG}", (array(subject_ids),))
 
 
 def make_due_between(db: Connection, source: str, low: float, high: float) -> None:
@@ -178,18 +161,15 @@ def make_due_between(db: Connection, source: str, low: float, high: float) -> No
 
 
 def make_all_due(db: Connection, horizon: float) -> None:
-    db.execute(
-        "UPDATE subjects SET due_at = 0 WHERE id IN (SELECT subject_id FROM evidence WHERE at > ?)",
-        (horizon,),
-    )
+    make_due(db, column(db, "SELECT DISTINCT subject_id FROM evidence WHERE at > ?", horizon))
 
 
 def accounts(db: Connection) -> list[Subject]:
-    return _select(db, "prefix = source")
+    return _ROWS.all(db, "prefix = source")
 
 
 def any_on(db: Connection, prefix: str) -> bool:
-    return bool(_select(db, "prefix = ? LIMIT 1", prefix))
+    return bool(_ROWS.all(db, "prefix = ? LIMIT 1", prefix))
 
 
 def any_in(db: Connection, source: str, *tables: str) -> bool:
@@ -199,8 +179,8 @@ def any_in(db: Connection, source: str, *tables: str) -> bool:
 
 def tables_about(db: Connection) -> list[str]:
     """Those with a `subject_id`, read from the schema so that none can be overlooked."""
-    rows = db.execute(
+    return column(
+        db,
         "SELECT tables.name FROM sqlite_master AS tables, pragma_foreign_key_list(tables.name)"
-        " WHERE type = 'table' AND \"table\" = 'subjects' AND \"from\" = 'subject_id'"
+        " WHERE type = 'table' AND \"table\" = 'subjects' AND \"from\" = 'subject_id'",
     )
-    return [name for (name,) in rows]

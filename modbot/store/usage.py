@@ -4,10 +4,7 @@ from sqlite3 import Connection
 
 
 def used(db: Connection, period: str, meter: str) -> int:
-    row = db.execute(
-        "SELECT amount FROM usage WHERE period = ? AND meter = ?", (period, meter)
-    ).fetchone()
-    return int(row[0]) if row else 0
+    return meters(db, period).get(meter, 0)
 
 
 def add(db: Connection, period: str, meter: str, amount: int) -> None:

@@ -1,12 +1,11 @@
 """Accounts that the community cares about, and the members behind them."""
 
-import json
 from collections.abc import Iterable
 from sqlite3 import Connection
 
 from msgspec import Struct
 
-from modbot.store.rows import columns, insert
+from modbot.store.rows import AMONG, Rows, array, insert
 from modbot.targets import Target
 
 
@@ -30,26 +29,20 @@ class Watch(Struct):
         return bool(name) and (name or "").casefold() == (self.member_name or "").casefold()
 
 
-def _select(db: Connection, where: str, *values: object) -> list[Watch]:
-    rows = db.execute(
-        f"SELECT {columns(Watch)}"
-        f" FROM watches CROSS JOIN subjects ON id = subject_id WHERE {where}",
-        values,
-    )
-    return [Watch(*row) for row in rows]
+_ROWS = Rows(Watch, "watches CROSS JOIN subjects ON id = subject_id")
 
 
 def get(db: Connection, subject_id: int) -> Watch | None:
-    return next(iter(_select(db, "subject_id = ?", subject_id)), None)
+    return _ROWS.first(db, "subject_id = ?", subject_id)
 
 
 def listed(db: Connection, source: str | None = None) -> list[Watch]:
     """The longest unpolled first."""
-    return _select(db, "source = coalesce(?, source) ORDER BY polled_at, id", source)
+    return _ROWS.all(db, "source = coalesce(?, source) ORDER BY polled_at, id", source)
 
 
 def of_member(db: Connection, member_id: int) -> list[Watch]:
-    return _select(db, "member_id = ?", member_id)
+    return _ROWS.all(db, "member_id = ?", member_id)
 
 
 def total(db: Connection) -> int:
@@ -76,8 +69,8 @@ def mark_polled(db: Connection, subject_id: int, now: float) -> None:
 
 
 def of_subjects(db: Connection, subject_ids: Iterable[int]) -> dict[int, Watch]:
-    where = "subject_id IN (SELECT value FROM json_each(?))"
-    return {watch.subject_id: watch for watch in _select(db, where, json.dumps(list(subject_ids)))}
+    found = _ROWS.all(db, f"subject_id {AMONG}", array(subject_ids))
+    return {watch.subject_id: watch for watch in found}
 
 
 def remember_name(db: Connection, subject_id: int, member_id: int, name: str) -> None:

@@ -35,7 +35,7 @@ async def costs(desk):
 async def test_each_platform_has_its_own_bots_cost(desk, scene):
     await scene.sight("spam", "x")
     await scene.sight("spam", "reddit")
-    found = await flow.propose_or_undo(desk, DANA, bots_cost=1e-6, source="reddit")
+    found = await flow.propose_or_undo(desk, DANA, None, None, "reddit", {"bots_cost": 1e-6}, False)
     assert found.preview.proposed.bots_costs == {"reddit": 1e-6}
     assert "bots_cost 1 (Reddit 1e-06)" in found.then
     assert [(effect.source, effect.leaving) for effect in found.preview.effects] == [("reddit", 1)]

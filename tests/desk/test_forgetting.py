@@ -10,7 +10,6 @@ from modbot.desk.reports import delivery
 from modbot.errors import ModbotError
 from modbot.platforms.dota.ids import STEAM_ID_BASE
 from modbot.platforms.naming import parse_target
-from modbot.store import locking
 from modbot.targets import Target
 from tests.desk_support import DANA, RING
 
@@ -128,7 +127,7 @@ async def test_former_names_go_too(scene):
 
 
 async def test_an_open_reader_is_named_and_the_copy_goes_later(scene, home, monkeypatch):
-    monkeypatch.setattr(locking.empty_the_log, "__defaults__", (0.01,))
+    monkeypatch.setattr("modbot.store.database._LOG_PATIENCE", 0.01)
     await scene.sight("spammer_zed")
     with closing(sqlite3.connect(home / "modbot.db", isolation_level=None)) as reader:
         reader.execute("BEGIN")

@@ -38,7 +38,7 @@ def derived_afresh(tx: Transaction):
     decided = dict(tx.db.execute("SELECT subject_id, status FROM cases WHERE verdict IS NOT NULL"))
     accused = {}
     for subject in subjects.accounts(tx.db):
-        found = None if is_exempt(tx, subject) else assess(tx, subject).accusation
+        found = None if is_exempt(tx, subject) else assess(tx, subject)
         if found and found.tipping < tx.tuning.limit(subject.source):
             accused[subject.id] = (subject, found.summary)
     expected = {}

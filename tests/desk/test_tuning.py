@@ -87,7 +87,7 @@ async def test_impossible_settings_are_refused(desk, name, value):
 async def test_a_level_sets_the_settings_in_use_and_is_named(desk):
     desk.config = desk.config.changed("dota", enabled=False).changed("discord", protect=True)
     assert await desk.read(limits.in_words) == "scam_points 1 (balanced)"
-    found = await flow.propose_or_undo(desk, DANA, level="careful")
+    found = await flow.propose_or_undo(desk, DANA, "careful", None, None, {}, False)
     assert (found.values, found.then) == ({"scam_points": 1.25}, "scam_points 1.25 (careful)")
     await limits.apply(desk, DANA, scam_points=1.1)
     assert await desk.read(limits.in_words) == "scam_points 1.1"

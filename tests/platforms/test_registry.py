@@ -10,8 +10,7 @@ import pytest
 from rich.console import Console
 
 from modbot.bot.console_channel import ConsoleChannel
-from modbot.bot.runner import run_services
-from modbot.bot.services import configured_services
+from modbot.bot.runner import configured_services, run_services
 from modbot.config.example import example_config
 from modbot.config.keys import hide_secrets
 from modbot.config.loading import load_config
@@ -33,7 +32,8 @@ ROOT = Path(__file__).parents[2]
 
 @pytest.fixture
 def forum():
-    registry.register(platform := Forum())
+    platform = Forum()
+    registry._by_name()[platform.name] = platform
     yield platform
     del registry._by_name()[platform.name]
 

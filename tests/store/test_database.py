@@ -72,9 +72,7 @@ async def test_a_lock_is_named_spares_readers_and_passes(scene, home, monkeypatc
 
 async def test_a_full_disk_is_named_and_loses_nothing(scene):
     await scene.feeder(7)
-    await scene.desk.database.maintain(
-        lambda db: db.execute("PRAGMA max_page_count = 1").fetchall()
-    )
+    await scene.desk.database.write(lambda db: db.execute("PRAGMA max_page_count = 1").fetchall())
     page = [scene.matches.abuse("feeder", number, [8]) for number in range(100)]
     with pytest.raises(StoreError, match="disk is full"):
         await scene.take(page)

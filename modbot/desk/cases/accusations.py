@@ -11,13 +11,11 @@ from msgspec import Struct
 from modbot.desk.cases.kinds import KINDS, Rule
 from modbot.desk.cases.lineups import accused_seats
 from modbot.desk.core import EVIDENCE_LIFE, Transaction
-from modbot.detectors.accounts.result import AccountResult, Policy
 from modbot.detectors.copying.sharing import MIN_COPIES
 from modbot.detectors.matches.repeats import Offence, beyond_chance
 from modbot.platforms import registry
 from modbot.platforms.capabilities import Accounts
 from modbot.store import accounts, evidence
-from modbot.store.accounts import Judgement
 from modbot.store.evidence import CERTAIN, Evidence
 from modbot.store.subjects import Subject
 from modbot.units import count
@@ -35,31 +33,24 @@ class Accusation(Struct):
     strength: float
     # For the digest, not for an alert.
     quiet: bool = False
-
-
-class Assessment(Struct):
-    accusation: Accusation | None
+    # When its latest evidence came, and when its oldest expires.
     latest_at: float | None = None
     expires_at: float | None = None
 
 
-def assess(tx: Transaction, subject: Subject, without: Rule | None = None) -> Assessment:
+def assess(tx: Transaction, subject: Subject, without: Rule | None = None) -> Accusation | None:
     items = evidence.live(tx.db, subject.id, tx.horizon, LATEST)
-    if not items:
-        return Assessment(None)
+    limit = tx.tuning.limit(subject.source)
     by_rule: dict[Rule | None, list[Evidence]] = {}
     for item in items:
         by_rule.setdefault(KINDS[item.kind].rule, []).append(item)
     by_rule.pop(without, None)
     found = (rule(tx, subject, by_rule[name]) for name, rule in _RULES.items() if name in by_rule)
-    accusation = _combined(list(filter(None, found)), tx.tuning.limit(subject.source))
-    if accusation is None:
-        return Assessment(None)
-    limit = tx.tuning.limit(subject.source)
-    counted = [item for item in items if item.score < limit] or items
-    return Assessment(
-        accusation, max(item.at for item in counted), min(item.at for item in items) + EVIDENCE_LIFE
-    )
+    if accusation := _combined(list(filter(None, found)), limit):
+        counted = [item for item in items if item.score < limit] or items
+        accusation.latest_at = max(item.at for item in counted)
+        accusation.expires_at = min(item.at for item in items) + EVIDENCE_LIFE
+    return accusation
 
 
 def ring_accusation(tx: Transaction, members: Sequence[Subject]) -> Accusation | None:
@@ -70,15 +61,14 @@ def ring_accusation(tx: Transaction, members: Sequence[Subject]) -> Accusation |
     members = [member for member in members if member.tipping is not None]
     lead = max(members, key=lambda member: member.severity)
     # One member's chance of being a bot says nothing of the ring.
-    shared = (
-        assess(tx, lead, without="sighting").accusation if accounts.get(tx.db, lead.id) else None
-    )
+    shared = assess(tx, lead, without="sighting") if accounts.get(tx.db, lead.id) else None
     return Accusation(
         tippings[1],
         Counter(member.accused_of for member in members).most_common(1)[0][0],
         shared.summary if shared else lead.accusation,
         sum(member.severity for member in members),
         all(member.quiet for member in members),
+        max(member.accused_at or 0 for member in members),
     )
 
 
@@ -121,8 +111,8 @@ def _severity(score: float) -> float:
 
 
 def _combined(found: list[Accusation], limit: float) -> Accusation | None:
-    if len(found) < 2:
-        return next(iter(found), None)
+    if not found:
+        return None
     standing = [accusation for accusation in found if accusation.tipping < limit] or found
     return Accusation(
         min(accusation.tipping for accusation in found),
@@ -192,11 +182,10 @@ def _ticket(tx: Transaction, subject: Subject, items: list[Evidence]) -> Accusat
         return Accusation(CERTAIN, items[-1].kind, f"In {count(len(items), 'league game')}", 2)
     if seats := [item for item in accused_seats(tx, subject.key) if not item.cleared_by]:
         return Accusation(CERTAIN, "lineup", f"{count(len(seats), 'player')} to ask about", 3)
-    flagged = next((item for item in items if item.kind == "ticket"), None)
-    summary = "Played under the league's own ticket"
-    return (
-        Accusation(flagged.score, "ticket", summary, _severity(flagged.score)) if flagged else None
-    )
+    if flagged := next((item for item in items if item.kind == "ticket"), None):
+        summary = "Played under the league's own ticket"
+        return Accusation(flagged.score, "ticket", summary, _severity(flagged.score))
+    return None
 
 
 # Where two are equally sure, the earlier names the case.
@@ -211,16 +200,6 @@ _RULES: dict[Rule, Callable[[Transaction, Subject, list[Evidence]], Accusation |
     "copying": _copying,
     "amplifying": _amplifying,
 }
-
-
-def kind_and_summary(policy: Policy, judged: Judgement | AccountResult) -> tuple[str, str]:
-    """How a report heads an account model's judgement."""
-    if judged.weight is None:
-        return "unknown", "Nothing to judge by"
-    chance = likelihood(policy.p_bot(judged.doubted or judged.weight))
-    if judged.weight > policy.threshold:
-        return "declared" if judged.declared else "bot", chance
-    return ("unflagged", chance) if judged.doubted is None else ("unknown", "Could be either")
 
 
 def likelihood(p_bot: float) -> str:

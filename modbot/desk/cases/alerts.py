@@ -35,12 +35,8 @@ def seen_again(tx: Transaction, case: Case, text: str) -> None:
 
 def release(tx: Transaction) -> None:
     """Alert on every watched or urgent case in line, and on strangers as far as the budget goes."""
-    if not cases.select(tx.db, "alert = 'waiting' LIMIT 1"):
-        return
     for source in set(registry.sources()) - paused_sources(tx):
-        for case in cases.waiting(tx.db, source, True, tx.now):
-            _alert(tx, case)
-        for case in cases.waiting_of_kinds(tx.db, source, _URGENT, tx.now):
+        for case in cases.pressing(tx.db, source, tx.now, _URGENT):
             _alert(tx, case)
         for case in _within_budget(tx, source):
             outbox.spend_budget(tx.db, source, tx.now, case.strength)
@@ -52,7 +48,7 @@ def _within_budget(tx: Transaction, source: str) -> list[Case]:
     spent = outbox.budget_spent(tx.db, source, tx.now - DAY, tx.now + DAY)
     if len(spent) >= budget:
         return []
-    strongest = cases.waiting(tx.db, source, False, tx.now, budget - len(spent))
+    strongest = cases.waiting(tx.db, source, tx.now, budget - len(spent))
     if 2 * len(spent) < budget:
         return strongest
     # Tonight's case may be the day's strongest, so the second half of the budget goes at once

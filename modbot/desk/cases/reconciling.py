@@ -7,7 +7,7 @@ import copy
 from collections.abc import Collection, Iterable
 
 from modbot.desk.cases import alerts
-from modbot.desk.cases.accusations import Accusation, Assessment, assess, ring_accusation
+from modbot.desk.cases.accusations import Accusation, assess, ring_accusation
 from modbot.desk.cases.rings import accused_among, is_accused, join_rings, pass_alert_on
 from modbot.desk.core import Desk, Transaction
 from modbot.platforms import registry
@@ -20,6 +20,7 @@ from modbot.store.subjects import Subject
 _CHUNK = 300
 # A page of matches names at most this many accounts, and commits with its cases.
 _AT_ONCE = 1000
+_LAPSED = "The evidence no longer makes a case"
 
 
 def reconcile_cases(
@@ -35,8 +36,8 @@ def reconcile_cases(
     named = subjects.with_ids(tx.db, ids[:_AT_ONCE])
     singles = {subject.id: subject for subject in named if subject.prefix != "ring"}
     for subject in singles.values():
-        found = Assessment(None) if is_exempt(tx, subject) else assess(tx, subject)
-        _save_standing(tx, subject, found)
+        found = None if is_exempt(tx, subject) else assess(tx, subject)
+        subjects.save_standing(tx.db, subject, found)
     rings = {subject.id for subject in named if subject.prefix == "ring"}
     rings |= {subject.ring_id for subject in singles.values() if subject.ring_id}
     rings |= join_rings(tx, [subject for subject in singles.values() if is_accused(tx, subject)])
@@ -45,20 +46,16 @@ def reconcile_cases(
         touched = {member.id for member in members if singles.pop(member.id, None)}
         _reconcile_ring(tx, ring, members, touched, reoffended)
     for subject in singles.values():
-        _reconcile_case(tx, subject, _stored(subject), [subject], subject.id in reoffended)
+        _reconcile_case(tx, subject, [subject], subject.id in reoffended)
     alerts.release(tx)
-
-
-def reconcile_some_due(tx: Transaction) -> int:
-    due = subjects.due(tx.db, tx.now, _CHUNK)
-    reconcile_cases(tx, due)
-    return len(due)
 
 
 async def reconcile_due(desk: Desk) -> None:
     """In short transactions, so that other writers get their turn."""
-    while await desk.write(reconcile_some_due) == _CHUNK:
-        pass
+    while due := await desk.read(lambda tx: subjects.due(tx.db, tx.now, _CHUNK)):
+        await desk.write(reconcile_cases, due)
+        if len(due) < _CHUNK:
+            return
 
 
 def is_exempt(tx: Transaction, subject: Subject) -> bool:
@@ -73,22 +70,6 @@ def verdict_on(tx: Transaction, subject: Subject) -> Verdict | None:
     return next(filter(None, decided), None)
 
 
-def _save_standing(tx: Transaction, subject: Subject, found: Assessment) -> None:
-    standing: tuple[object, ...] = subjects.NO_STANDING
-    if said := found.accusation:
-        times = (found.latest_at, found.expires_at)
-        standing = (said.tipping, *times, said.kind, said.summary, said.strength, said.quiet)
-    subjects.save_standing(tx.db, subject, standing)
-
-
-def _stored(subject: Subject) -> Accusation | None:
-    if subject.tipping is None:
-        return None
-    return Accusation(
-        subject.tipping, subject.accused_of, subject.accusation, subject.severity, subject.quiet
-    )
-
-
 def _reconcile_ring(
     tx: Transaction,
     ring: Subject,
@@ -101,34 +82,32 @@ def _reconcile_ring(
     pass_alert_on(tx, ring, accused)
     # Under a limit that accuses too few, the rest still show where the ring would tip.
     counted = accused if len(accused) > 1 else members
-    accusation = ring_accusation(tx, counted)
-    latest = max((member.accused_at or 0 for member in members), default=None)
-    _save_standing(tx, ring, Assessment(accusation, latest))
+    subjects.save_standing(tx.db, ring, ring_accusation(tx, counted))
     active = members if cases.verdict_of(tx.db, ring.id) == "confirmed" else accused
     fresh = any(member.id in reoffended for member in active)
-    case = _reconcile_case(tx, ring, accusation, counted, fresh)
-    covered = case is not None and case.status in ("open", "confirmed")
+    case = _reconcile_case(tx, ring, counted, fresh)
+    covered = case is not None and case.stands
     own_cases = {own.subject_id: own for own in cases.of_members(tx.db, ring.id)}
     for member in members:
         own = own_cases.get(member.id)
         is_new = member.id in reoffended
         if not covered and (own or member.tipping is not None):
-            _reconcile_case(tx, member, _stored(member), [member], is_new)
+            _reconcile_case(tx, member, [member], is_new)
         elif own and (own.status == "open" or member.id in touched):
             is_new = is_new and case is not None and case.status != "confirmed"
-            _reconcile_case(tx, member, None, [member], is_new, f"Now part of {ring.target}")
+            _reconcile_case(tx, member, [member], is_new, ring)
 
 
 def _reconcile_case(
     tx: Transaction,
     subject: Subject,
-    accusation: Accusation | None,
     accused: list[Subject],
     fresh: bool,
-    closing_note: str = "",
+    ring: Subject | None = None,
 ) -> Case | None:
-    if not is_accused(tx, subject):
-        accusation = None
+    """`ring` is given where that ring's case takes the place of the subject's own."""
+    stands = ring is None and is_accused(tx, subject)
+    accusation = Accusation(*subjects.standing_of(subject)) if stands else None
     stored = cases.of_subject(tx.db, subject.id)
     if stored is None and accusation is None:
         return None
@@ -142,9 +121,9 @@ def _reconcile_case(
         alerts.seen_again(tx, case, "Seen again, after a moderator confirmed it.")
     elif case.status == "open":
         case.status = "expired"
-        case.summary = closing_note or "The evidence no longer makes a case"
+        case.summary = f"Now part of {ring.target}" if ring else _LAPSED
         case.updated_at = tx.now
-    if case.status not in ("open", "confirmed") and case.alert == "waiting":
+    if not case.stands and case.alert == "waiting":
         case.alert = "digest"
     if case != stored:
         cases.save(tx.db, case)

@@ -27,7 +27,7 @@ def accused_among(tx: Transaction, source: str, members: Iterable[Subject]) -> l
 def join_rings(tx: Transaction, accused: Collection[Subject]) -> set[int]:
     """Returns the rings that changed, the absorbed ones too."""
     took_part = cache(partial(subjects.accused_in_event, tx.db))
-    ties = _Groups()
+    group_of: dict[int, set[int]] = {}
     tied: set[str] = set()
     for subject in accused:
         limit = tx.tuning.limit(subject.source)
@@ -38,31 +38,19 @@ def join_rings(tx: Transaction, accused: Collection[Subject]) -> set[int]:
                 met.append(took_part(item.ref, limit, _MOST_AT_A_MEETING))
             elif item.ref not in tied:
                 tied.add(item.ref)
-                ties.join([subject.id, *took_part(item.ref, limit)])
-        ties.join([subject.id, *ring_mates(subject.id, met)])
-    changed: set[int] = set()
-    for ids in ties.all():
-        changed |= _join(tx, subjects.with_ids(tx.db, ids))
-    return changed
+                _tie(group_of, [subject.id, *took_part(item.ref, limit)])
+        _tie(group_of, [subject.id, *ring_mates(subject.id, met)])
+    groups = {id(group): group for group in group_of.values() if len(group) > 1}.values()
+    return {ring for group in groups for ring in _join(tx, subjects.with_ids(tx.db, group))}
 
 
-class _Groups:
-    """Sets of ids that merge where they overlap, the smaller into the larger."""
-
-    def __init__(self) -> None:
-        self._group_of: dict[int, set[int]] = {}
-
-    def join(self, ids: list[int]) -> None:
-        groups = [self._group_of.setdefault(id_, {id_}) for id_ in ids]
-        largest = max(groups, key=len)
-        for id_ in ids:
-            if id_ not in largest:
-                largest |= (smaller := self._group_of[id_])
-                self._group_of.update(dict.fromkeys(smaller, largest))
-
-    def all(self) -> list[set[int]]:
-        distinct = {id(group): group for group in self._group_of.values()}
-        return [group for group in distinct.values() if len(group) > 1]
+def _tie(group_of: dict[int, set[int]], ids: list[int]) -> None:
+    """Merges the groups of the ids, the smaller into the larger."""
+    largest = max((group_of.setdefault(id_, {id_}) for id_ in ids), key=len)
+    for id_ in ids:
+        if id_ not in largest:
+            largest |= (smaller := group_of[id_])
+            group_of.update(dict.fromkeys(smaller, largest))
 
 
 def _join(tx: Transaction, group: list[Subject]) -> set[int]:

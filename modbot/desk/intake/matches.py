@@ -124,30 +124,22 @@ def _count(tx: Transaction, results: list[MatchResult], unfiltered: bool) -> Non
 
 
 def _gather_evidence(tx: Transaction, judged: list[tuple[Match, MatchResult]], live: bool) -> None:
-    seated = [player.account_id for match, _ in judged for player in match.players]
+    seated = {player.account_id for match, _ in judged for player in match.players}
     # Only known accounts have their matches counted: a row for every player would be millions.
-    stored = subjects.by_keys(tx.db, registry.games().name, set(seated))
+    stored = subjects.by_keys(tx.db, registry.games().name, seated - {0})
     known = {int(subject.key): subject for subject in stored}
-
-    def count_seats(start: int, end: int | None = None) -> None:
-        for account in seated[start:end]:
-            if account and account in known:
-                known[account].seen += 1
-
     accused: set[int] = set()
     reoffended: set[int] = set()
-    counted = seats = 0
     for match, result in judged:
-        seats += len(match.players)
+        for player in match.players:
+            if player.account_id in known:
+                known[player.account_id].seen += 1
         if result.status == "flagged" or result.culprits:
-            count_seats(counted, seats)
-            counted = seats
             at = _live_time(tx, match) if live else played_at(match, tx.now)
             ids = _accuse(tx, match, result, known, at)
             accused.update(ids)
             is_news = result.status == "flagged" and (live or tx.is_news(at))
             reoffended.update(ids if is_news else ())
-    count_seats(counted)
     subjects.save_seen(tx.db, known.values())
     if accused:
         reconcile_cases(tx, accused, reoffended)

@@ -16,12 +16,8 @@ from modbot.targets import Target
 def likely_readings(desk: Desk, written: str) -> list[Target]:
     """A bare name is read only on the services that are set up."""
     found = readings(written)
-    return [target for target in found if can_look_up(desk, target)] or found
-
-
-def can_look_up(desk: Desk, target: Target) -> bool:
-    owner = registry.owner_of(target.prefix)
-    return owner is not None and owner.can_look_up(desk.config, target)
+    owners = ((target, registry.owner_of(target.prefix)) for target in found)
+    return [it for it, owner in owners if owner and owner.can_look_up(desk.config, it)] or found
 
 
 def choose(desk: Desk, written: str) -> Target:

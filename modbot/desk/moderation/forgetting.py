@@ -22,7 +22,6 @@ from modbot.store import (
     forgotten,
     history,
     league,
-    locking,
     mentions,
     outbox,
     settings,
@@ -70,7 +69,7 @@ async def finish(desk: Desk) -> list[str]:
             await _forget_in(desk, Home(folder))
         except StoreError:
             stays.append(f"{folder}, which a restore set aside, is unreadable: delete it yourself.")
-    if await desk.database.maintain(locking.empty_the_log):
+    if await desk.database.empty_the_log():
         await desk.write(lambda tx: settings.put(tx.db, UNFINISHED, None))
     else:
         stays.append(

@@ -8,12 +8,13 @@ from modbot.desk.cases.reconciling import reconcile_cases
 from modbot.desk.cases.rings import is_accused
 from modbot.desk.core import Actor, Transaction
 from modbot.desk.moderation import acting
+from modbot.desk.moderation.checking import is_forgotten
 from modbot.desk.reports.report import verdict_words
 from modbot.errors import ModbotError, NotFoundError
 from modbot.platforms import registry
 from modbot.platforms.capabilities import Chat
 from modbot.platforms.naming import key_of
-from modbot.store import cases, evidence, forgotten, history, outbox, subjects
+from modbot.store import cases, evidence, history, outbox, subjects
 from modbot.store.cases import Case
 from modbot.store.cases import Verdict as Verdict
 from modbot.store.history import Entry
@@ -156,7 +157,7 @@ def known_subject(tx: Transaction, target: Target) -> Subject:
         raise ModbotError(f"{target} is a {what}. Check it to get its {owner.usage[0]}.")
     if owner is None:
         raise NotFoundError(f"Nothing is stored about {target}.")
-    if any(forgotten.holds(tx.db, target.prefix, key) for key in (key_of(target), target.name)):
+    if is_forgotten(tx, target):
         raise ModbotError(f"{target} has been forgotten, so nothing is kept about it.")
     return subjects.add(tx.db, target, key_of(target), owner.name)
 
@@ -218,20 +219,9 @@ def _decide(
     batch: int | None,
 ) -> int:
     previous = history.standing(tx.db, "label", subject.id) if case.verdict else None
-    before = _undo_record(case, subject)
     words = verdict_words(subject.source, verdict)
-    entry_id = history.add(
-        tx.db,
-        tx.now,
-        actor,
-        "label",
-        subject.id,
-        words,
-        note=note,
-        batch=batch,
-        before=before,
-        verdict=verdict,
-    )
+    before, more = _undo_record(case, subject), {"note": note, "batch": batch, "verdict": verdict}
+    entry_id = history.add(tx.db, tx.now, actor, "label", subject.id, words, before, **more)
     covered = _covered(tx, subject)
     evidence.keep(tx.db, covered)
     if verdict == "confirmed":

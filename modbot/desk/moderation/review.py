@@ -10,7 +10,7 @@ from modbot.desk.cases.reconciling import is_exempt
 from modbot.desk.core import Transaction
 from modbot.detectors.accounts.review import review_order
 from modbot.platforms import registry
-from modbot.platforms.capabilities import Judged
+from modbot.platforms.capabilities import Accounts, Chat, Games
 from modbot.store import accounts, cases, matches, subjects
 from modbot.targets import Target
 
@@ -40,8 +40,10 @@ def review_queue(
 ) -> list[Candidate]:
     """`passed` are those that the reviewer has already been shown."""
     queues = [
-        _QUEUES[registry.of(chosen, Judged).setting](tx, chosen, count, passed)
+        queue(tx, chosen, count, passed)
         for chosen in ([source] if source else reversed(tx.sources))
+        for capability, queue in _QUEUES.items()
+        if chosen in registry.sources(capability)
     ]
     return [item for turn in zip_longest(*queues) for item in turn if item][:count]
 
@@ -64,8 +66,7 @@ def _weakest(
     tx: Transaction, source: str, count: int, passed: Collection[Target]
 ) -> list[Candidate]:
     """The weakest open cases say where the setting belongs."""
-    where = "status = 'open' AND source = ? ORDER BY strength LIMIT ?"
-    weakest = cases.select(tx.db, where, source, count + len(passed))
+    weakest = cases.weakest(tx.db, source, count + len(passed))
     targets = (subjects.get(tx.db, case.subject_id).target for case in weakest)
     return [Candidate(target, "informative") for target in targets if target not in passed]
 
@@ -85,5 +86,5 @@ def _matches(
     return [item for item in mixed[:count] if item.target not in passed]
 
 
-# By the setting that the labels inform. No ordinary message is kept, so a chat has no sample.
-_QUEUES = {"cutoff": _matches, "bots_cost": _accounts, "scam_points": _weakest}
+# No ordinary message is kept, so a chat has no sample.
+_QUEUES = {Games: _matches, Accounts: _accounts, Chat: _weakest}

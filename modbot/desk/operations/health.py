@@ -30,12 +30,5 @@ def failed(tx: Transaction, name: str, cause: str, needs_a_person: bool = False)
     health.save(tx.db, state)
 
 
-def keep_only(tx: Transaction, names: set[str]) -> None:
-    """Drop what is no longer configured."""
-    for state in health.listed(tx.db):
-        if state.name not in names:
-            health.remove(tx.db, state.name)
-
-
 def notify(tx: Transaction, title: str, text: str) -> None:
-    outbox.add(tx.db, tx.now, "notice", title=title, text=text)
+    outbox.notify(tx.db, tx.now, title, text)

@@ -2,8 +2,7 @@
 
 import json
 
-from modbot.desk.cases.accusations import kind_and_summary, match_id_of, match_ref
-from modbot.desk.cases.kinds import CASE_KINDS
+from modbot.desk.cases.accusations import likelihood, match_id_of, match_ref
 from modbot.desk.cases.lineups import accused_seats
 from modbot.desk.cases.rings import is_accused
 from modbot.desk.core import Transaction
@@ -11,14 +10,15 @@ from modbot.desk.league.card import add_stored_card
 from modbot.desk.moderation import steps
 from modbot.desk.reports.matches import link_to, match_report, scoreboard
 from modbot.desk.reports.report import Accused, Basis, Link, Note, Occurrence, Report, verdict_words
+from modbot.detectors.accounts.result import AccountResult
 from modbot.errors import NotFoundError
 from modbot.platforms import naming, registry
 from modbot.store import accounts, cases, evidence, history, matches, subjects, watches
+from modbot.store.accounts import Judgement
 from modbot.store.cases import Case
 from modbot.store.evidence import Evidence
 from modbot.store.scams import cited
 from modbot.store.subjects import Subject
-from modbot.store.watches import Watch
 from modbot.targets import Target
 from modbot.units import ago, count
 
@@ -67,12 +67,10 @@ def subject_report(tx: Transaction, subject: Subject, with_card: bool = True) ->
     case = cases.of_subject(tx.db, subject.id)
     accused = accused_by(tx, subject, case)
     report = _without_case(tx, subject)
-    watched = watches.of_subjects(tx.db, [member.id for member in accused])
-    report.accounts = [_accused(member, watched.get(member.id)) for member in accused]
+    report.accounts = _accounts(tx, accused)
     notes = history.of_action(tx.db, "note", subject.id, _NOTES_SHOWN)
     report.notes = [Note(entry.at, entry.actor, entry.note) for entry in notes]
     report.watched = any(account.watched for account in report.accounts)
-    _name_members(tx, report, accused)
     _add_occurrences(tx, report, [subject] if subject.prefix == "match" else accused or [subject])
     if subject.prefix == "match":
         _show_lineup(tx, report, subject)
@@ -80,19 +78,16 @@ def subject_report(tx: Transaction, subject: Subject, with_card: bool = True) ->
         _add_ring(tx, report, subject, subjects.get(tx.db, subject.ring_id))
     if case:
         if case.kind != "unflagged":
-            stands = case.status in ("open", "confirmed")
-            report.offer(
-                Basis.STANDING_CASE if stands else Basis.CLOSED_CASE, case.kind, case.summary
-            )
+            basis = Basis.STANDING_CASE if case.stands else Basis.CLOSED_CASE
+            report.offer(basis, case.kind, case.summary)
             report.occurrence_count = case.occurrences
         add_case(tx, report, case)
         report.acts = steps.acts(tx, case, subject, accused)
         if case.kind in ("campaign", "raid"):
             _show_campaign(tx, report, accused)
         if case.dismissals:
-            report.reasons.append(
-                f"Dismissed {count(case.dismissals, 'time')} before this evidence."
-            )
+            times = count(case.dismissals, "time")
+            report.reasons.append(f"Dismissed {times} before this evidence.")
     if with_card:
         add_stored_card(tx, report, subject)
     return report
@@ -116,12 +111,18 @@ def _show_campaign(tx: Transaction, report: Report, accused: list[Subject]) -> N
         report.links = [Link(f"Post {number}", url) for number, url in enumerate(urls, 1)]
 
 
-def _name_members(tx: Transaction, report: Report, accused: list[Subject]) -> None:
-    """A chat's accounts go by number, and are themselves the members."""
-    names = cited.author_names(tx.db, [member.id for member in accused])
-    for member, shown in zip(accused, report.accounts, strict=True):
-        shown.member_name = shown.member_name or names.get(member.id)
-        shown.member_id = registry.platform(member.source).member_id(member.key) or shown.member_id
+def _accounts(tx: Transaction, accused: list[Subject]) -> list[Accused]:
+    """Named as they are watched. A chat's accounts go by number, and are themselves the members."""
+    ids, shown = [member.id for member in accused], []
+    watched, authors = watches.of_subjects(tx.db, ids), cited.author_names(tx.db, ids)
+    for each in accused:
+        account = Accused(str(each.target), naming.page_of(each.target), each.id in watched)
+        if watch := watched.get(each.id):
+            account.member_name, account.member_id = watch.member_name, watch.member_id
+        account.member_name = account.member_name or authors.get(each.id)
+        account.member_id = registry.platform(each.source).member_id(each.key) or account.member_id
+        shown.append(account)
+    return shown
 
 
 def _add_ring(tx: Transaction, report: Report, member: Subject, ring: Subject) -> None:
@@ -169,15 +170,28 @@ def accused_by(tx: Transaction, subject: Subject, case: Case | None) -> list[Sub
 def _without_case(tx: Transaction, subject: Subject) -> Report:
     if subject.prefix == "match" and (stored := _stored_match(tx, int(subject.key))):
         return stored
-    report = Report(str(subject.target), subject.source, "unflagged", "No case")
-    report.links = link_to(subject.target)
     if judgement := accounts.get(tx.db, subject.id):
-        report.reasons, report.profile = judgement.reasons, judgement.summary
-        report.rules = judgement.rules
-        report.links += [Link(*link) for link in judgement.links]
-        policy = tx.tuning.policy(subject.source)
-        kind, summary = kind_and_summary(policy, judgement)
-        report.offer(Basis.MODEL if kind in CASE_KINDS else Basis.CLEAN, kind, summary)
+        return account_report(tx, subject.target, judgement, judgement.links)
+    target = subject.target
+    return Report(str(target), subject.source, "unflagged", "No case", links=link_to(target))
+
+
+def account_report(
+    tx: Transaction, target: Target, judged: Judgement | AccountResult, posts: list[tuple[str, str]]
+) -> Report:
+    """What an account model made of it, whether or not that is stored."""
+    report = Report(str(target), target.prefix, "unknown", "Nothing to judge by")
+    report.reasons, report.rules = list(judged.reasons), list(judged.rules)
+    report.links, report.profile = link_to(target) + [Link(*it) for it in posts], judged.summary
+    if judged.weight is not None:
+        policy = tx.tuning.policy(target.prefix)
+        chance = likelihood(policy.p_bot(judged.doubted or judged.weight))
+        if judged.weight > policy.threshold:
+            report.offer(Basis.MODEL, "declared" if judged.declared else "bot", chance)
+        elif judged.doubted is None:
+            report.offer(Basis.CLEAN, "unflagged", chance)
+        else:
+            report.offer(Basis.CLEAN, "unknown", "Could be either")
     return report
 
 
@@ -191,14 +205,6 @@ def _stored_match(tx: Transaction, match_id: int) -> Report | None:
 def _culprits(tx: Transaction, match_id: int) -> dict[int | None, str]:
     items = evidence.of_event(tx.db, match_ref(match_id))
     return {item.slot: str(subjects.get(tx.db, item.subject_id).target) for item in items}
-
-
-def _accused(subject: Subject, watch: Watch | None) -> Accused:
-    accused = Accused(str(subject.target), naming.page_of(subject.target))
-    if watch:
-        accused.watched = True
-        accused.member_name, accused.member_id = watch.member_name, watch.member_id
-    return accused
 
 
 def _add_occurrences(tx: Transaction, report: Report, accused: list[Subject]) -> None:

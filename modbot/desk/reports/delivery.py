@@ -38,9 +38,8 @@ def next_delivery(tx: Transaction, channel: str) -> Delivery | None:
     if message := outbox.next_retraction(tx.db, channel):
         return Delivery("retract", message=message)
     if sent := outbox.next_outdated_notice(tx.db, channel):
-        return Delivery(
-            "amend", 0, "", sent.title, sent.text, message=Posted(sent.id, sent.ref, "")
-        )
+        message = Posted(sent.id, sent.ref, "")
+        return Delivery("amend", title=sent.title, text=sent.text, message=message)
     item = outbox.next_item(tx.db, channel)
     if item is None:
         return None
@@ -77,7 +76,6 @@ def delivered(tx: Transaction, channel: str, delivery: Delivery, posted: str | N
     elif delivery.message and delivery.kind == "edit":
         outbox.set_fingerprint(tx.db, delivery.message.id, delivery.fingerprint)
     outbox.advance(tx.db, channel, delivery.item_id)
-    outbox.skip_idle_edits(tx.db, channel)
 
 
 def rejected(tx: Transaction, channel: str, delivery: Delivery) -> None:
@@ -99,7 +97,3 @@ def answered_in_public(tx: Transaction, channel: str, ref: str, report: Report) 
 
 def leave_to_digest(tx: Transaction, case_id: int) -> None:
     settings.put(tx.db, "passed over", [*settings.get(tx.db, "passed over", []), case_id])
-
-
-def case_of_message(tx: Transaction, channel: str, ref: str) -> int | None:
-    return outbox.case_of_message(tx.db, channel, ref)

@@ -29,9 +29,7 @@ def send_if_due(tx: Transaction) -> None:
 
 def digest_lines(tx: Transaction, since: float) -> list[str]:
     """Empty on a day with nothing to say."""
-    refused = filter(
-        None, (cases.get(tx.db, id_) for id_ in settings.get(tx.db, "undelivered", []))
-    )
+    refused = (cases.get(tx.db, id_) for id_ in settings.get(tx.db, "undelivered", []))
     reversals = [
         f"{entry.subject or 'a forgotten account'}: {entry.detail}, by {entry.actor}"
         for entry in history.reversed_since(tx.db, since)
@@ -43,7 +41,7 @@ def digest_lines(tx: Transaction, since: float) -> list[str]:
         *_cases(tx, "Open cases that got no alert", unalerted),
         *_messages(tx, since),
         *_section("Verdicts taken back or overruled", reversals, len(reversals)),
-        *_cases(tx, "Alerts that a channel refused", list(refused)),
+        *_cases(tx, "Alerts that a channel refused", list(filter(None, refused))),
         *_section("Still failing", failing, len(failing)),
     ]
     if failed := yesterday.get("failed sends"):

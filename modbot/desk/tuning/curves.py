@@ -5,6 +5,7 @@ import zlib
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from modbot.desk.core import Transaction
@@ -20,6 +21,10 @@ COSTS = tuple(float(f"{cost:.2g}") for cost in np.logspace(-3, 2, 101))
 _POPULATION_SAMPLE = 5000
 
 _LABELS = "this community's labels"
+_CAVEAT = (
+    f"Expect less on your own accounts; {MIN_LABELS_A_CLASS} bot and "
+    f"{MIN_LABELS_A_CLASS} human labels would measure them."
+)
 
 Numbers = NDArray[np.floating]
 Flags = NDArray[np.bool_]
@@ -35,6 +40,8 @@ class Curve(Struct):
     recall: list[float]
     # The platform's name.
     title: str
+    # For a curve that was measured on other people's accounts.
+    caveat: str = ""
 
     def at(self, cost: float) -> tuple[float | None, float]:
         """Precision and recall at the nearest setting."""
@@ -48,15 +55,6 @@ class Curve(Struct):
             f"{recall:.0%} of bots. Measured on {self.origin} ({self.examples:,} accounts). "
             f"{self.caveat}"
         ).strip()
-
-    @property
-    def caveat(self) -> str:
-        if self.origin == _LABELS:
-            return ""
-        return (
-            f"Expect less on your own accounts; {MIN_LABELS_A_CLASS} bot and "
-            f"{MIN_LABELS_A_CLASS} human labels would measure them."
-        )
 
     def better_cost(self, cost: float) -> float | None:
         """The nearest setting that does clearly better, with precision counting double."""
@@ -93,19 +91,15 @@ def curve(tx: Transaction, source: str) -> Curve:
         if example.weight is not None and zlib.crc32(example.features) not in learnt
     ]
     is_bot = np.array([bot for _, bot in labelled], dtype=bool)
-    base_rate = tx.tuning.base_rate
     if learnt or min(is_bot.sum(), (~is_bot).sum()) >= MIN_LABELS_A_CLASS:
-        origin = _LABELS
         weights = np.array([weight for weight, _ in labelled])
-        shares = _traffic_shares(tx, source, weights)
-    else:
-        bundled = tx.models.active(registry.of(source, Accounts).model) == BUNDLED
-        origin = "public research sets" if bundled else "the model's training files"
-        weights = np.concatenate([bots, humans])
-        is_bot = np.arange(len(weights)) < len(bots)
-        shares = np.where(is_bot, base_rate / len(bots), (1 - base_rate) / len(humans))
-
-    return _measured(tx, source, origin, weights, is_bot, shares)
+        return label_curve(tx, source, weights, is_bot, weights)
+    bundled = tx.models.active(registry.of(source, Accounts).model) == BUNDLED
+    origin = "public research sets" if bundled else "the model's training files"
+    weights, base_rate = np.concatenate([bots, humans]), tx.tuning.base_rate
+    is_bot = np.arange(len(weights)) < len(bots)
+    shares = np.where(is_bot, base_rate / len(bots), (1 - base_rate) / len(humans))
+    return replace(_measured(tx, source, origin, weights, is_bot, shares), caveat=_CAVEAT)
 
 
 def label_curve(

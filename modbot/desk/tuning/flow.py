@@ -1,11 +1,12 @@
 """What `modbot tune` and /tune do with their options."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from modbot.desk.core import Actor, Desk
 from modbot.desk.tuning import limits
 from modbot.desk.tuning.limits import Preview
-from modbot.desk.tuning.settings import SETTINGS, Tuning, setting_of
+from modbot.desk.tuning.settings import SETTINGS, setting_of
 from modbot.errors import ModbotError
 from modbot.platforms import registry
 from modbot.platforms.capabilities import Accounts
@@ -29,21 +30,20 @@ class Proposal(NamedTuple):
 async def propose_or_undo(
     desk: Desk,
     actor: Actor,
-    *,
-    level: Level | None = None,
-    precision: float | None = None,
-    source: str | None = None,
-    undo: bool = False,
-    **written: str | float | None,
-) -> Proposal | Tuning:
-    """A proposal changes nothing. An undo returns the settings that it brought back."""
-    values = {name: SETTINGS[name].parse(f"{v}") for name, v in written.items() if v is not None}
+    level: Level | None,
+    precision: float | None,
+    source: str | None,
+    numbers: Mapping[str, str | float | None],
+    undo: bool,
+) -> Proposal:
+    """A proposal changes nothing. After an undo, it is the settings that were brought back."""
+    values = {name: SETTINGS[name].parse(f"{v}") for name, v in numbers.items() if v is not None}
     if precision is not None and "bots_cost" in values:
         raise ModbotError("A precision finds a bots_cost, so give only one of the two.")
     if undo:
         if values or level or precision is not None:
             raise ModbotError("Undo takes back the last change, so give no new value with it.")
-        return await limits.revert(desk, actor)
+        await limits.revert(desk, actor)
     in_use, basis = await desk.read(lambda tx: tx.sources), ""
     if level:
         named = map(setting_of, [source] if source else in_use)

@@ -63,10 +63,11 @@ class Backdrop(Struct):
     limit: float
     # Subjects accused under `limit` that offended within the window.
     recent: int
-    # Both in ascending order.
-    confirmed_tippings: list[float]
+    # Confirmed cases' tipping points, and dismissed ones' scores, in ascending order.
+    confirmed: list[float]
     dismissed_scores: list[float]
     dismissed: int
+    # The last week's feed, by the whole number at or below each match's score.
     histogram: dict[int, int]
 
 
@@ -82,11 +83,6 @@ def last_change(tx: Transaction) -> Entry:
     return entry
 
 
-def score_histogram(tx: Transaction) -> dict[int, int]:
-    """The last week's feed, by the whole number at or below each match's score."""
-    return matches.histogram(tx.db, utc_day(tx.now - WINDOW_DAYS * DAY))
-
-
 def share_flagged(histogram: Mapping[int, int], cutoff: float) -> float | None:
     under = sum(matches for bucket, matches in histogram.items() if bucket + 1 <= cutoff)
     return under / sum(histogram.values()) if histogram else None
@@ -94,15 +90,16 @@ def share_flagged(histogram: Mapping[int, int], cutoff: float) -> float | None:
 
 def backdrop(tx: Transaction, source: str) -> Backdrop:
     platform, limit = registry.platform(source), tx.tuning.limit(source)
+    since = tx.now - WINDOW_DAYS * DAY
     confirmed = previews.confirmed_tippings(tx.db, source)
     dismissed = previews.dismissed_scores(tx.db, source, not platform.dismissal_sticks)
     return Backdrop(
         limit,
-        previews.recent_between(tx.db, source, -math.inf, limit, tx.now - WINDOW_DAYS * DAY),
+        previews.between(tx.db, source, -math.inf, limit, since)[1],
         sorted(score for score in confirmed if score is not None),
         sorted(score for score in dismissed if score is not None),
         len(dismissed),
-        score_histogram(tx) if isinstance(platform, Games) else {},
+        matches.histogram(tx.db, utc_day(since)) if isinstance(platform, Games) else {},
     )
 
 
@@ -168,11 +165,9 @@ def _effect(tx: Transaction, source: str, proposed: Tuning, known: Backdrop | No
         known = backdrop(tx, source)
     low, high = sorted((old, new))
     # A confirmed case stays whatever the setting.
-    staying = bisect_left(known.confirmed_tippings, high) - bisect_left(
-        known.confirmed_tippings, low
-    )
-    moving = max(previews.between(tx.db, source, low, high) - staying, 0)
-    recent = previews.recent_between(tx.db, source, low, high, tx.now - WINDOW_DAYS * DAY)
+    staying = bisect_left(known.confirmed, high) - bisect_left(known.confirmed, low)
+    tipping, recent = previews.between(tx.db, source, low, high, tx.now - WINDOW_DAYS * DAY)
+    moving = max(tipping - staying, 0)
     days = _days_observed(tx)
     return Effect(
         source,

@@ -3,14 +3,17 @@
 import asyncio
 from weakref import WeakValueDictionary
 
-from modbot.desk.cases.accusations import kind_and_summary
 from modbot.desk.core import Desk, Transaction
 from modbot.desk.intake.accounts import check_account, post_links
 from modbot.desk.intake.identity import identify
 from modbot.desk.intake.judging import judge_accounts
-from modbot.desk.reports.building import forgotten_report, stored_report, unrefreshed_report
-from modbot.desk.reports.matches import link_to
-from modbot.desk.reports.report import Link, Report
+from modbot.desk.reports.building import (
+    account_report,
+    forgotten_report,
+    stored_report,
+    unrefreshed_report,
+)
+from modbot.desk.reports.report import Report
 from modbot.detectors.accounts.record import Account
 from modbot.detectors.accounts.staging import lacks_timeline
 from modbot.errors import AllowanceError
@@ -85,9 +88,5 @@ async def _profile(client: XClient, name: str, subject: Subject | None) -> Accou
 
 def _unsaved_report(tx: Transaction, account: Account) -> Report:
     (result,) = judge_accounts(tx, [account], keep_features=True)
-    target = Target("x", account.handle)
-    kind, summary = kind_and_summary(tx.tuning.policy("x"), result)
-    links = link_to(target) + [Link(*link) for link in post_links("x", result.examples)]
-    return Report(
-        str(target), "x", kind, summary, list(result.reasons), links, profile=result.summary
-    )
+    posts = post_links("x", result.examples)
+    return account_report(tx, Target("x", account.handle), result, posts)

@@ -38,17 +38,10 @@ async def tune(
     """
     desk = interaction.client.desk
     numbers = {"cutoff": cutoff, "bots_cost": bots_cost, "scam_points": scam_points}
-    found = await propose_or_undo(
-        desk,
-        actor(interaction),
-        level=level,
-        precision=precision,
-        source=platform,
-        undo=undo,
-        **numbers,
-    )
-    if not isinstance(found, Proposal):
-        await answer(interaction, lines(f"Back to {await desk.read(limits.in_words)}."))
+    asked = (level, precision, platform, numbers, undo)
+    found = await propose_or_undo(desk, actor(interaction), *asked)
+    if undo:
+        await answer(interaction, lines(f"Back to {found.now}."))
         return
     values = json.dumps([*map(found.values.get, SETTINGS), platform])
     save = _SAVE.button("Save", values, style=ButtonStyle.primary)

@@ -1,3 +1,5 @@
+"""Looking at cases and subjects."""
+
 from typing import Annotated, Literal
 
 import typer
@@ -5,17 +7,29 @@ import typer
 from modbot.cli.common import (
     Json,
     Subject,
-    at_subject,
+    at_desk,
     listing,
+    named,
     print_json,
     print_report,
     print_table,
     say,
 )
+from modbot.errors import ModbotError
 from modbot.platforms.choices import Source
 from modbot.units import utc_minute
 
 _TABLE_ROWS = 50
+
+
+def check(
+    target: Annotated[str, typer.Argument(help="An id, a handle or a pasted link.")],
+    as_json: Json = False,
+) -> None:
+    """Look up whatever an id or a link names. A check opens no case."""
+    from modbot.desk.moderation import checking
+
+    print_report(at_desk(lambda desk: checking.check(desk, checking.choose(desk, target))), as_json)
 
 
 def suspects(
@@ -32,7 +46,6 @@ def suspects(
     from modbot.desk.cases.kinds import KINDS
     from modbot.desk.cases.suspects import Query, count_cases, list_cases
     from modbot.desk.moderation.exporting import case_row
-    from modbot.errors import ModbotError
 
     if kind and kind not in KINDS:
         raise ModbotError(f"There is no kind {kind}. Choose from: {', '.join(KINDS)}.")
@@ -66,7 +79,8 @@ def case(subject: Subject, as_json: Json = False) -> None:
     """Show what is stored about a subject, with its notes and verdicts."""
     from modbot.desk.cases.suspects import dossier
 
-    found = at_subject(subject, lambda desk, target: desk.read(dossier, target), create=False)
+    target = named(subject)
+    found = listing(lambda desk: desk.read(dossier, target))
     print_report(found.report, as_json)
     if not as_json:
         for entry in reversed(found.history):
