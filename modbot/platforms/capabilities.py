@@ -7,7 +7,7 @@ from modbot.platforms.description import Platform
 if TYPE_CHECKING:
     from modbot.config.schema import Config
     from modbot.desk.core import Desk
-    from modbot.desk.league.look_ups import LookUps
+    from modbot.desk.league.records import LookUps
     from modbot.detectors.accounts.record import Post
     from modbot.detectors.messages.record import ChatMessage
     from modbot.platforms.dialogue import Dialogue

@@ -96,7 +96,7 @@ class HistorySimulator:
         game.gold_per_min = round(280 + 900 * kills / minutes + 60 * won)
         game.leaver_status = 3 * (chance.random() < person.abandon_rate)
         game.average_rank, game.cluster = person.tier, person.cluster
-        game.lobby_type, game.party_size = RANKED, 1 + len(friends)
+        game.lobby_type = RANKED
         game.item_0, game.item_1, game.item_2, game.item_3, game.item_4, game.item_5 = items
         return game
 

@@ -6,7 +6,8 @@ from msgspec import Struct, json
 from msgspec.structs import asdict
 
 from modbot.detectors.matches.result import MatchResult
-from modbot.detectors.players.finding import Finding
+from modbot.detectors.players.estimate import Estimate, estimate
+from modbot.detectors.players.finding import Finding, day
 from modbot.detectors.players.summary import Career
 from modbot.store.rows import columns, insert
 from modbot.targets import Target
@@ -37,10 +38,13 @@ class PlayerRecord(Struct):
     career: Career | None = None
     # None until the history has been read.
     findings: list[Finding] | None = None
-    # What is too weak to be a finding.
-    remarks: list[str] = []
     # The whole matches fetched so far; None for one that the service lacks.
     results: dict[int, MatchResult | None] = {}
+
+    @property
+    def estimate(self) -> Estimate | None:
+        profile = self.profile or Profile()
+        return estimate(self.career, profile.tier, profile.leaderboard)
 
 
 class Player(Struct):
@@ -60,17 +64,24 @@ class Bar(Struct):
     barred_at: float
     until: float | None
 
+    @property
+    def in_public(self) -> str:
+        end = f", until {day(self.until)}" if self.until else ""
+        return f"Barred by {self.barred_by} on {day(self.barred_at)}{end}."
+
+    @property
+    def in_full(self) -> str:
+        return f"{self.in_public[:-1]}: {self.reason.rstrip('.')}."
+
 
 class Entrant(Struct):
     subject_id: int
     season: str
-    mmr: int | None
-    is_alternate: bool
     # Whether it is watched only because of a season.
     is_guest: bool
+    entered_at: float
     team: str = ""
     division: str = ""
-    entered_at: float = 0
 
 
 _PLAYER = json.Decoder(Player)
@@ -91,14 +102,15 @@ def record_times(db: Connection) -> dict[int, float]:
     return dict(db.execute("SELECT subject_id, record_at FROM players WHERE record_at NOT NULL"))
 
 
-def aliases(db: Connection, since: float) -> dict[str, int]:
-    """Subject ids by the names that have been resolved since then."""
+def aliases(db: Connection, since: float) -> dict[str, Target]:
+    """Accounts by the names that have been resolved since then."""
     rows = db.execute(
-        "SELECT json_extract(CAST(body AS TEXT), '$.alias[0]'), subject_id FROM players"
+        "SELECT json_extract(CAST(body AS TEXT), '$.alias[0]'), prefix, name"
+        " FROM players JOIN subjects ON id = subject_id"
         " WHERE at >= ?1 AND json_extract(CAST(body AS TEXT), '$.alias[1]') >= ?1",
         (since,),
     )
-    return dict(rows)
+    return {alias: Target(*target) for alias, *target in rows}
 
 
 def bars(db: Connection, now: float, subject_id: int | None = None) -> list[Bar]:
@@ -111,15 +123,14 @@ def bars(db: Connection, now: float, subject_id: int | None = None) -> list[Bar]
     return [Bar(*row) for row in rows]
 
 
-def barred_of_member(db: Connection, name: str | None, member_id: int | None) -> list[Target]:
-    """Accounts with a bar, in force or not, that are watched under the name or the id."""
+def barred_people(db: Connection) -> list[tuple[Target, str | None, int | None]]:
+    """Accounts with a bar, in force or not, under each name and Discord id that they have had."""
+    barred = "JOIN bars USING (subject_id) JOIN subjects ON subjects.id = subject_id"
     rows = db.execute(
-        "SELECT prefix, name FROM bars CROSS JOIN watches USING (subject_id)"
-        " JOIN subjects ON id = subject_id"
-        " WHERE coalesce(member_id = ?, member_name = ? COLLATE NOCASE)",
-        (member_id, name),
+        f"SELECT prefix, name, member_name, member_id FROM watches {barred}"
+        f" UNION SELECT prefix, name, handle, member_id FROM sign_ups {barred}"
     )
-    return [Target(*row) for row in rows]
+    return [(Target(prefix, key), name, member_id) for prefix, key, name, member_id in rows]
 
 
 def put_bar(db: Connection, bar: Bar) -> None:

@@ -4,7 +4,7 @@ import pytest
 
 from modbot.desk.cases.suspects import audit_log, dossier
 from modbot.desk.core import Actor
-from modbot.desk.league.decisions import dismissal_of
+from modbot.desk.league.account import Account
 from modbot.desk.models import learning
 from modbot.desk.moderation import labels
 from modbot.desk.reports import delivery
@@ -12,7 +12,6 @@ from modbot.desk.tuning import limits
 from modbot.errors import ModbotError
 from modbot.platforms import registry
 from modbot.platforms.naming import parse_target
-from modbot.store import subjects
 from modbot.units import DAY
 from tests.desk_support import DANA
 
@@ -190,7 +189,7 @@ async def test_rewording_a_dismissal_changes_no_decision(scene, label, monkeypat
     await label("dota:7", "dismissed")
 
     def cleared(tx):
-        return dismissal_of(tx, subjects.find(tx.db, parse_target("dota:7")))
+        return Account(tx, parse_target("dota:7")).dismissal
 
     before = await scene.desk.read(cleared)
     monkeypatch.setattr(registry.games(), "dismissal", "Fair play")

@@ -1,6 +1,7 @@
 import pytest
 
 from modbot.desk.league import bars, eligibility, members, vetting
+from modbot.desk.league.account import Account
 from modbot.errors import ModbotError
 from modbot.files.sign_ups.sheet import SignUp
 from modbot.targets import Target
@@ -45,7 +46,8 @@ async def test_who_may_play(league):
     }
     assert await objected(league, [6, 7, 8, 9, 11]) == {11: ["wrong_team"]}
     assert await objected(league, [1, 2, 6, 7, 13]) == {}
-    assert await league.desk.read(eligibility.entrant, Target("dota", "3")) == ("p3", "Owls")
+    third = await league.desk.read(Account, Target("dota", "3"))
+    assert (third.watch.member_name, third.entrants[0].team) == ("p3", "Owls")
 
 
 async def test_a_bar_counts_as_it_stood_at_the_time(league):

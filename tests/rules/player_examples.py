@@ -134,10 +134,6 @@ EXAMPLES = {
         judged((OWNER, 100), (SINKING, 25)),
         judged((OWNER, 100), (SINKING, 25), last=25, lobby_type=0),
     ),
-    "won_back": Example(
-        judged((OWNER, 100), (THROWING, 50), (replace(OWNER, win_rate=0.62), 300)),
-        judged((OWNER, 100), (THROWING, 50), (OWNER, 30)),
-    ),
     "medal_over_declared": Example(
         declared(2500, (OWNER, 5), tier=80), declared(5000, (OWNER, 5), tier=80)
     ),
@@ -174,10 +170,8 @@ EXAMPLES = {
     "new_routine": Example(sale(-0.2, STRANGER), SAME_LIFE),
     "team_games": Example(sale(-0.2, STRANGER, last=300, lobby_type=1), SOLD),
     "items_moved": Example(sale(0.2, STRANGER), SAME_LIFE),
-    "items_stayed": Example(sale(-0.2, NEW_HEROES), judged((OWNER, 300), without=ITEMS)),
     "region_moved": Example(sale(0.2, replace(NEW_HEROES, cluster=153)), SAME_LIFE),
     "teammates_left": Example(sale(0.2, replace(NEW_HEROES, friends=(5, 6, 7))), SAME_LIFE),
-    "teammates_stayed": Example(sale(-0.2, NEW_HEROES), judged((OWNER, 300), without=["heroes"])),
     "lent_and_won": Example(
         judged((OWNER, 200), (replace(STRANGER, win_rate=0.85), 40), (OWNER, 80)),
         judged((OWNER, 200), (replace(OWNER, win_rate=0.85), 40), (OWNER, 80)),

@@ -7,13 +7,13 @@ from msgspec.structs import replace
 
 from modbot.desk.core import Transaction
 from modbot.desk.league import people
-from modbot.desk.league.decisions import decided_findings, disputes
-from modbot.desk.league.rules import Role, findings_of, role_of
+from modbot.desk.league.account import Account
+from modbot.desk.league.rules import findings_of
 from modbot.detectors.heroes import hero_name
-from modbot.detectors.players.estimate import estimate, from_games
+from modbot.detectors.players.estimate import from_games
 from modbot.detectors.players.finding import Finding, Result, day, result_of
-from modbot.detectors.players.medals import IMMORTAL, medal_name
-from modbot.store import forgotten, league, subjects
+from modbot.detectors.players.medals import medal_name
+from modbot.store import forgotten
 from modbot.store.league import PlayerRecord, Profile
 from modbot.store.sign_ups import SignedUp
 from modbot.targets import Target
@@ -60,11 +60,12 @@ def assess(tx: Transaction, target: Target, record: PlayerRecord | None = None) 
 
 def standing_sign_up(tx: Transaction, target: Target) -> SignedUp:
     """An alternate is not answerable for its owner's other accounts."""
-    signed = people.sign_up_of(tx, target) or SignedUp([target])
+    signed = Account(tx, target).sign_up
     if target == signed.accounts[0]:
         return signed
     remarks = [f"Declared as an alternate of {signed.main or 'another account'}."]
-    return SignedUp([target], [], remarks, False, mmr=signed.mmr, division=signed.division)
+    said = {name: getattr(signed, name) for name in ("mmr", "tier", "division")}
+    return SignedUp([target], [], remarks, has_main=False, **said)
 
 
 def assess_sign_up(
@@ -81,60 +82,56 @@ def assess_sign_up(
         division=signed.division,
         remarks=[*signed.remarks],
     )
-    division = signed.division
     for target in signed.accounts:
-        subject = subjects.find(tx.db, target)
-        role = role_of(tx, subject, signed)._replace(is_alternate=target != signed.main)
-        division = division or role.division
-        stored = league.player(tx.db, subject.id).record if subject else None
-        record = fetched.get(target) or stored or "Not looked up yet."
-        if subject is None and forgotten.holds(tx.db, *target):
+        account, is_alternate = Account(tx, target), target != signed.main
+        row.division = row.division or account.division(signed)
+        record = fetched.get(target) or account.stored.record or "Not looked up yet."
+        if not account.subject and forgotten.holds(tx.db, *target):
             record = "The account has been forgotten, so it is not looked up."
         if isinstance(record, str):
-            own, remarks = [Finding("unavailable", record)], []
+            own, remarks = [Finding("unavailable", record)], list[str]()
         else:
-            own, remarks = findings_of(tx, subject, record, role), _remarks(tx, record, role)
-            _add_figures(row, target, record, role)
+            own, remarks = _findings_and_remarks(account, record, signed)
+            _add_figures(row, record, f"alternate {target}: " * is_alternate)
         kinds = {each.kind for each in own}
-        found = [each for each in decided_findings(tx, subject) if each.kind not in kinds] + own
-        found += disputes(tx, subject) if subject else []
+        found = [each for each in account.decided if each.kind not in kinds] + own
         is_alone = len(signed.accounts) == 1 and not signed.problems
-        about = f"Alternate {target}: " * (role.is_alternate and not is_alone)
-        row.findings += [replace(each, reason=about + each.reason) for each in found]
+        about = f"Alternate {target}: " * (is_alternate and not is_alone)
+        row.findings += [replace(it, reason=about + it.reason) for it in found + account.disputes]
         row.remarks += [about + remark for remark in remarks]
     row.findings += signed.problems + (people.findings_about(tx, signed) if signed.accounts else [])
     rules = tx.config.league
-    if signed.row and rules.division_caps and not rules.caps(division):
-        row.remarks.append(f'No cap was applied: none is set for its division, "{division}".')
+    if signed.row and rules.division_caps and not rules.caps(row.division):
+        row.remarks.append(f'No cap was applied: none is set for its division, "{row.division}".')
     row.result = result_of(row.findings, public_data_required=rules.require_public_data)
     return row
 
 
-def _remarks(tx: Transaction, record: PlayerRecord, role: Role) -> list[str]:
-    said = [*record.remarks]
+def _findings_and_remarks(
+    account: Account, record: PlayerRecord, signed: SignedUp
+) -> tuple[list[Finding], list[str]]:
+    found = findings_of(account, record, signed)
+    said = [each.reason for each in found if each.strength == "weak"]
     said += [f"Bans: {record.facts.bans}."] if record.facts and record.facts.bans else []
-    said += ["No games can be seen."] if role.is_alternate and not record.career else []
-    smurf = [each for each in record.findings or () if role.is_excused and each.kind == "smurf"]
-    said += [f"Declared, so it is not called a smurf: {each.reason}" for each in smurf]
-    return said + [f"As looked up on {day(record.at)}."] * (tx.now - record.at > DAY)
+    said += [f"As looked up on {day(record.at)}."] * (account.tx.now - record.at > DAY)
+    return [each for each in found if each.strength != "weak"], said
 
 
-def _add_figures(row: Assessment, target: Target, record: PlayerRecord, role: Role) -> None:
-    profile, career = record.profile or Profile(), record.career
-    guess = estimate(career, profile.tier, profile.leaderboard)
+def _add_figures(row: Assessment, record: PlayerRecord, alternate: str) -> None:
+    """`alternate` names the account, unless it is the main one."""
+    profile, career, guess = record.profile or Profile(), record.career, record.estimate
     if guess and guess.mmr > (row.mmr_estimate or -1):
         row.mmr_estimate, row.mmr_range = guess.mmr, (guess.low, guess.high)
-        row.mmr_basis = f"alternate {target}: " * role.is_alternate + guess.basis
+        row.mmr_basis = alternate + guess.basis
         row.mmr_gap = None if row.mmr is None else guess.mmr - row.mmr
     peak = from_games(career.peak).mmr if career and career.peak else None
     if peak or row.mmr_peak:
         row.mmr_peak = max(peak or 0, row.mmr_peak or 0, row.mmr_estimate or 0)
-    if row.looked_up_at is not None or (role.is_alternate and len(row.accounts) > 1):
+    if row.looked_up_at is not None or (alternate and len(row.accounts) > 1):
         return
     row.name, row.looked_up_at = row.name or profile.name, record.at
     row.medal = medal_name(profile.tier) if profile.tier else None
-    # A rank is never cleared, so beside a lower medal it is an old one.
-    row.leaderboard_rank = profile.leaderboard if (profile.tier or IMMORTAL) >= IMMORTAL else None
+    row.leaderboard_rank = profile.leaderboard
     if career:
         row.games, row.wins, row.last_played = career.games, career.wins, career.last_game
         row.recent_games = career.games_since(record.at - _RECENT)

@@ -4,13 +4,13 @@ import re
 from datetime import UTC, datetime
 
 from modbot.desk.core import Actor, Transaction
+from modbot.desk.league.account import Account
 from modbot.desk.moderation.labels import MAX_NOTE, known_subject
 from modbot.detectors.players.finding import day
 from modbot.errors import ModbotError, NotFoundError
 from modbot.platforms import registry
-from modbot.store import cases, history, league, outbox, subjects
+from modbot.store import cases, history, league, outbox
 from modbot.store.league import Bar
-from modbot.store.subjects import Subject
 from modbot.targets import Target
 from modbot.text import plain
 from modbot.units import DAY
@@ -29,16 +29,15 @@ def bar(tx: Transaction, actor: Actor, target: Target, reason: str, until: str =
     subject = known_subject(tx, target)
     league.put_bar(tx.db, Bar(subject.id, reason, plain(actor.name, 80), tx.now, end))
     term = f"until {day(end)}" if end else "with no end"
-    _log(tx, actor, subject, "bar", term, reason)
+    _log(tx, actor, subject.id, "bar", term, reason)
     return f"{target}: barred {term}"
 
 
 def unbar(tx: Transaction, actor: Actor, target: Target) -> str:
-    subject = subjects.find(tx.db, target)
-    if subject is None or not league.bars(tx.db, tx.now, subject.id):
+    if not (account := Account(tx, target)).bar:
         raise NotFoundError(f"{target} is not barred.")
-    league.remove_bar(tx.db, subject.id)
-    _log(tx, actor, subject, "unbar")
+    league.remove_bar(tx.db, account.id)
+    _log(tx, actor, account.id, "unbar")
     return f"{target}: no longer barred"
 
 
@@ -70,8 +69,8 @@ def parse_end(written: str, now: float) -> float | None:
 
 
 def _log(
-    tx: Transaction, actor: Actor, subject: Subject, action: str, detail: str = "", note: str = ""
+    tx: Transaction, actor: Actor, subject_id: int, action: str, detail: str = "", note: str = ""
 ) -> None:
-    history.add(tx.db, tx.now, actor, action, subject.id, detail, note=note)
-    if case := cases.of_subject(tx.db, subject.id):
+    history.add(tx.db, tx.now, actor, action, subject_id, detail, note=note)
+    if case := cases.of_subject(tx.db, subject_id):
         outbox.add(tx.db, tx.now, "edit", case.id)

@@ -1,47 +1,37 @@
 """A player's card, and the findings beside it, on a report."""
 
 from modbot.desk.core import Transaction
+from modbot.desk.league.account import BARRED_ELSEWHERE, Account
 from modbot.desk.league.assessment import assess
-from modbot.desk.league.decisions import bar_sentence, decided_findings
 from modbot.desk.reports.report import Basis, Card, Link, Mark, Note, Report
 from modbot.detectors.heroes import hero_name
-from modbot.detectors.players.estimate import estimate
 from modbot.detectors.players.finding import Finding, day
 from modbot.detectors.players.medals import medal_name
 from modbot.detectors.players.summary import Career
 from modbot.platforms import registry
-from modbot.store import league, subjects
 from modbot.store.league import PlayerRecord
-from modbot.store.subjects import Subject
 from modbot.targets import Target
 from modbot.units import count
 
 
-def add_stored_card(tx: Transaction, report: Report, subject: Subject) -> None:
-    add_player(tx, report, subject.target, league.player(tx.db, subject.id).record)
-
-
 def add_player(
-    tx: Transaction, report: Report, target: Target, record: PlayerRecord | None
+    tx: Transaction, report: Report, target: Target, record: PlayerRecord | None = None
 ) -> None:
-    """A report may be public, so a bar's reason goes only into its notes."""
-    subject, assessed = subjects.find(tx.db, target), assess(tx, target, record)
-    if record:
-        decided = decided_findings(tx, subject)
+    """By default, as it is stored. A report may be public, so a bar's reason is only a note."""
+    account, assessed = Account(tx, target), assess(tx, target, record)
+    if record := record or account.stored.record:
+        decided = account.decided
         found = [it for it in assessed.findings if it.kind != "barred" and it not in decided]
         _add_card(report, target, record, found)
         report.reasons += assessed.remarks
-    if bars := league.bars(tx.db, tx.now, subject.id) if subject else []:
-        sentence = bar_sentence(bars[0], with_reason=False)
+    if any(each.kind == "barred" for each in assessed.findings):
+        sentence = account.bar.in_public if account.bar else BARRED_ELSEWHERE
         report.reasons.insert(0, sentence)
-        report.notes.insert(
-            0, Note(bars[0].barred_at, bars[0].barred_by, f"Barred: {bars[0].reason}")
+        report.offer(
+            Basis.BARRED if account.bar else Basis.BARRED_ELSEWHERE, "barred", sentence[:-1]
         )
-        report.offer(Basis.BARRED, "barred", sentence.rstrip("."))
-    elif any(each.kind == "barred" for each in assessed.findings):
-        sentence = "Another account of the same player is barred."
-        report.reasons.insert(0, sentence)
-        report.offer(Basis.BARRED_ELSEWHERE, "barred", sentence.rstrip("."))
+    if bar := account.bar:
+        report.notes.insert(0, Note(bar.barred_at, bar.barred_by, f"Barred: {bar.reason}"))
 
 
 def _add_card(report: Report, target: Target, record: PlayerRecord, found: list[Finding]) -> None:
@@ -54,8 +44,8 @@ def _add_card(report: Report, target: Target, record: PlayerRecord, found: list[
     name = record.profile.name if record.profile else ""
     report.card = Card(name, _facts(record), career.timeline if career else None, marks, record.at)
     report.findings = found
-    fired = {name for each in found for name in each.rules}.union(career.rules if career else ())
-    report.rules += sorted(fired.difference(report.rules))
+    remarks = [each for each in record.findings or () if each.strength == "weak"]
+    report.rules += sorted({name for it in found + remarks for name in it.rules} - {*report.rules})
     said_already = {each.reason for each in found}
     others = [reason for reason in report.reasons if reason not in said_already]
     report.reasons = others + [each.worded for each in found]
@@ -78,8 +68,7 @@ def _facts(record: PlayerRecord) -> list[tuple[str, str]]:
         return []
     tier, facts = record.profile.tier, record.facts
     lines = [("Medal", medal_name(tier) if tier else "none seen")]
-    guess = estimate(record.career, tier, record.profile.leaderboard)
-    lines += [("MMR", str(guess))] if guess else []
+    lines += [("MMR", str(record.estimate))] if record.estimate else []
     lines += _career_facts(record.career) if record.career else []
     hidden = "private" if record.profile.private else "private, or empty"
     lines.append(("History", "public" if record.career else hidden))

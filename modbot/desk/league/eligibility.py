@@ -10,14 +10,13 @@ from typing import Literal, NamedTuple
 from modbot.desk.cases.lineups import games_naming
 from modbot.desk.cases.reconciling import reconcile_cases
 from modbot.desk.core import Actor, Transaction
-from modbot.desk.league import people
+from modbot.desk.league.account import BARRED_ELSEWHERE, Account
 from modbot.desk.league.assessment import assess_sign_up
-from modbot.desk.league.decisions import bar_on, bar_sentence
+from modbot.desk.league.rules import findings_of
 from modbot.desk.moderation.labels import known_subject
 from modbot.detectors.players.finding import listing
 from modbot.errors import ModbotError
-from modbot.store import evidence, forgotten, history, league, subjects, watches
-from modbot.store.sign_ups import SignedUp
+from modbot.store import evidence, forgotten, history, league
 from modbot.targets import Target
 from modbot.text import plain
 from modbot.units import DAY, HOUR, utc_minute
@@ -49,28 +48,27 @@ def objections(
     # Bars count as they stood at the time.
     then, found = replace(tx, now=at), {}
     for side in sides:
-        teams = {each: _teams(tx, each, at) for each in side if not forgotten.holds(tx.db, *each)}
+        known = [Account(then, each) for each in side if not forgotten.holds(tx.db, *each)]
+        teams = {account: _teams(account) for account in known}
         named = Counter(team for own in teams.values() for team in own if team)
         playing = [team for team, players in named.items() if players >= _MOST_OF_A_SIDE]
-        for target, own in teams.items():
-            found[target] = list(_objections(then, target, own, playing))
+        for account, own in teams.items():
+            found[account.target] = list(_objections(account, own, playing))
     return {target: reasons for target, reasons in found.items() if reasons}
 
 
-def _objections(
-    tx: Transaction, target: Target, teams: set[str], playing: list[str]
-) -> Iterator[Objection]:
-    signed = people.sign_up_of(tx, target) or SignedUp([target])
-    if not _entrants(tx, target) and playing:
+def _objections(account: Account, teams: set[str], playing: list[str]) -> Iterator[Objection]:
+    """A bar is the person's. Only the account that played is held to the cap."""
+    tx, signed, record = account.tx, account.sign_up, account.stored.record
+    if playing and not account.entrants:
         # A stand-in plays under the cap of the team's division.
         signed.division = league.teams(tx.db).get(playing[0], "")
     found = assess_sign_up(tx, signed, {}).findings
-    if (bar := bar_on(tx, target)) and bar.barred_at <= tx.now:
-        yield Objection("barred", bar_sentence(bar, with_reason=False))
-    elif any(each.kind == "barred" and (each.since or 0) <= tx.now for each in found):
-        yield Objection("barred", "Another account of the same player is barred.")
-    over = [each.reason for each in found if each.kind == "over_rank"]
-    yield from (Objection("over_rank", reason) for reason in over[:1])
+    if any(each.kind == "barred" and (each.since or 0) <= tx.now for each in found):
+        yield Objection("barred", account.bar.in_public if account.bar else BARRED_ELSEWHERE)
+    for each in findings_of(account, record, signed) if record else ():
+        if each.kind == "over_rank":
+            yield Objection("over_rank", each.reason)
     if not teams:
         yield Objection(
             "unregistered", "Is on no sheet of the season, and is no approved stand-in."
@@ -80,24 +78,10 @@ def _objections(
         yield Objection("wrong_team", f"Played for {playing[0]}, but is entered for {own}.")
 
 
-def _entrants(tx: Transaction, target: Target) -> list[league.Entrant]:
-    subject = subjects.find(tx.db, target)
-    return league.entrants(tx.db, subject.id) if subject else []
-
-
-def _teams(tx: Transaction, target: Target, at: float) -> set[str]:
+def _teams(account: Account) -> set[str]:
     """Those that it may play for, where "" is any. Empty if it may not play."""
-    subject = subjects.find(tx.db, target)
-    own = {each.team for each in _entrants(tx, target)}
-    approved = league.stand_in_teams(tx.db, subject.id, at) if subject else set()
-    return (own - {""} or own) | approved
-
-
-def entrant(tx: Transaction, target: Target) -> tuple[str, str] | None:
-    """The name and the team that it is entered under."""
-    entrants = _entrants(tx, target)
-    watch = watches.get(tx.db, entrants[-1].subject_id) if entrants else None
-    return (watch.member_name or "", entrants[-1].team) if watch else None
+    own = {each.team for each in account.entrants}
+    return (own - {""} or own) | league.stand_in_teams(account.tx.db, account.id, account.tx.now)
 
 
 def stand_in_terms(tx: Transaction, team: str, night: str) -> tuple[str, float]:
@@ -130,7 +114,7 @@ def approve_stand_in(
     terms = f"for {team or 'any team'}, from {utc_minute(since)} to {utc_minute(since + DAY)} UTC"
     entry_id = history.add(tx.db, tx.now, actor, "stand-in", subject.id, terms)
     _excuse(tx, subject.id, since, since + DAY, entry_id)
-    left = _objections(tx, target, {""}, [team] if team else [])
+    left = _objections(Account(tx, target), {""}, [team] if team else [])
     return f"{target}: may stand in {terms}." + "".join(
         f" A game will still be reported: {each.reason}" for each in left
     )

@@ -1,8 +1,8 @@
 """From what each sign-up says to the accounts that it names."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 
-from modbot.desk.core import Desk, Transaction
+from modbot.desk.core import Desk
 from modbot.desk.league import records
 from modbot.desk.league.bars import require_player
 from modbot.desk.moderation import checking
@@ -12,7 +12,7 @@ from modbot.files.sign_ups.sheet import SignUp
 from modbot.platforms import registry
 from modbot.platforms.naming import parse_target
 from modbot.platforms.setbacks import may_be_the_item
-from modbot.store import league, subjects
+from modbot.store import league
 from modbot.store.sign_ups import SignedUp
 from modbot.targets import Target
 from modbot.text import plain
@@ -30,86 +30,67 @@ async def read_entries(
 ) -> list[SignedUp]:
     """With `stopped`, no service is asked, for that reason."""
     outage = ServiceError(stopped) if stopped else None
-    reader = _Reader(desk, await desk.read(_aliases, since), waiting, outage)
-    return [await reader.entry(sign_up) for sign_up in sign_ups]
+    aliases = await desk.read(lambda tx: league.aliases(tx.db, min(since, tx.now - DAY)))
 
-
-def _aliases(tx: Transaction, since: float) -> dict[str, Target]:
-    known = league.aliases(tx.db, min(since, tx.now - DAY))
-    return {alias: subjects.get(tx.db, subject_id).target for alias, subject_id in known.items()}
-
-
-class _Reader:
-    def __init__(
-        self,
-        desk: Desk,
-        aliases: dict[str, Target],
-        waiting: Callable[[str], None],
-        outage: ServiceError | None,
-    ) -> None:
-        self._desk, self._aliases, self._waiting = desk, aliases, waiting
-        self._outage = outage
-
-    async def entry(self, sign_up: SignUp) -> SignedUp:
-        problems = [Finding("unreadable", problem) for problem in sign_up.problems]
-        if len(sign_up.accounts) > MOST_ACCOUNTS:
-            problems.append(Finding("unreadable", f"Only {MOST_ACCOUNTS} accounts a row are read."))
-        targets, has_main = [], sign_up.has_main
-        for place, written in enumerate(sign_up.accounts[:MOST_ACCOUNTS]):
+    async def player(written: str) -> Target:
+        nonlocal outage
+        target = parse_target(written)
+        alias = str(target).lower()
+        if target.prefix in registry.games().other_prefixes and alias not in aliases:
+            if outage:
+                raise outage
             try:
-                targets.append(await self._player(parse_target(written)))
-            except ModbotError as error:
-                has_main &= place > 0
-                why = f'"{plain(written, 70)}": {error}'
-                may_pass = isinstance(error, ServiceError)
-                problems.append(Finding("unavailable" if may_pass else "unreadable", why))
-        repeats = list(filter(None, map(_plainly_named, sign_up.repeats[:MOST_ACCOUNTS])))
-        if repeats and not has_main:
-            # Another column gives the account that the first did not.
-            first = len(sign_up.problems) if sign_up.has_main else 0
-            del problems[first : first + 1]
-            targets, has_main = repeats[:1] + targets, True
-        targets, remarks = list(dict.fromkeys(targets + repeats)), [*sign_up.remarks]
-        for written, is_own in sign_up.mentioned[:MOST_ACCOUNTS]:
-            named = _plainly_named(written)
-            if named in targets:
-                continue
-            if named and is_own:
-                targets.append(named)
-                remarks.append(f"The row's text names {named}, which is vetted as an alternate.")
-            elif is_own:
-                why = f'The row\'s text names the account "{plain(written, 70)}". Ask for its id.'
-                problems.append(Finding("unreadable", why))
-            else:
-                remarks.append(f"The row's text names {named or plain(written, 70)}: not vetted.")
-        signed = SignedUp(targets, problems, remarks, has_main, row=sign_up.row, mmr=sign_up.mmr)
-        signed.member_name, signed.handle = sign_up.name or None, sign_up.handle or None
-        signed.member_id, signed.tier = sign_up.discord_id, sign_up.tier
-        signed.team, signed.division = sign_up.team, sign_up.division
-        return signed
-
-    async def _player(self, target: Target) -> Target:
-        if target.prefix in registry.games().other_prefixes:
-            target = await self._resolved(target)
-        require_player(target)
+                target = await checking.resolve(desk, target)
+            except ServiceError as error:
+                outage = None if may_be_the_item(error) else error
+                raise
+            if target.is_account:
+                aliases[alias] = target
+                await desk.write(records.save_alias, target, alias)
+                waiting(f"Turned {len(aliases):,} profile names into ids")
+        require_player(target := aliases.get(alias, target))
         return target
 
-    async def _resolved(self, named: Target) -> Target:
-        alias = str(named).lower()
-        if alias in self._aliases:
-            return self._aliases[alias]
-        if self._outage:
-            raise self._outage
+    return [await _entry(sign_up, player) for sign_up in sign_ups]
+
+
+async def _entry(sign_up: SignUp, player: Callable[[str], Awaitable[Target]]) -> SignedUp:
+    problems = [Finding("unreadable", problem) for problem in sign_up.problems]
+    if len(sign_up.accounts) > MOST_ACCOUNTS:
+        problems.append(Finding("unreadable", f"Only {MOST_ACCOUNTS} accounts a row are read."))
+    targets, has_main = [], sign_up.has_main
+    for place, written in enumerate(sign_up.accounts[:MOST_ACCOUNTS]):
         try:
-            target = await checking.resolve(self._desk, named)
-        except ServiceError as error:
-            self._outage = None if may_be_the_item(error) else error
-            raise
-        if target.is_account:
-            self._aliases[alias] = target
-            await self._desk.write(records.save_alias, target, alias)
-            self._waiting(f"Turned {len(self._aliases):,} profile names into ids")
-        return target
+            targets.append(await player(written))
+        except ModbotError as error:
+            has_main &= place > 0
+            why = f'"{plain(written, 70)}": {error}'
+            may_pass = isinstance(error, ServiceError)
+            problems.append(Finding("unavailable" if may_pass else "unreadable", why))
+    repeats = list(filter(None, map(_plainly_named, sign_up.repeats[:MOST_ACCOUNTS])))
+    if repeats and not has_main:
+        # Another column gives the account that the first did not.
+        first = len(sign_up.problems) if sign_up.has_main else 0
+        del problems[first : first + 1]
+        targets, has_main = repeats[:1] + targets, True
+    targets, remarks = list(dict.fromkeys(targets + repeats)), [*sign_up.remarks]
+    for written, is_own in sign_up.mentioned[:MOST_ACCOUNTS]:
+        named = _plainly_named(written)
+        if named in targets:
+            continue
+        if named and is_own:
+            targets.append(named)
+            remarks.append(f"The row's text names {named}, which is vetted as an alternate.")
+        elif is_own:
+            why = f'The row\'s text names the account "{plain(written, 70)}". Ask for its id.'
+            problems.append(Finding("unreadable", why))
+        else:
+            remarks.append(f"The row's text names {named or plain(written, 70)}: not vetted.")
+    signed = SignedUp(targets, problems, remarks, has_main, row=sign_up.row, mmr=sign_up.mmr)
+    signed.member_name, signed.handle = sign_up.name or None, sign_up.handle or None
+    signed.member_id, signed.tier = sign_up.discord_id, sign_up.tier
+    signed.team, signed.division = sign_up.team, sign_up.division
+    return signed
 
 
 def _plainly_named(written: str) -> Target | None:

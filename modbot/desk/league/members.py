@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from modbot.desk.core import Actor, Transaction
-from modbot.desk.league import people
+from modbot.desk.league.account import Account
 from modbot.desk.league.assessment import Assessment
 from modbot.desk.league.bars import require_player
 from modbot.desk.league.noticing import add_findings
@@ -15,8 +15,6 @@ from modbot.errors import ModbotError, NotFoundError
 from modbot.files.sign_ups.cells import handle_of
 from modbot.store import cases, forgotten, history, league, sign_ups, subjects, watches
 from modbot.store.league import Entrant
-from modbot.store.sign_ups import SignedUp
-from modbot.store.subjects import Subject
 from modbot.targets import Target, target_of
 from modbot.text import plain
 from modbot.units import count
@@ -54,7 +52,7 @@ def _link(tx: Transaction, actor: Actor, member_id: int, nickname: str, target: 
                 raise ModbotError("You have claimed too many linked accounts. Ask a moderator.")
             history.add(tx.db, tx.now, actor, "conflict", subject.id, claim)
             watches.remember_name(tx.db, subject.id, member_id, actor.name)
-            add_findings(tx, subject, [Finding("duplicate", f"The account was {claim}.")])
+            add_findings(tx, subject.id, [Finding("duplicate", f"The account was {claim}.")])
         return f"{target}: somebody else has claimed it, so the moderators will decide"
     for signed in rows:
         sign_ups.tie(tx.db, signed, member_id)
@@ -72,12 +70,11 @@ def accounts_of(tx: Transaction, actor: Actor, member_id: int) -> list[Target]:
 
 def unlink(tx: Transaction, actor: Actor, member_id: int, target: Target) -> str:
     """For a slip. Nobody can unlink their way out of a season, a case or a bar."""
-    subject = subjects.find(tx.db, target)
-    if subject is None or target not in watching.accounts_of_member(tx, member_id):
+    account = Account(tx, target)
+    if target not in watching.accounts_of_member(tx, member_id):
         raise NotFoundError(f"{target} is not linked to you.")
-    by_others = any(e.actor != _MEMBER for e in history.of_action(tx.db, "watch", subject.id))
-    is_held = league.entrants(tx.db, subject.id) or league.bars(tx.db, tx.now, subject.id)
-    if by_others or is_held or cases.of_subject(tx.db, subject.id):
+    by_others = any(e.actor != _MEMBER for e in history.of_action(tx.db, "watch", account.id))
+    if by_others or account.entrants or account.bar or cases.of_subject(tx.db, account.id):
         raise ModbotError(f"Ask a moderator to unlink {target}.")
     watching.unwatch(tx, actor._replace(name=_MEMBER), target)
     return f"{target}: unlinked"
@@ -97,50 +94,40 @@ def start_season(
     # One team, however its players spell it.
     teams = {name.casefold(): name for name in league.teams(tx.db)}
     # An account that is one row's own and another's alternate is entered as the first.
-    listed = [(each in row.alternates, each, row) for row in rows for each in row.accounts]
-    for is_alternate, account, row in sorted(listed, key=lambda each: each[0]):
-        target = target_of(account)
+    listed = [
+        (each in row.alternates, target_of(each), row) for row in rows for each in row.accounts
+    ]
+    for _, target, row in sorted(listed, key=lambda each: each[0]):
         if target in entered or forgotten.holds(tx.db, *target):
             continue
         entered.add(target)
-        subject = known_subject(tx, target)
-        earlier = league.entrants(tx.db, subject.id)
-        is_guest = earlier[0].is_guest if earlier else watches.get(tx.db, subject.id) is None
-        conflicts += _watch_entrant(tx, actor, subject, row.name)
-        blank = Entrant(subject.id, season, None, False, is_guest, entered_at=tx.now)
-        # A sheet of teams need not repeat what the sign-up sheet said.
-        entrant = next((e for e in earlier if e.season.casefold() == season.casefold()), blank)
-        entrant.mmr, entrant.is_alternate = row.mmr or entrant.mmr, is_alternate
-        entrant.team = teams.setdefault(row.team.casefold(), row.team) or entrant.team
-        entrant.division = row.division or entrant.division
+        account = Account(tx, known_subject(tx, target).target)
+        is_guest = account.entrants[0].is_guest if account.entrants else not account.watch
+        conflicts += _watch_entrant(account, actor, row.name)
+        earlier = (each for each in account.entrants if each.season.casefold() == season.casefold())
+        entrant = next(earlier, Entrant(account.id, season, is_guest, tx.now))
+        # What the row leaves blank stays as it was, and its alternates follow.
+        row.team = entrant.team = teams.setdefault(row.team.casefold(), row.team) or entrant.team
+        row.division = entrant.division = row.division or entrant.division
         league.put_entrant(tx.db, entrant)
-        if not is_alternate:
-            _take_alternates_along(tx, target, entrant)
     return [f'Watching {count(len(entered), "account")} for the season "{season}".', *conflicts]
 
 
-def _watch_entrant(tx: Transaction, actor: Actor, subject: Subject, name: str) -> list[str]:
+def _watch_entrant(account: Account, actor: Actor, name: str) -> list[str]:
     """Names change, so only another Discord id disputes whose the account is."""
-    watch = watches.get(tx.db, subject.id)
+    tx, target, watch, claimant = (
+        account.tx,
+        account.target,
+        account.watch,
+        account.sign_up.member_id,
+    )
     if not (watch and (watch.member_name or watch.member_id)):
-        watching.watch(tx, actor, [watching.Request(subject.target, name or None)])
-        return []
-    claimant = (people.sign_up_of(tx, subject.target) or SignedUp([])).member_id
-    if claimant and watch.member_id and claimant != watch.member_id:
-        return watching.watch(tx, actor, [watching.Request(subject.target, name, claimant)])
-    if watch.member_id or not name or watch.has_member(name, None):
-        return []
-    return [f"{subject.target}: entered as {name}, but stays watched as {watch.member_name}."]
-
-
-def _take_alternates_along(tx: Transaction, main: Target, entrant: Entrant) -> None:
-    """A sheet of teams seldom lists them again."""
-    declared = (each for each in sign_ups.naming(tx.db, main) if each.main == main)
-    for target in {other for each in declared for other in each.alternates}:
-        for other in league.entrants(tx.db, subjects.ensure(tx.db, target).id):
-            if other.is_alternate and other.season == entrant.season:
-                other.team, other.division = entrant.team, entrant.division
-                league.put_entrant(tx.db, other)
+        watching.watch(tx, actor, [watching.Request(target, name or None)])
+    elif claimant and watch.member_id and claimant != watch.member_id:
+        return watching.watch(tx, actor, [watching.Request(target, name, claimant)])
+    elif name and not (watch.member_id or watch.has_member(name, None)):
+        return [f"{target}: entered as {name}, but stays watched as {watch.member_name}."]
+    return []
 
 
 def end_season(tx: Transaction, actor: Actor, season: str) -> str:

@@ -1,13 +1,15 @@
 """A person across sheets and seasons: by account, and by Discord id or name."""
 
 from collections.abc import Iterator, Sequence
+from itertools import filterfalse
 
 from msgspec.structs import replace
 
 from modbot.desk.core import Transaction
-from modbot.desk.league.decisions import bar_on, bar_sentence, dismissal_of, is_confirmed
+from modbot.desk.league.account import Account
 from modbot.detectors.players.finding import Finding, day, listing
 from modbot.detectors.players.medals import IMMORTAL
+from modbot.files.sign_ups.cells import are_alike
 from modbot.files.sign_ups.sheet import Origin
 from modbot.store import forgotten, league, sign_ups, subjects, watches
 from modbot.store.sign_ups import SignedUp
@@ -24,37 +26,35 @@ def remember(tx: Transaction, origin: Origin, entries: Sequence[SignedUp]) -> No
     if origin.is_corrected:
         sign_ups.remove_since(tx.db, origin.key, tx.now - DAY)
     batch = sign_ups.next_batch(tx.db)
-    for signed in entries:
+    for signed in (each for each in entries if each.row and each.accounts):
         signed.sheet, signed.batch, signed.since, signed.at = origin.key, batch, tx.now, tx.now
+        if signed.team and signed.main:
+            _fill_blanks(signed, Account(tx, signed.main).sign_ups)
         kept = [each for each in signed.accounts if not forgotten.holds(tx.db, *each)]
-        if not (signed.row and kept and kept[0] == signed.accounts[0]):
+        if signed.accounts[0] not in kept:
             continue
         for old in sign_ups.naming(tx.db, kept[0]):
             if old.main == signed.main and old.is_same_person(signed):
                 signed.member_id = signed.member_id or old.member_id
             if old.batch < batch and _declared(old) == _declared(replace(signed, accounts=kept)):
                 signed.since = min(signed.since, old.since)
-                sign_ups.remove(tx.db, old)
+                if bool(old.team) == bool(signed.team):
+                    sign_ups.remove(tx.db, old)
         sign_ups.add(tx.db, signed, [subjects.ensure(tx.db, each).id for each in kept])
+
+
+def _fill_blanks(signed: SignedUp, earlier: list[SignedUp]) -> None:
+    """A sheet of teams need not repeat what the sign-up sheet said."""
+    for old in [each for each in earlier if each.main == signed.main and not each.team][:1]:
+        signed.accounts = signed.accounts if signed.alternates else old.accounts
+        if signed.mmr is None:
+            signed.mmr, signed.tier = old.mmr, old.tier
+        if not (signed.handle or signed.member_id):
+            signed.handle, signed.member_id = old.handle, old.member_id
 
 
 def _declared(signed: SignedUp) -> tuple[object, ...]:
     return signed.accounts, signed.has_main, signed.handle, signed.member_id, signed.mmr
-
-
-def sign_up_of(tx: Transaction, target: Target) -> SignedUp | None:
-    """The one that stands. Nobody loses their own by being called somebody else's alternate."""
-    subject = subjects.find(tx.db, target)
-    in_season = subject and league.entrants(tx.db, subject.id)
-    found = [each for each in sign_ups.naming(tx.db, target) if in_season or each.at > tx.horizon]
-    own = next((each for each in found if each.main == target), None)
-    return own if own and not own.is_same_person(found[0]) else next(iter(found), None)
-
-
-def is_replaced(tx: Transaction, signed: SignedUp) -> bool:
-    """Whether the person has since signed up again."""
-    same = sign_ups.of_person(tx.db, signed.handle, signed.member_id)
-    return any(each.batch > signed.batch for each in same)
 
 
 def findings_about(tx: Transaction, signed: SignedUp) -> list[Finding]:
@@ -72,22 +72,21 @@ def findings_about(tx: Transaction, signed: SignedUp) -> list[Finding]:
     strangers = [each for each in by_name if each.id not in by_account]
     earlier = [each for each in by_account.values() if each.main == signed.main] + by_name
     doubts = [*_entered_twice(tx, signed, strangers), *_sharp_fall(signed, earlier)]
-    dismissal = dismissal_of(tx, subjects.find(tx.db, signed.accounts[0]))
-    return found + [each for each in doubts if not dismissal.clears(each)]
+    return [*found, *filterfalse(Account(tx, signed.accounts[0]).dismissal.clears, doubts)]
 
 
 def _other_accounts(
     tx: Transaction, signed: SignedUp, by_account: list[SignedUp], by_name: list[SignedUp]
 ) -> Iterator[tuple[Target, Finding]]:
     """Bars and verdicts on accounts that the row leaves out, the surest tie first."""
-    own = list(filter(None, (subjects.find(tx.db, each) for each in signed.accounts)))
-    for watch in filter(None, (watches.get(tx.db, each.id) for each in own)):
-        for linked in watches.of_member(tx.db, watch.member_id) if watch.member_id else ():
-            if linked.target not in signed.accounts and (bar := bar_on(tx, linked.target)):
-                why = f"The same member's {linked.target}: {bar_sentence(bar)}"
+    own = [Account(tx, each) for each in signed.accounts]
+    for member in filter(None, [each.watch.member_id for each in own if each.watch]):
+        for linked in watches.of_member(tx.db, member):
+            if linked.target not in signed.accounts and (bar := Account(tx, linked.target).bar):
+                why = f"The same member's {linked.target}: {bar.in_full}"
                 yield linked.target, Finding("barred", why, bar.barred_at)
     # A sheet can hold a mistyped id or another's name, so a moderator can clear these ties.
-    dismissal = dismissal_of(tx, own[0] if own else None)
+    dismissal = own[0].dismissal
     cleared_at = dismissal.at if "duplicate" in dismissal.kinds else 0
     ties = [
         (other, each.at, True, f"An earlier sheet gave {other} as its alternate")
@@ -101,16 +100,21 @@ def _other_accounts(
         if each.main
     ]
     named = [other for each in by_name for other in each.accounts]
-    named += league.barred_of_member(tx.db, signed.handle, signed.member_id)
     same = f"The same {'Discord id or name' if signed.member_id else 'name'} has also used"
     ties += [(other, signed.since, False, f"{same} {other}") for other in named]
+    for other, name, member_id in league.barred_people(tx.db):
+        if signed.member_id and member_id == signed.member_id:
+            ties.append((other, signed.since, False, f"{same} {other}"))
+        elif not (signed.member_id and member_id) and are_alike(name, signed.handle):
+            ties.append((other, signed.since, False, f"A name much like this has used {other}"))
     for other, declared_at, is_sure, tie in ties:
         if other in signed.accounts:
             continue
-        if (bar := bar_on(tx, other)) and cleared_at < max(bar.barred_at, declared_at):
-            why = f"{tie}, which is barred. {bar_sentence(bar, with_reason=is_sure)}"
+        account = Account(tx, other)
+        if (bar := account.bar) and cleared_at < max(bar.barred_at, declared_at):
+            why = f"{tie}, which is barred. {bar.in_full if is_sure else bar.in_public}"
             yield other, Finding("barred" if is_sure else "duplicate", why, bar.barred_at)
-        elif (is_sure or other in named) and cleared_at < declared_at and is_confirmed(tx, other):
+        elif (is_sure or other in named) and cleared_at < declared_at and account.is_confirmed:
             yield other, Finding("confirmed", f"{tie}, a confirmed abuser.")
 
 
@@ -142,8 +146,7 @@ def _sharp_fall(signed: SignedUp, same: list[SignedUp]) -> Iterator[Finding]:
 
 
 def _seasons(tx: Transaction, signed: SignedUp) -> set[str]:
-    subject = subjects.find(tx.db, signed.accounts[0])
-    return {each.season for each in league.entrants(tx.db, subject.id)} if subject else set()
+    return {each.season for each in Account(tx, signed.accounts[0]).entrants}
 
 
 def _place(signed: SignedUp) -> str:

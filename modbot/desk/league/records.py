@@ -1,9 +1,13 @@
 """Making and keeping players' records."""
 
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
 from msgspec.structs import replace
 
 from modbot.desk.core import Transaction
 from modbot.desk.league import noticing
+from modbot.desk.league.account import Account
 from modbot.detectors.players.career import career
 from modbot.detectors.players.confirmation import NEEDS_MATCHES, confirmed
 from modbot.detectors.players.detector import judge_history
@@ -12,17 +16,30 @@ from modbot.detectors.players.record import History
 from modbot.detectors.players.ringers import usual_of
 from modbot.model_files.players import player_model
 from modbot.store import forgotten, league, subjects
-from modbot.store.league import Player, PlayerRecord
+from modbot.store.league import PlayerRecord
 from modbot.targets import Target
+
+
+@dataclass
+class LookUps:
+    """The platform stores a record for each target, or says why it could not."""
+
+    targets: list[Target]
+    # A draft from before this is started again.
+    drafts_since: float
+    progress: Callable[[str], None]
+    # Whether the service should be asked to look at them again too.
+    fresh: bool = False
+    failures: dict[Target, str] = field(default_factory=dict)
+    # Why the rest were not tried, if it had to stop.
+    stopped: str = ""
 
 
 def read_history(draft: PlayerRecord, history: History, fed_since: float = 0) -> None:
     tier = draft.profile.tier if draft.profile else None
     created = draft.facts.created if draft.facts else None
-    found, fired = judge_history(history, player_model(), tier, created, fed_since)
-    draft.career = career(history, fired, usual_of(history, player_model().norms))
-    draft.findings = [each for each in found if each.strength != "weak"]
-    draft.remarks = [each.reason for each in found if each.strength == "weak"]
+    draft.findings = judge_history(history, player_model(), tier, created, fed_since).findings
+    draft.career = career(history, usual_of(history, player_model().norms))
 
 
 def matches_wanted(draft: PlayerRecord) -> list[int]:
@@ -33,15 +50,7 @@ def matches_wanted(draft: PlayerRecord) -> list[int]:
 
 def finished(draft: PlayerRecord) -> PlayerRecord:
     results = {match: result for match, result in draft.results.items() if result}
-    fired = Fired(draft.career.rules if draft.career else ())
-    found = confirmed(draft.findings or (), results, fired)
-    summary = replace(draft.career, rules=sorted(fired)) if draft.career else None
-    return replace(draft, career=summary, findings=found, results={})
-
-
-def stored(tx: Transaction, target: Target) -> Player:
-    subject = subjects.find(tx.db, target)
-    return league.player(tx.db, subject.id) if subject else Player()
+    return replace(draft, findings=confirmed(draft.findings or (), results, Fired()), results={})
 
 
 def save_alias(tx: Transaction, target: Target, alias: str) -> None:
@@ -60,7 +69,13 @@ def save(tx: Transaction, target: Target, record: PlayerRecord, *, whole: bool) 
     player = league.player(tx.db, subject.id)
     if whole:
         player.record, player.draft = record, None
-        player.told = noticing.notice(tx, subject, record, player.told)
+        player.told = noticing.notice(Account(tx, target), record, player.told)
     else:
         player.draft = record
     league.put_player(tx.db, subject.id, player, tx.now)
+
+
+def cleared_until(tx: Transaction, target: Target) -> float:
+    """Games before this have been cleared of feeding."""
+    dismissal = Account(tx, target).dismissal
+    return dismissal.at if dismissal.kinds & {"feeding", "bot_levelled"} else 0

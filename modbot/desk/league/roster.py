@@ -1,15 +1,18 @@
 """The league at a glance: every watched, barred or lately vetted player."""
 
+from collections.abc import Container
+
 from msgspec.structs import asdict
 
 from modbot.desk.cases.kinds import kind_words
 from modbot.desk.core import Transaction
-from modbot.desk.league import members, people
+from modbot.desk.league import members
+from modbot.desk.league.account import Account
 from modbot.desk.league.assessment import Assessment, assess
 from modbot.detectors.players.finding import RESULTS
 from modbot.platforms import registry
-from modbot.store import league, subjects, watches
-from modbot.store.subjects import Subject
+from modbot.store import league, sign_ups, subjects, watches
+from modbot.targets import Target
 
 HEADINGS = ("Result", "Member", "Account", "Medal", "MMR", "Games", "Season", "Team", "Findings")
 
@@ -43,34 +46,32 @@ def roster(tx: Transaction, season: str | None = None) -> list[RosterRow]:
     ids = {*watched, *barred, *league.record_times(tx.db)}
     if season is not None:
         ids = {each.subject_id for each in members.entrants_of(tx, season)}
-    listed = subjects.with_ids(tx.db, ids)
-    targets = {subject.target for subject in listed}
-
-    def has_a_row(subject: Subject) -> bool:
-        signed = people.sign_up_of(tx, subject.target)
-        if signed is None or subject.id in barred:
-            return True
-        if signed.accounts[0] != subject.target:
-            return signed.accounts[0] not in targets
-        return subject.id in watched or not people.is_replaced(tx, signed)
-
-    rows = [_row(tx, each, season, each.id in barred) for each in listed if has_a_row(each)]
+    targets = dict.fromkeys(each.target for each in subjects.with_ids(tx.db, ids))
+    accounts = (Account(tx, target) for target in targets)
+    rows = [_row(each, season) for each in accounts if each.bar or _has_a_row(each, targets)]
     return sorted(rows, key=lambda row: (RESULTS.index(row.result), row.member.casefold()))
 
 
-def _row(tx: Transaction, subject: Subject, season: str | None, barred: bool) -> RosterRow:
-    found, watch = assess(tx, subject.target), watches.get(tx.db, subject.id)
-    entrants = league.entrants(tx.db, subject.id)
-    for each in entrants:
+def _has_a_row(account: Account, listed: Container[Target]) -> bool:
+    """Not an alternate of somebody listed, nor an account whose owner has signed up anew."""
+    signed = account.sign_up
+    if signed.accounts[0] != account.target:
+        return signed.accounts[0] not in listed
+    same = sign_ups.of_person(account.tx.db, signed.handle, signed.member_id)
+    return bool(account.watch) or all(each.batch <= signed.batch for each in same)
+
+
+def _row(account: Account, season: str | None) -> RosterRow:
+    found, watch = assess(account.tx, account.target), account.watch
+    for each in account.entrants:
         if season is None or each.season.casefold() == season.strip().casefold():
             found.team, found.division = each.team, each.division
-            found.mmr = found.mmr or each.mmr
     return RosterRow(
         **asdict(found),
-        account=str(subject.target),
+        account=str(account.target),
         member=(watch and watch.member_name) or found.name,
-        seasons=[each.season for each in entrants],
+        seasons=[each.season for each in account.entrants],
         watched=watch is not None,
-        barred=barred,
+        barred=account.bar is not None,
         remark=" ".join(found.remarks),
     )

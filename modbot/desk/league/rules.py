@@ -1,19 +1,18 @@
 """One account's record against the league's rules."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from itertools import filterfalse
+
+from msgspec.structs import replace
 
 from modbot.desk.core import Transaction
-from modbot.desk.league.decisions import dismissal_of
-from modbot.desk.league.people import sign_up_of
-from modbot.detectors.players.estimate import estimate, from_medal
+from modbot.desk.league.account import Account
+from modbot.detectors.players.estimate import from_medal
 from modbot.detectors.players.finding import Finding, day
 from modbot.detectors.players.medals import IMMORTAL, medal_name, parse_cap
 from modbot.detectors.players.rank_mismatch import above_the_cap, against_declared
-from modbot.store import league, sign_ups
 from modbot.store.league import PlayerRecord, Profile
-from modbot.store.sign_ups import SignedUp
-from modbot.store.subjects import Subject
+from modbot.store.sign_ups import SignedUp, naming
 from modbot.units import DAY, count
 
 _PRIVATE = (
@@ -22,65 +21,44 @@ _PRIVATE = (
 )
 
 
-class Role(NamedTuple):
-    """What a sign-up says of an account."""
-
-    mmr: int | None = None
-    # Whether that is only the middle of a declared medal.
-    is_rough: bool = False
-    division: str = ""
-    is_alternate: bool = False
-    # Anybody can call any account their alternate. That excuses none that has entered by itself.
-    is_excused: bool = False
-
-
-def role_of(tx: Transaction, subject: Subject | None, signed: SignedUp | None = None) -> Role:
-    """By default, in the sign-up that stands."""
-    signed = signed or (sign_up_of(tx, subject.target) if subject else None)
-    if subject is None or signed is None:
-        return Role()
-    entrants = league.entrants(tx.db, subject.id)
-    division = signed.division or (entrants[-1].division if entrants else "")
-    # "Immortal" has no top, so it says nothing of how high.
-    mmr = None if signed.tier == IMMORTAL and _is_immortal(tx, subject) else signed.mmr
-    if subject.target == signed.main:
-        return Role(mmr, bool(signed.tier), division)
-    was_main = any(each.main == subject.target for each in sign_ups.naming(tx.db, subject.target))
-    return Role(mmr, bool(signed.tier), division, True, not was_main)
-
-
-def _is_immortal(tx: Transaction, subject: Subject) -> bool:
-    record = league.player(tx.db, subject.id).record
-    return bool(record and record.profile and (record.profile.tier or 0) >= IMMORTAL)
-
-
-def findings_of(
-    tx: Transaction, subject: Subject | None, record: PlayerRecord, role: Role
-) -> list[Finding]:
-    """What the record alone shows, less what a moderator has cleared.
+def findings_of(account: Account, record: PlayerRecord, signed: SignedUp) -> list[Finding]:
+    """What the record alone shows, less what a moderator has cleared. Weak ones are remarks.
 
     An alternate is a declared second account, so it may be new, idle, strong and private.
     """
-    profile, caps = record.profile or Profile(), tx.config.league.caps(role.division)
-    over = [each for cap in caps if cap[0] for each in _against_cap(record, role, *cap)]
+    tx, profile, is_main = account.tx, record.profile or Profile(), account.target == signed.main
+    caps = tx.config.league.caps(account.division(signed))
+    # A medal for an MMR is too rough to break a cap.
+    declared = signed.mmr if is_main and not signed.tier else None
+    over = [each for cap in caps if cap[0] for each in _against_cap(record, declared, *cap)]
     found = [each for each in over if each.kind == "over_rank"][:1]
-    if record.unknown and (caps or not role.is_alternate):
+    if record.unknown and (caps or is_main):
         found.append(Finding("unavailable", "The account has never been seen. Check the id."))
-    elif not (record.unknown or role.is_alternate):
+    elif is_main:
         found += _against_requirements(tx, record)
-    judged = [
-        each for each in record.findings or () if not (role.is_excused and each.kind == "smurf")
-    ]
-    if role.mmr is not None:
+    elif not record.career:
+        found.append(Finding("private", "No games can be seen.", strength="weak"))
+    judged = [*(record.findings or ())]
+    # Anybody can call any account their alternate. That excuses none that has entered by itself.
+    if not is_main and all(it.main != account.target for it in naming(tx.db, account.target)):
+        judged = list(map(_excused, judged))
+    # "Immortal" has no top, so it says nothing of how high.
+    if signed.mmr is not None and not signed.tier == IMMORTAL <= (profile.tier or 0):
         known = (record.career, profile.tier, profile.leaderboard, tx.now)
-        judged += filter(None, [against_declared(role.mmr, *known, only_above=role.is_alternate)])
-    dismissal = dismissal_of(tx, subject)
-    found += [each for each in judged if not dismissal.clears(each)]
+        judged += filter(None, [against_declared(signed.mmr, *known, only_above=not is_main)])
+    found += filterfalse(account.dismissal.clears, judged)
     is_said = any(each.kind in ("over_rank", "rank_mismatch") for each in found)
     return found if is_said else found + over[:1]
 
 
-def _against_cap(record: PlayerRecord, role: Role, cap: int | str, whose: str) -> Iterator[Finding]:
+def _excused(finding: Finding) -> Finding:
+    reason = f"Declared, so it is not called a smurf: {finding.reason}"
+    return replace(finding, reason=reason, strength="weak") if finding.kind == "smurf" else finding
+
+
+def _against_cap(
+    record: PlayerRecord, declared: int | None, cap: int | str, whose: str
+) -> Iterator[Finding]:
     """A medal or a declared figure breaks the rule. An estimate only needs a look."""
     profile, career = record.profile or Profile(), record.career
     if isinstance(cap, str):
@@ -92,11 +70,10 @@ def _against_cap(record: PlayerRecord, role: Role, cap: int | str, whose: str) -
         elif career and career.rank:
             yield from filter(None, [above_the_cap(career.rank, tier, cap.title())])
         return
-    rule = f"{whose} is {cap:,} MMR"
+    rule, guess = f"{whose} is {cap:,} MMR", record.estimate
     medal = from_medal(profile.tier, profile.leaderboard)
-    guess = estimate(career, profile.tier, profile.leaderboard)
-    if role.mmr and role.mmr > cap and not (role.is_rough or role.is_alternate):
-        yield Finding("over_rank", f"Declared {role.mmr:,} MMR; {rule}.")
+    if declared and declared > cap:
+        yield Finding("over_rank", f"Declared {declared:,} MMR; {rule}.")
     elif medal and medal.low > cap:
         yield Finding("over_rank", f"Has {medal.low:,} MMR or more, by {medal.basis}; {rule}.")
     elif guess and (guess.mmr if medal else guess.low) > cap:
@@ -122,7 +99,7 @@ def _against_requirements(tx: Transaction, record: PlayerRecord) -> Iterator[Fin
             f"and last played on {day(career.last_game)}; the league asks for "
             f"{rules.min_recent_games:,}."
         )
-        if profile.leaderboard and (profile.tier or 0) >= IMMORTAL:
+        if profile.leaderboard:
             yield Finding("unavailable", f"{why} Valve hides the games of the highest ranks.")
         else:
             yield Finding("inactive", why)

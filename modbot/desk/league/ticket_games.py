@@ -8,11 +8,11 @@ from modbot.desk.cases.lineups import seat_ref
 from modbot.desk.cases.reconciling import reconcile_cases
 from modbot.desk.core import Transaction
 from modbot.desk.intake.matches import played_at, take_matches
-from modbot.desk.league import eligibility, records
+from modbot.desk.league import eligibility
+from modbot.desk.league.account import Account
 from modbot.desk.reports.matches import link_to
 from modbot.detectors.matches.record import Match
-from modbot.detectors.players.lineup import Lineup
-from modbot.detectors.players.record import DIRE
+from modbot.detectors.players.record import DIRE, Lineup
 from modbot.detectors.players.ringers import Likeness, likenesses
 from modbot.detectors.players.summary import Usual
 from modbot.model_files.players import player_model
@@ -55,7 +55,7 @@ def seated(tx: Transaction, match: Match) -> dict[int, Target]:
 
 
 def stored_usual(tx: Transaction, target: Target) -> Usual | None:
-    record = records.stored(tx, target).record
+    record = Account(tx, target).stored.record
     return record.career.usual if record and record.career else None
 
 

@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from modbot.desk.core import Actor, Desk, Transaction
-from modbot.desk.league import eligibility, members, people, records
+from modbot.desk.league import eligibility, members, people
+from modbot.desk.league.account import Account
 from modbot.desk.league.assessment import Assessment, assess_sign_up, standing_sign_up
 from modbot.desk.league.entries import read_entries
-from modbot.desk.league.look_ups import LookUps
+from modbot.desk.league.records import LookUps
 from modbot.desk.moderation import checking
 from modbot.desk.reports.building import subject_report
 from modbot.errors import ModbotError
@@ -142,7 +143,7 @@ def _wanted(
     tx: Transaction, entries: list[SignedUp], origin: Origin, since: float, fresh: bool
 ) -> list[Target]:
     def is_wanted(target: Target, signed: SignedUp) -> bool:
-        record = records.stored(tx, target).record
+        record = Account(tx, target).stored.record
         if record is None or fresh:
             return not checking.is_forgotten(tx, target)
         oldest = tx.now - (_FRESH if record.career else _FRESH_WITHOUT_GAMES)

@@ -6,7 +6,7 @@ from modbot.desk.cases.accusations import likelihood, match_id_of, match_ref
 from modbot.desk.cases.lineups import accused_seats
 from modbot.desk.cases.rings import is_accused
 from modbot.desk.core import Transaction
-from modbot.desk.league.card import add_stored_card
+from modbot.desk.league.card import add_player
 from modbot.desk.moderation import steps
 from modbot.desk.reports.matches import link_to, match_report, scoreboard
 from modbot.desk.reports.report import Accused, Basis, Link, Note, Occurrence, Report, verdict_words
@@ -89,7 +89,7 @@ def subject_report(tx: Transaction, subject: Subject, with_card: bool = True) ->
             times = count(case.dismissals, "time")
             report.reasons.append(f"Dismissed {times} before this evidence.")
     if with_card:
-        add_stored_card(tx, report, subject)
+        add_player(tx, report, subject.target)
     return report
 
 

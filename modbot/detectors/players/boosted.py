@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from modbot.detectors.players.breaks import break_near
 from modbot.detectors.players.contrast import (
     ENOUGH,
     LATELY,
@@ -19,7 +18,7 @@ from modbot.detectors.players.habits import Habits
 from modbot.detectors.players.model import Weights
 from modbot.detectors.players.record import History
 from modbot.detectors.players.search import BLOCK, Blocks, boundary, leaning, peaks
-from modbot.detectors.players.weighing import STRONG_MARGIN, Candidate, weigh
+from modbot.detectors.players.weighing import STRONG_MARGIN, Candidate, break_near, weigh
 from modbot.detectors.rules import Rule
 
 LENT_AND_WON = Rule("players", "lent_and_won", "Habits changed, it won a lot, and they came back.")

@@ -71,7 +71,7 @@ def _same_lobby(games: History) -> Mask:
     marked = np.zeros(len(games), bool)
     # Any run of that length holds two of these games, so the rest need not be read.
     step = _FEWEST_GAMES // 2
-    probes = [company(game, opponents=True) if game.heroes else [] for game in games.games[::step]]
+    probes = [company(game, opponents=True) for game in games.games[::step]]
     for at in range(len(probes) - 1):
         if probes[at] and not set(probes[at]).isdisjoint(probes[at + 1]):
             first = max(0, (at - 1) * step)

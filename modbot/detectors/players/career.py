@@ -1,7 +1,6 @@
 """A history in a few numbers, and its timeline."""
 
 from collections import Counter
-from collections.abc import Iterable
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -20,9 +19,7 @@ _YEAR = 366 * DAY
 _WHOLE_GAME_MINUTES = 5
 
 
-def career(
-    history: History, rules: Iterable[str] = (), usual: Usual | None = None
-) -> Career | None:
+def career(history: History, usual: Usual | None = None) -> Career | None:
     if not len(history):
         return None
     whole = history.real & ~(history.minutes < _WHOLE_GAME_MINUTES)
@@ -44,7 +41,6 @@ def career(
         _latest_rank(queued[-_RANKS_SEARCHED:]),
         _peak_rank(queued),
         Counter(int(start // DAY) for start in history.start[whole & last_year]),
-        sorted(rules),
         usual,
     )
 

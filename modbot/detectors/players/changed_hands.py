@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from modbot.detectors.players.breaks import break_near
 from modbot.detectors.players.circumstances import ITEMS_MOVED
 from modbot.detectors.players.contrast import (
     ENOUGH,
@@ -21,7 +20,7 @@ from modbot.detectors.players.habits import Habits
 from modbot.detectors.players.model import PlayerModel
 from modbot.detectors.players.record import Floats, History
 from modbot.detectors.players.search import BLOCK, Blocks, boundary, leaning, peaks
-from modbot.detectors.players.weighing import STRONG_MARGIN, Candidate, weigh
+from modbot.detectors.players.weighing import STRONG_MARGIN, Candidate, break_near, weigh
 from modbot.detectors.rules import Rule
 
 HABITS_CHANGED = Rule("players", "habits_changed", "Heroes, form and hours changed together.")

@@ -1,26 +1,23 @@
-"""Signs from item slots, region and teammates.
+"""Signs from item slots, region and teammates: each one's weight, and words for it.
 
-Their weights are set by hand and kept small, since no real histories were at hand to fit them.
+The weights are set by hand and kept small, since no real histories were at hand to fit them.
 """
 
 from collections import Counter
-from typing import NamedTuple
+from itertools import chain
 
 import numpy as np
 
 from modbot.detectors.players.finding import Fired
-from modbot.detectors.players.record import History, company
+from modbot.detectors.players.record import History, column, company
 from modbot.detectors.rules import Rule
 
 ITEMS_MOVED = Rule("players", "items_moved", "The usual items moved to other slots.")
 _ONE_ITEM_MOVED, _ITEMS_MOVED, _SETTLED_SHARE = 3.0, 4.0, 0.6
-ITEMS_STAYED = Rule("players", "items_stayed", "Three or more usual items kept their slots.")
-_ITEMS_STAYED, _FEWEST_STAYING = -1.5, 3
 REGION_MOVED = Rule("players", "region_moved", "The games moved to another region's servers.")
 _REGION_MOVED, _MOST_REGION_OVERLAP = 2.0, 0.2
 TEAMMATES_LEFT = Rule("players", "teammates_left", "The regular teammates no longer appear.")
-TEAMMATES_STAYED = Rule("players", "teammates_stayed", "A regular teammate still appears.")
-_TEAMMATES_LEFT, _TEAMMATES_STAYED, _STILL_APPEARS = 1.5, -1.0, 3
+_TEAMMATES_LEFT, _STILL_APPEARS = 1.5, 3
 
 # By the tens of a server cluster. Neighbouring regions share a queue, so they count as one.
 _AREAS = {
@@ -41,13 +38,7 @@ BOOTS, SLOTS = _ALL_BOOTS[0], 6
 FEWEST = 8
 
 
-class Sign(NamedTuple):
-    weight: float = 0.0
-    # What changed, if anything did.
-    words: str = ""
-
-
-def item_slots(before: History, after: History, fired: Fired) -> Sign:
+def item_slots(before: History, after: History, fired: Fired) -> tuple[float, str]:
     """People keep an item under one key for years. Only items bought on both sides count, so
     that a patch or a new hero changes nothing."""
     old, new = (
@@ -57,15 +48,11 @@ def item_slots(before: History, after: History, fired: Fired) -> Sign:
     shared = old.keys() & new.keys()
     moved = [item for item in shared if old[item] != new[item]]
     if not fired(ITEMS_MOVED, moved and len(moved) >= len(shared) / 2):
-        return Sign(
-            _ITEMS_STAYED * fired(ITEMS_STAYED, len(shared) >= _FEWEST_STAYING and not moved)
-        )
-    return Sign(
-        _ITEMS_MOVED if len(moved) > 1 else _ONE_ITEM_MOVED,
-        f"boots moved from item slot {old[BOOTS] + 1} to {new[BOOTS] + 1}"
-        if BOOTS in moved
-        else f"{len(moved)} of {len(shared)} usual items moved to another slot",
-    )
+        return 0, ""
+    weight = _ITEMS_MOVED if len(moved) > 1 else _ONE_ITEM_MOVED
+    if BOOTS in moved:
+        return weight, f"boots moved from item slot {old[BOOTS] + 1} to {new[BOOTS] + 1}"
+    return weight, f"{len(moved)} of {len(shared)} usual items moved to another slot"
 
 
 def settled_slots(games: History) -> dict[int, list[int]]:
@@ -79,7 +66,7 @@ def settled_slots(games: History) -> dict[int, list[int]]:
 
 def slot_counts(games: History) -> dict[int, list[int]]:
     """How often each item ended a game in each slot. All boots count as one item."""
-    held = np.nan_to_num(np.stack([games.column(f"item_{slot}") for slot in range(SLOTS)]))
+    held = np.nan_to_num(np.stack([column(games.games, f"item_{slot}") for slot in range(SLOTS)]))
     items, which = np.unique(np.where(np.isin(held, _ALL_BOOTS), BOOTS, held), return_inverse=True)
     counts = np.stack([np.bincount(row, minlength=len(items)) for row in which.reshape(held.shape)])
     return {int(item): row for item, row in zip(items, counts.T.tolist(), strict=True) if item > 0}
@@ -89,23 +76,20 @@ def areas(games: History) -> Counter[str]:
     return Counter(filter(None, (_AREA_OF.get((game.cluster or 0) // 10) for game in games.games)))
 
 
-def region(before: History, after: History, fired: Fired) -> Sign:
+def region(before: History, after: History, fired: Fired) -> tuple[float, str]:
     old, new = areas(before), areas(after)
-    if min(old.total(), new.total()) < FEWEST:
-        return Sign()
-    overlap = sum(min(old[area] / old.total(), new[area] / new.total()) for area in old)
-    words = f"servers went from {old.most_common(1)[0][0]} to {new.most_common(1)[0][0]}"
-    moved = fired(REGION_MOVED, overlap <= _MOST_REGION_OVERLAP)
-    return Sign(_REGION_MOVED, words) if moved else Sign()
-
-
-def teammates(before: History, after: History, fired: Fired) -> Sign:
-    old, new = (
-        Counter(mate for game in games.games if game.heroes for mate in company(game))
-        for games in (before, after)
+    fewer, shared = min(old.total(), new.total()), (old & new).total()
+    if not fired(REGION_MOVED, fewer >= FEWEST and shared <= _MOST_REGION_OVERLAP * fewer):
+        return 0, ""
+    return (
+        _REGION_MOVED,
+        f"servers went from {old.most_common()[0][0]} to {new.most_common()[0][0]}",
     )
-    regulars = [mate for mate, games in old.items() if games >= FEWEST]
-    stayed = any(new[mate] >= _STILL_APPEARS for mate in regulars)
-    if fired(TEAMMATES_LEFT, regulars and new and not stayed):
-        return Sign(_TEAMMATES_LEFT, f"its regular teammates ({len(regulars)}) no longer appear")
-    return Sign(_TEAMMATES_STAYED * fired(TEAMMATES_STAYED, stayed))
+
+
+def teammates(before: History, after: History, fired: Fired) -> tuple[float, str]:
+    old, new = (Counter(chain(*map(company, games.games))) for games in (before, after))
+    since = [new[mate] for mate, games in old.items() if games >= FEWEST]
+    if not fired(TEAMMATES_LEFT, since and new and max(since) < _STILL_APPEARS):
+        return 0, ""
+    return _TEAMMATES_LEFT, f"its regular teammates ({len(since)}) no longer appear"

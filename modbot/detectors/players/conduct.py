@@ -1,11 +1,13 @@
 """`feeding` and `abandons`, and the lines that make a whole match worth fetching."""
 
+import math
+from collections.abc import Callable
+
 import numpy as np
 from msgspec.structs import replace
 
 from modbot.detectors.heroes import hero_name
 from modbot.detectors.matches.eligibility import ABANDONED
-from modbot.detectors.players.chance import at_least, thickest
 from modbot.detectors.players.differences import compared
 from modbot.detectors.players.finding import SHOWN, Finding, about, period
 from modbot.detectors.players.record import TURBO, History, Mask
@@ -22,6 +24,8 @@ _HONEST_LEAVING, _LEAVING_CHANCE = 0.02, 1e-4
 # Conduct of longer ago than this many games says little about the coming season.
 RECENT_GAMES = 500
 _WINDOWS = (10, 20, 50, 100, RECENT_GAMES)
+# Fewer events than this are never a pattern.
+_FEWEST = 3
 # Lines in a bot match: idle, crushed or crushing.
 _IDLE_MINUTES, _IDLE_GOLD = 12, 210
 _CRUSHED_DEATHS_A_MINUTE, _CRUSHING_KILLS_A_MINUTE, _ROUT, _ROUT_MINUTES = 0.35, 0.5, 6, 24
@@ -56,12 +60,8 @@ def suspect(history: History) -> Mask:
 
 def feeding(history: History, bots: Finding | None) -> Finding | None:
     """Inside a stretch that may be a bot's, the same matches can tell which of the two it is."""
-    recent = history[np.flatnonzero(history.matchmade)[-RECENT_GAMES:]]
-    if not (
-        FED_OFTEN and (run := thickest(fed(recent), _HONEST_FEEDING, _FEEDING_CHANCE, _WINDOWS))
-    ):
+    if not (FED_OFTEN and (games := _thickest(history, fed, _HONEST_FEEDING, _FEEDING_CHANCE))):
         return None
-    games = recent[run]
     bad, (since, until) = games[fed(games)], games.span
     worst = bad[np.argsort(-bad.line[:, 1] / bad.minutes)[:SHOWN]]
     hero = f" as {hero_name(int(worst.hero[0]))}" if worst.hero[0] else ""
@@ -74,17 +74,15 @@ def feeding(history: History, bots: Finding | None) -> Finding | None:
     shared = (
         bots.matches if bots and (bots.since or 0) <= since <= until <= (bots.until or 0) else ()
     )
-    evidence = compared(recent[: run.start], bad)
+    evidence = compared(history[history.start < since][-RECENT_GAMES:], bad)
     lead = about(bad, "feeding", reason, FED_OFTEN.name, strong=False, evidence=evidence)
     return replace(lead, matches=shared or worst.match_ids())
 
 
 def abandons(history: History) -> Finding | None:
-    recent = history[np.flatnonzero(history.matchmade)[-RECENT_GAMES:]]
-    run = thickest(abandoned(recent), _HONEST_LEAVING, _LEAVING_CHANCE, _WINDOWS)
-    if not (LEFT_OFTEN and run):
+    games = _thickest(history, abandoned, _HONEST_LEAVING, _LEAVING_CHANCE)
+    if not (LEFT_OFTEN and games):
         return None
-    games = recent[run]
     left = games[abandoned(games)]
     reason = (
         f"Abandoned {len(left)} of {len(games)} games {period(*games.span)}. Even a player "
@@ -92,3 +90,26 @@ def abandons(history: History) -> Finding | None:
     )
     strong = at_least(len(left), len(games), _HONEST_LEAVING) < _LEAVING_CHANCE**2
     return about(left, "abandons", reason, LEFT_OFTEN.name, strong=strong)
+
+
+def _thickest(
+    history: History, marks: Callable[[History], Mask], rate: float, chance: float
+) -> History | None:
+    """The recent games with the most marked ones, if honest play at `rate` gives as many less
+    often than `chance`. Of equal windows, the latest, cut to its marked games."""
+    recent = history[np.flatnonzero(history.matchmade)[-RECENT_GAMES:]]
+    events, found = marks(recent), None
+    total = np.concatenate(([0], np.cumsum(events)))
+    for length in sorted({min(length, len(events)) for length in _WINDOWS}):
+        counts = total[length:] - total[: len(total) - length]
+        first, most = len(counts) - 1 - int(counts[::-1].argmax()), int(counts.max())
+        if most >= max(_FEWEST, rate * length) and (tail := at_least(most, length, rate)) < chance:
+            within = first + np.flatnonzero(events[first : first + length])
+            chance, found = tail, recent[within[0] : within[-1] + 1]
+    return found
+
+
+def at_least(events: int, tries: int, rate: float) -> float:
+    """The binomial upper tail. Importing SciPy for it would cost more than the whole vetting."""
+    counts = range(events, tries + 1)
+    return sum(math.comb(tries, k) * rate**k * (1 - rate) ** (tries - k) for k in counts)

@@ -48,7 +48,7 @@ def judge_history(
     found = [
         strong_start(history, fired) or early_medal(history, tier, created),
         *_other_players(history, habits, model, fired),
-        sandbagging(history, habits, fired),
+        sandbagging(history, habits),
         bots,
         feeding(history[int(history.start.searchsorted(fed_since)) :], bots),
         abandons(history),

@@ -1,16 +1,17 @@
 """A player's history: each game as the service lists it, and all of them as columns."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Iterable
+from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from modbot.detectors.matches.eligibility import PRIVATE_LOBBIES, SKIPPED_LOBBIES, SKIPPED_MODES
-from modbot.detectors.matches.record import Int
+from modbot.detectors.matches.record import ANONYMOUS, Int, Match
 from modbot.detectors.players.medals import ABOVE_ALL, IMMORTAL, LOWEST
 from modbot.units import DAY, MINUTE
 
@@ -25,6 +26,7 @@ RANKED = 7
 DIRE = 128
 _LATEST = 2**32
 _NEVER_CONNECTED = (5, 6)
+_OF_THE_MATCH = ("match_id", "start_time", "duration", "radiant_win", "game_mode", "lobby_type")
 
 
 class Seat(Struct, gc=False):
@@ -47,7 +49,6 @@ class Game(Struct, gc=False):
     assists: Int | None = None
     gold_per_min: float | None = None
     leaver_status: Int | None = None
-    party_size: Int | None = None
     average_rank: float | None = None
     cluster: Int | None = None
     item_0: Int | None = None
@@ -113,14 +114,7 @@ class History:
         return len(self.start)
 
     def __getitem__(self, which: slice | Mask | Ints) -> "History":
-        if isinstance(which, slice):
-            return History(*[getattr(self, name)[which] for name in _COLUMNS])
-        at = np.flatnonzero(which) if which.dtype == bool else which.astype(np.int64)
-        return History(*[getattr(self, name).take(at, axis=0) for name in _COLUMNS])
-
-    def column(self, name: str) -> Floats:
-        """A field of `Game` that is read too seldom to be kept as a column."""
-        return column(self.games.tolist(), name)
+        return History(*[getattr(self, name)[which] for name in self.__slots__])
 
     @property
     def timed(self) -> Mask:
@@ -149,7 +143,25 @@ class History:
         return tuple(game.match_id for game in self.games)
 
 
-_COLUMNS = [field.name for field in fields(History)]
+class Line(Game, gc=False):
+    match_id: Int = 0
+    personaname: str | None = None
+
+
+class Lineup(Struct):
+    """What a whole match says of its players, beyond what the match detector reads."""
+
+    # In the order of the match's own.
+    players: list[Line] = []
+    cluster: Int | None = None
+
+    def line(self, match: Match, seat: int) -> History:
+        """One player's game, as their history would list it."""
+        shared = {name: getattr(match, name) for name in _OF_THE_MATCH}
+        slot = match.players[seat].slot
+        return History.of(
+            [replace(self.players[seat], cluster=self.cluster, player_slot=slot, **shared)]
+        )
 
 
 def _was_played(game: Game) -> bool:
@@ -159,23 +171,16 @@ def _was_played(game: Game) -> bool:
     return dated and began and game.leaver_status not in _NEVER_CONNECTED
 
 
-def column(games: Sequence[Game], name: str) -> Floats:
+def column(games: Iterable[Game], name: str) -> Floats:
     return np.array(list(map(attrgetter(name), games)), np.float64)
 
 
 def company(game: Game, *, opponents: bool = False) -> list[int]:
     """The public accounts beside the player, or against them."""
-    own = game.player_slot
-    if own is None or not game.heroes:
+    if (own := game.player_slot) is None or not game.heroes:
         return []
-    return [
-        seat.account_id
-        for slot, seat in game.heroes.items()
-        if seat.account_id
-        and 0 < seat.account_id < 2**32 - 1
-        and slot != own
-        and ((slot < DIRE) != (own < DIRE)) == opponents
-    ]
+    side = (at for at in game.heroes if at != own and ((at < DIRE) != (own < DIRE)) == opponents)
+    return [it for at in side if (it := game.heroes[at].account_id) and it not in ANONYMOUS]
 
 
 def _whole(values: NDArray[Any]) -> Ints:

@@ -5,7 +5,7 @@ import numpy as np
 from modbot.detectors.players.conduct import RECENT_GAMES, fed
 from modbot.detectors.players.contrast import LATELY
 from modbot.detectors.players.differences import compared, line_words
-from modbot.detectors.players.finding import Finding, Fired, about, period
+from modbot.detectors.players.finding import Finding, about, period
 from modbot.detectors.players.habits import Habits
 from modbot.detectors.players.record import RANKED, History, Ints
 from modbot.detectors.players.surges import STRONG_TIMES, far_from_own
@@ -19,50 +19,39 @@ _WON_ON_PURPOSE, _ODDS, _STRONG_ODDS = 0.2, 8.4, 12.0
 _USUAL_GAMES, _USUAL_TIME = 40, 100 * DAY
 PLAYING_DOWN = Rule("players", "playing_down", "Lost ranked games far below the player's own form.")
 _LEAST_LOSS_RATE, _LEAST_DEVIATIONS = 0.6, 1.0
-WON_BACK = Rule("players", "won_back", "The rank that a run cost has been won back since.")
-_WON_BACK = 0.75
 _MMR_A_GAME = 25
 
 
-def sandbagging(history: History, habits: Habits, fired: Fired) -> Finding | None:
+def sandbagging(history: History, habits: Habits) -> Finding | None:
     recent = np.flatnonzero(history.matchmade & ~np.isnan(history.won))[-RECENT_GAMES:]
     ranked = recent[history.lobby[recent] == RANKED]
     if not len(ranked):
         return None
-    runs = [(LOSING_RUN, *_losing_run(history, ranked))] if LOSING_RUN else []
+    run, odds = _losing_run(history[ranked])
+    if LOSING_RUN and odds >= _ODDS:
+        return _worded(history, ranked[run], LOSING_RUN, odds >= _STRONG_ODDS)
     # Feeding is a finding of its own.
     habits = habits[~fed(history)[habits.at]]
-    slumps = far_from_own(history, habits, -1, _LEAST_LOSS_RATE, _LEAST_DEVIATIONS)
-    for slump in slumps if PLAYING_DOWN else ():
+    for slump in far_from_own(history, habits, -1, _LEAST_LOSS_RATE, _LEAST_DEVIATIONS):
         during = habits.at[slump.first : slump.end]
-        if 2 * len(run := np.intersect1d(during, ranked)) > len(during):
-            runs.append((PLAYING_DOWN, run, slump.margin >= STRONG_TIMES))
-    for rule, run, strong in runs:
-        if len(run) and (cost := -_net_wins(history[run])) > 0:
-            since = _net_wins(history[ranked[ranked > run[-1]]])
-            if not fired(WON_BACK, since >= _WON_BACK * cost):
-                return _worded(history, run, rule, strong)
+        thrown = np.intersect1d(during, ranked)
+        if PLAYING_DOWN and 2 * len(thrown) > len(during) and history.won[thrown].mean() < 1 / 2:
+            return _worded(history, thrown, PLAYING_DOWN, slump.margin >= STRONG_TIMES)
     return None
 
 
-def _losing_run(history: History, ranked: Ints) -> tuple[Ints, bool]:
-    """The least likely run, if it is unlikely enough; and whether it is strong."""
-    shares = np.where(history.won[ranked] == 1, _WON_ON_PURPOSE, 1 - _WON_ON_PURPOSE)
+def _losing_run(games: History) -> tuple[slice, float]:
+    """The least likely run, and its log odds."""
+    shares = np.where(games.won == 1, _WON_ON_PURPOSE, 1 - _WON_ON_PURPOSE)
     total = np.concatenate(([0], np.log(2 * shares).cumsum()))
-    if (total - np.minimum.accumulate(total)).max() < _ODDS:
-        return ranked[:0], False
-    first, last = np.triu_indices(len(ranked))
+    first, last = np.nonzero(np.triu(total[1:] - total[:-1, None] >= _ODDS))
+    if not len(first):
+        return slice(0), 0
     short = _USUAL_GAMES / (last - first + 1)
-    slow = (history.start[ranked[last]] - history.start[ranked[first]]) / _USUAL_TIME
+    slow = (games.start[last] - games.start[first]) / _USUAL_TIME
     odds = total[last + 1] - total[first] - np.log(np.maximum(short, 1) * np.maximum(slow, 1))
     best = odds.argmax()
-    return ranked[first[best] : (last[best] + 1) * (odds[best] >= _ODDS)], odds[
-        best
-    ] >= _STRONG_ODDS
-
-
-def _net_wins(games: History) -> int:
-    return 2 * games.wins - len(games)
+    return slice(first[best], last[best] + 1), odds[best]
 
 
 def _worded(history: History, run: Ints, rule: Rule, strong: bool) -> Finding:
@@ -70,7 +59,7 @@ def _worded(history: History, run: Ints, rule: Rule, strong: bool) -> Finding:
     evidence = compared(before, games)
     reason = (
         f"Won {games.wins} of {len(games)} ranked games {period(*games.span)}, which costs about "
-        f"{round(-_MMR_A_GAME * _net_wins(games), -1):,} MMR. "
+        f"{round(_MMR_A_GAME * (len(games) - 2 * games.wins), -1):,} MMR. "
     )
     if evidence:
         reason += f"It had won {before.wins} of the {len(before)} games before; "

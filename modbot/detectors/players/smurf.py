@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from modbot.detectors.players.chance import at_least
+from modbot.detectors.players.conduct import at_least
 from modbot.detectors.players.finding import Finding, Fired, about, day, graded, period
 from modbot.detectors.players.medals import medal_name
 from modbot.detectors.players.record import History

@@ -79,8 +79,6 @@ class Career(Struct, frozen=True):
     peak: GameRank | None = None
     # Games against people on each day of its last year, by days since 1970.
     daily: dict[int, int] | None = None
-    # The names of the rules that fired on it.
-    rules: list[str] = []
     usual: Usual | None = None
 
     def games_since(self, moment: float) -> int | None:

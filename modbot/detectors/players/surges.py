@@ -4,13 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from modbot.detectors.players.breaks import break_near
 from modbot.detectors.players.differences import compared, line_words
 from modbot.detectors.players.finding import Finding, Fired, about, period
 from modbot.detectors.players.habits import Habits
 from modbot.detectors.players.record import Floats, History
 from modbot.detectors.players.search import peaks
-from modbot.detectors.players.weighing import Candidate
+from modbot.detectors.players.weighing import Candidate, break_near
 from modbot.detectors.rules import Rule
 
 WINNING_SURGE = Rule("players", "winning_surge", "Wins and form rose far above the player's own.")

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from modbot.detectors.text.letters import shape
 from modbot.files import cells
 from modbot.text import plain
 
@@ -37,6 +38,7 @@ _SOMEBODY_ELSE = re.compile(
     r"|his\b|her\b|their\b|(?:play|team|queue)\w* with)",
     re.IGNORECASE,
 )
+_TAG = re.compile(r"#\s*\d{1,4}\b|\(.*?\)|\[.*?\]")
 _LONGEST = 2000
 
 
@@ -98,3 +100,9 @@ def name_in(cell: str) -> str:
 def handle_of(name: str) -> str:
     """A Discord name as it is compared: "@Ann" and "ann#0" are "ann"."""
     return re.sub(r"^@|#0+$", "", name).casefold()
+
+
+def are_alike(name: str | None, other: str | None) -> bool:
+    """Whether two names differ only in case, marks, look-alike letters, or a tag beside them."""
+    one, two = (re.sub(r"[\W_]", "", shape(_TAG.sub("", each or ""))) for each in (name, other))
+    return bool(name) and (name == other or one == two != "")

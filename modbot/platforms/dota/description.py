@@ -11,7 +11,7 @@ from modbot.targets import Target
 if TYPE_CHECKING:
     from modbot.config.schema import Config
     from modbot.desk.core import Desk
-    from modbot.desk.league.look_ups import LookUps
+    from modbot.desk.league.records import LookUps
     from modbot.desk.reports.report import Report
     from modbot.platforms.dialogue import Dialogue
     from modbot.platforms.service import Service

@@ -9,8 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from modbot.detectors.matches.record import Int, Match
-from modbot.detectors.players.lineup import Lineup
-from modbot.detectors.players.record import Game
+from modbot.detectors.players.record import Game, Lineup
 from modbot.errors import AllowanceError, CredentialError, NotFoundError, ServiceError
 from modbot.platforms.dota.steam_replies import MATCH
 from modbot.platforms.http import Endpoint, Response

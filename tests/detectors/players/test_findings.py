@@ -19,7 +19,7 @@ from modbot.simulation.histories import HistorySimulator
 from modbot.units import DAY
 
 NOW = 1.8e9
-OPTIONAL = ("cluster", "heroes", "gold_per_min", "average_rank", "party_size")
+OPTIONAL = ("cluster", "heroes", "gold_per_min", "average_rank")
 OPTIONAL += tuple(f"item_{slot}" for slot in range(6))
 
 

@@ -5,8 +5,9 @@ from collections import Counter
 
 from modbot.desk.core import Desk, Transaction
 from modbot.desk.intake.matches import judge_matches
+from modbot.desk.league.account import Account
 from modbot.desk.league.card import add_player
-from modbot.desk.league.decisions import dismissal_of
+from modbot.desk.league.records import cleared_until
 from modbot.desk.reports.building import subject_report
 from modbot.desk.reports.matches import link_to, scoreboard
 from modbot.desk.reports.report import Basis, Occurrence, Report
@@ -17,7 +18,7 @@ from modbot.detectors.players.finding import day
 from modbot.detectors.players.record import History
 from modbot.errors import ModbotError, ServiceError
 from modbot.platforms.dota.checks import blamed_names, check_client
-from modbot.platforms.dota.league.fetching import PlayerFetch, cleared_until
+from modbot.platforms.dota.league.fetching import PlayerFetch
 from modbot.platforms.dota.league.lineups import own_ticket_games
 from modbot.platforms.dota.league.steam_accounts import account_facts
 from modbot.store import subjects
@@ -86,7 +87,7 @@ def _report(
         report.offer(Basis.MANY_GAMES, kind, f"{blamed}: too many for chance")
     elif offences:
         report.offer(Basis.FEW_GAMES, "inconclusive", f"{blamed}: too few for a case")
-    if report.verdict == "dismissed" and (dismissal := dismissal_of(tx, subject)).at:
+    if report.verdict == "dismissed" and (dismissal := Account(tx, target).dismissal).at:
         report.reasons.append(f"What the verdict of {day(dismissal.at)} cleared is not counted.")
     return report
 

@@ -6,16 +6,14 @@ from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
-from modbot.desk.core import Desk, Transaction
+from modbot.desk.core import Desk
 from modbot.desk.intake.matches import judge_matches
 from modbot.desk.league import records
-from modbot.desk.league.decisions import dismissal_of
-from modbot.detectors.players.medals import is_tier
+from modbot.detectors.players.medals import IMMORTAL, is_tier
 from modbot.detectors.players.record import History
 from modbot.errors import NotFoundError, ServiceError
 from modbot.platforms.dota.league.pacing import Pace
 from modbot.platforms.dota.opendota import OpenDotaClient
-from modbot.store import subjects
 from modbot.store.league import PlayerRecord, Profile
 from modbot.targets import Target
 from modbot.text import plain
@@ -86,9 +84,9 @@ class PlayerFetch:
         profile, tier = player.profile, player.rank_tier
         name = plain((profile and profile.personaname) or "", 80)
         private = profile.fh_unavailable if profile else None
-        self.draft.profile = Profile(
-            name, tier if is_tier(tier) else None, private, player.leaderboard_rank
-        )
+        # A leaderboard rank is never cleared, so beside a lower medal it is an old one.
+        place = player.leaderboard_rank if (tier or IMMORTAL) >= IMMORTAL else None
+        self.draft.profile = Profile(name, tier if is_tier(tier) else None, private, place)
         # OpenDota would list nothing, except for a professional, who has a name of that kind.
         if private and profile and not profile.name:
             self.draft.findings = []
@@ -98,7 +96,7 @@ class PlayerFetch:
             games = await self._call(partial(self._client.history, int(self._target.name)))
         except NotFoundError:
             games = []
-        fed_since = await self._desk.read(cleared_until, self._target)
+        fed_since = await self._desk.read(records.cleared_until, self._target)
         self.history = await asyncio.to_thread(History.of, games)
         await asyncio.to_thread(records.read_history, self.draft, self.history, fed_since)
 
@@ -109,8 +107,3 @@ class PlayerFetch:
             self.draft.results[match_id] = None
         else:
             (self.draft.results[match_id],) = await self._desk.read(judge_matches, [match])
-
-
-def cleared_until(tx: Transaction, target: Target) -> float:
-    dismissal = dismissal_of(tx, subjects.find(tx.db, target))
-    return dismissal.at if dismissal.kinds & {"feeding", "bot_levelled"} else 0

@@ -7,21 +7,19 @@ from contextlib import suppress
 import numpy as np
 
 from modbot.desk.core import EVIDENCE_LIFE, Desk, Transaction
-from modbot.desk.league import eligibility
+from modbot.desk.league.account import Account
 from modbot.desk.league.ticket_games import appearances, seated, stored_usual
 from modbot.desk.reports.report import Basis, Card, Report
 from modbot.detectors.heroes import hero_name
 from modbot.detectors.matches.eligibility import is_private
 from modbot.detectors.matches.record import Match
 from modbot.detectors.players.finding import day
-from modbot.detectors.players.lineup import Lineup
-from modbot.detectors.players.record import DIRE, History
+from modbot.detectors.players.record import DIRE, History, Lineup
 from modbot.detectors.players.ringers import likenesses, usual_of
 from modbot.detectors.players.summary import Usual
 from modbot.errors import ModbotError
 from modbot.model_files.players import player_model
 from modbot.platforms.dota.opendota import OpenDotaClient
-from modbot.store import subjects, watches
 from modbot.targets import Target
 from modbot.text import plain
 from modbot.units import count
@@ -99,8 +97,8 @@ def add_players(
 
 
 def _named(tx: Transaction, target: Target, steam_name: str | None) -> str:
-    subject = subjects.find(tx.db, target)
-    watch = watches.get(tx.db, subject.id) if subject else None
-    name, team = eligibility.entrant(tx, target) or ((watch and watch.member_name) or "", "")
+    account = Account(tx, target)
+    name = account.watch.member_name if account.watch else ""
+    team = account.entrants[-1].team if account.entrants else ""
     known = ", ".join(filter(None, [name or plain(steam_name or "", 40), team]))
     return f"{target} ({known})" if known else str(target)

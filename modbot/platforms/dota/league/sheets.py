@@ -6,7 +6,8 @@ from contextlib import suppress
 
 from modbot.desk.core import Desk, Transaction
 from modbot.desk.league import records
-from modbot.desk.league.look_ups import LookUps
+from modbot.desk.league.account import Account
+from modbot.desk.league.records import LookUps
 from modbot.errors import ServiceError
 from modbot.platforms.dota import opendota_quota
 from modbot.platforms.dota.league.fetching import PlayerFetch
@@ -58,7 +59,7 @@ async def drafts_with_facts(
 
 
 def _drafts(tx: Transaction, targets: list[Target], since: float) -> dict[Target, PlayerRecord]:
-    drafts = {target: records.stored(tx, target).draft for target in targets}
+    drafts = {target: Account(tx, target).stored.draft for target in targets}
     return {
         target: draft if draft and since <= draft.at <= tx.now else PlayerRecord(tx.now)
         for target, draft in drafts.items()

@@ -7,7 +7,7 @@ from modbot.desk.intake.matches import played_at
 from modbot.desk.league.ticket_games import take_ticket_game
 from modbot.desk.operations import gaps
 from modbot.detectors.matches.record import Match
-from modbot.detectors.players.lineup import Lineup
+from modbot.detectors.players.record import Lineup
 from modbot.errors import AllowanceError, NotFoundError, ServiceError
 from modbot.platforms.dota import opendota_quota
 from modbot.platforms.setbacks import may_be_the_item
