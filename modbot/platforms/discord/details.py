@@ -16,7 +16,6 @@ _VERBS = {
     "undo": "took back",
     "remove": "took out",
     "note": "noted",
-    "snooze": "",
     "watch": "began watching",
     "unwatch": "stopped watching",
     "tune": "tuned",
@@ -24,10 +23,15 @@ _VERBS = {
     "pause": "paused",
     "resume": "resumed",
     "forget": "forgot",
-    "protect": "",
     "report": "reported",
     "bar": "barred it",
     "unbar": "lifted its bar",
+    "contain": "contained",
+    "remove posts": "ordered the deletion of",
+    "time out": "ordered a time-out of",
+    "lift time-out": "let go",
+    # Their detail is a sentence.
+    **dict.fromkeys(("snooze", "protect", "list", "outcome"), ""),
 }
 
 

@@ -24,6 +24,9 @@ def _sample(tx: Transaction) -> Report:
     from modbot.desk.intake.matches import judge_matches
     from modbot.simulation.matches import MatchSimulator
 
+    if "dota" not in tx.sources:
+        why = ["A link reads steamcommunity[.]com but leads to gift[.]example."]
+        return Report("discord:1", "discord", "scam", "A sample alert: this scam is simulated", why)
     match = MatchSimulator(1).abuse("stomp", 0, severity=1)
     (result,) = judge_matches(tx, [match])
     report = match_report(tx, match, result, {})

@@ -26,6 +26,10 @@ from modbot.platforms.discord.settings import DiscordSettings
 from modbot.text import plain
 
 Trap = discord.TextChannel | discord.VoiceChannel | discord.ForumChannel | discord.Thread
+_KEY = (
+    "digest: a line in the daily digest. alert: a report with buttons. contain: on the surest "
+    "signs, also time out and delete. To change anything here, give /protect an option."
+)
 Name = app_commands.Range[str, 3, 100]
 
 
@@ -88,7 +92,7 @@ async def protect(
     if category and response:
         preview = await desk.read(protecting.preview, category, response)
         save = _SAVE.button("Save", f"{category} {response}", style=ButtonStyle.primary)
-        unsaved = f"Not saved yet: {category} gets {response}."
+        unsaved = f"Not saved yet: the response to {category} would be {response}."
         await answer(interaction, lines(*said, unsaved, preview), [save])
     else:
         await answer(interaction, await desk.read(_shown, said))
@@ -154,7 +158,7 @@ def _shown(tx: Transaction, said: list[str]) -> Message:
         for name, entries in listed.items()
     ]
     head = lines(*said, *(text for text, applies in warnings.items() if applies))
-    return Message(head.content, [{"fields": fields}])
+    return Message(head.content, [{"fields": fields, "footer": {"text": _KEY}}])
 
 
 _SAVE = Action("protect", "tune", _save, updates=True)

@@ -91,7 +91,7 @@ async def open_case(desk: Desk, by: Actor, message: ChatMessage) -> Report:
 def member_report(tx: Transaction, target: Target) -> Report:
     subject = subjects.find(tx.db, target)
     report = subject_report(tx, subject) if subject else None
-    if report is None or not (report.occurrences or report.case_id):
+    if not (report and (report.occurrences or report.case_id)) or report.verdict == "recovered":
         reads = tx.config.of(DiscordSettings).protect
         report = Report(str(target), "discord", "unflagged", "No message of theirs is flagged")
         report.reasons = ["Messages are judged as they arrive. Ordinary ones are not kept."]

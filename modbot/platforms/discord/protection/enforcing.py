@@ -41,6 +41,8 @@ _CAUSES = {
     10003: "",
     10007: "they have left the server",
     THREAD_IS_ARCHIVED: "they are in an archived thread, which has to be opened first",
+    50001: "the bot cannot see that channel",
+    160005: "they are in a locked thread, which has to be unlocked first",
     60003: NO_TWO_FACTOR,
 }
 

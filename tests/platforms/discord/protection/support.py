@@ -1,10 +1,15 @@
 """The whole Discord service, running against the loopback server."""
 
 import asyncio
+import time
+from datetime import UTC, datetime
+
+from discord.utils import time_snowflake
 
 from modbot.bot.doctor import examine
 from modbot.bot.runner import run_services
 from modbot.platforms.discord.service import bot_service
+from modbot.store import outbox
 from tests.servers.discord import CHANNEL, _message, text_of
 from tests.servers.discord_chat import MODERATOR, ROOMS
 
@@ -47,10 +52,11 @@ class Bot:
             self._running = None
 
     async def settle(self):
-        """Until all that was said has been judged, and every order carried out."""
+        """Until all that was said has been judged, every order carried out and all sent."""
 
         def is_busy(tx):
-            return tx.db.execute("SELECT 1 FROM actions WHERE state = 'waiting'").fetchone()
+            waiting = tx.db.execute("SELECT 1 FROM actions WHERE state = 'waiting'").fetchone()
+            return waiting or any(outbox.backlog(tx.db).values())
 
         for _ in range(2):
             await self.ask("status")
@@ -102,6 +108,14 @@ class Bot:
 
     def burst(self, member=HACKED, text=HARMLESS, rooms=3):
         return self.server.say(*((member, room, text) for room in ROOMS[:rooms]))
+
+    def newcomers(self, accounts, text, ago=0, age=86400):
+        """Each has just joined, with an account of that age."""
+        first = time_snowflake(datetime.fromtimestamp(time.time() - age, UTC))
+        members = [first + len(self.server.joined) + number for number in range(accounts)]
+        self.server.joined |= dict.fromkeys(members, time.time() - ago - 60)
+        self.server.say(*((member, ROOMS[member % 3], text) for member in members), ago=ago)
+        return members
 
     def raid(self, accounts, first=0):
         members = range(HACKED + first, HACKED + first + accounts)

@@ -108,6 +108,7 @@ async def test_a_recovered_account_is_free_and_unmarked_and_its_scam_is_remember
     await bot.click("Confirm")
     assert "Account recovered" in await bot.click("Account recovered")
     await until(lambda: not server.timed_out)
+    assert "No message of theirs" in await bot.ask("check", target=f"<@{HACKED}>")
     server.say((HACKED, ROOMS[0], "sorry about that"))
     server.say((HACKED, ROOMS[1], "[discord.com/nitro](https://other.example/b) is yours"))
     await until(lambda: server.timed_out)
@@ -169,13 +170,3 @@ async def test_pictures_in_every_channel_are_contained_and_their_words_outlive_t
     await until(lambda: bot._guard.pictures.is_idle, 60)
     await bot.settle()
     assert "Picture: " in await bot.click("Details") and len(server.posted_at) == 1
-
-
-async def test_honest_newcomers_after_an_announcement_are_left_alone(bot, server, scene):
-    await bot.start(scams={"scam": "contain", "raid": "contain"})
-    for number in range(40):
-        server.joined[HACKED + number] = time.time() - 300
-        text = ("hi all", "where do I sign up?", "hello", f"EU, {number}00 mmr")[number % 4]
-        server.say((HACKED + number, ROOMS[number % 2], text), ago=120 - 3 * number)
-    await bot.settle()
-    assert await scene.cases() == [] and len(server.chat) == 40

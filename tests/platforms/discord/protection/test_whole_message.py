@@ -15,7 +15,7 @@ from tests.servers import discord as base
 from tests.servers.discord_chat import CATEGORY, FORUM, ROOMS
 
 BAD = "https://blocked.example/x"
-LISTS = {"blocked_domains": ("blocked.example",)}
+LISTS = {"blocked_domains": ("blocked.example",), "blocked_phrases": ("cheap arcanas",)}
 
 
 def by_app(member, owners):
@@ -34,7 +34,7 @@ def poll(question, answer):
 
 async def test_every_part_that_the_sender_wrote_is_read(bot, server, scene):
     await bot.start(scams=LISTS)
-    room, caught = ROOMS[0], range(HACKED, HACKED + 8)
+    room, caught = ROOMS[0], range(HACKED, HACKED + 9)
     preview = {"type": "rich", "url": "https://twitter.com/a/status/1", "description": BAD}
     server.say((7, room, "https://x.com/a/status/1"), embeds=[preview])
     server.say((5, room, BAD), **by_app(8, {"0": str(base.SERVER), "1": "8"}))
@@ -50,6 +50,7 @@ async def test_every_part_that_the_sender_wrote_is_read(bot, server, scene):
     server.say((5, room, ""), components=nested, **by_app(caught[6], {"1": str(caught[6])}))
     (thinking,) = server.say((5, room, ""), **by_app(caught[7], {"1": str(caught[7])}))
     server.update(thinking, content=BAD)
+    server.forward(caught[8], room, attachments=[server.upload(b"PK", "cheap_arcanas.zip")])
     await bot.settle()
     members = await scene.sql("SELECT name FROM subjects WHERE prefix = 'discord'")
     assert {int(name) for (name,) in members} == set(caught)

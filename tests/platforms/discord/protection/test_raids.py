@@ -1,0 +1,61 @@
+"""Raids are judged by who posts and how fast."""
+
+import pytest
+
+from modbot.desk.intake.messages import new_detector
+from modbot.detectors.messages.record import ChatMessage
+from modbot.store import settings
+from modbot.store.scams.incidents import READ_UNTIL
+from tests.platforms.discord.protection.support import HACKED, until
+from tests.servers.discord_chat import ROOMS
+
+CONTAIN = {"scam": "contain", "raid": "contain"}
+GREETINGS = ("hi all", "hello", "where do I sign up?", "yo", "came from the stream", "hi", "!rank")
+
+
+async def test_a_raid_is_contained_and_the_regulars_among_it_are_not(bot, server):
+    await bot.start(scams=CONTAIN)
+    kept, raiders = [], []
+    for wave in range(5):
+        raiders += bot.newcomers(30, "get raided")
+        kept += server.say((HACKED + wave, ROOMS[0], "get raided"))
+    await until(lambda: len(server.timed_out) == 150 and list(server.chat.values()) == kept)
+    await bot.alert("a ring of 150")
+    await bot.click("Ids as a file")
+    (files,) = [each["files"] for each in server.answers.values() if "files" in each]
+    assert sorted(map(int, files["ids.txt"].split())) == sorted(server.timed_out) == sorted(raiders)
+    assert len(server.posted_at) == 1
+
+
+@pytest.mark.parametrize("apart", [0.7, 3])
+async def test_honest_newcomers_after_an_announcement_are_left_alone(bot, server, scene, apart):
+    await bot.start(scams=CONTAIN)
+    for number in range(60):
+        text = (*GREETINGS, f"EU, {number}00 mmr")[number % 8]
+        # One in five made an account to join.
+        bot.newcomers(1, text, apart * (60 - number), 3e7 if number % 5 else 600)
+    await bot.settle()
+    assert await scene.cases() == [] and len(server.chat) == 60
+
+
+async def test_a_raid_while_the_bot_was_down_is_one_alert_amid_later_talk(bot, server):
+    await bot.start()
+    await bot.settle()
+    await bot.stop()
+    await bot.desk.write(lambda tx: settings.put(tx.db, READ_UNTIL, tx.now - 3600))
+    bot.newcomers(30, "get raided", ago=1800)
+    server.latency = 0.01
+    await bot.start()
+    server.say(*((HACKED + number, ROOMS[0], "good morning") for number in range(20)))
+    await bot.alert("a ring of 30")
+    assert len(server.posted_at) == 1
+
+
+async def test_a_regular_is_still_one_after_a_restart(bot, server):
+    await bot.start()
+    for minutes in range(30, 0, -1):
+        server.say((HACKED, ROOMS[0], f"game {minutes} was close"), ago=60 * minutes)
+    await bot.settle()
+    await bot.stop()
+    detector = await bot.desk.read(new_detector, "discord")
+    assert detector.speakers.of(ChatMessage("discord", "1", "", author=str(HACKED))).messages == 30
