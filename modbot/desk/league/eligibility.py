@@ -74,8 +74,8 @@ def _objections(account: Account, teams: set[str], playing: list[str]) -> Iterat
             "unregistered", "Is on no sheet of the season, and is no approved stand-in."
         )
     elif playing and "" not in teams and teams.isdisjoint(playing):
-        own = listing(sorted(teams))
-        yield Objection("wrong_team", f"Played for {playing[0]}, but is entered for {own}.")
+        own = f"{'entered' if account.entrants else 'approved'} for {listing(sorted(teams))}"
+        yield Objection("wrong_team", f"Played for {playing[0]}, but is {own}.")
 
 
 def _teams(account: Account) -> set[str]:

@@ -22,7 +22,7 @@ from modbot.detectors.players.record import History
 from modbot.detectors.players.sandbagging import sandbagging
 from modbot.detectors.players.search import Blocks
 from modbot.detectors.players.smurf import early_medal, strong_start
-from modbot.detectors.players.surges import WINNING_SURGE, surged, surges
+from modbot.detectors.players.surges import WINNING_SURGE, far_from_own, surged
 from modbot.detectors.players.weighing import Candidate
 
 # Two findings this many games apart or fewer describe one event.
@@ -80,7 +80,7 @@ def _other_players(
     for rule, put_forward, worded in (
         (LENT_AND_WON, lent, boosted),
         (HABITS_CHANGED, [each for each in changed if not is_short(habits, each)], changed_hands),
-        (WINNING_SURGE, surges(history, habits), surged),
+        (WINNING_SURGE, far_from_own(history, habits, 1), surged),
         (SHORT_CHANGE, [each for each in changed if is_short(habits, each)], changed_hands),
     ):
         for each in sorted(put_forward, key=lambda each: -each.margin):

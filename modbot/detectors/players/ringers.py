@@ -48,12 +48,14 @@ class Sign(NamedTuple):
 
 class Likeness(NamedTuple):
     signs: list[Sign]
+    # The names of those that differ, and not for the whole lobby.
+    differing: list[str]
     rules: Fired
     # Whether to alert unasked.
     is_suspect: bool
 
     def __str__(self) -> str:
-        names = [sign.name for sign in self.signs if sign.differs]
+        names = self.differing
         head = f"Unusual in {listing(names)}, which is no accusation" if names else "As usual"
         if self.is_suspect:
             who = "Probably" if len(names) >= _STRONG else "Possibly"
@@ -87,14 +89,16 @@ def likenesses(lines: Sequence[tuple[History, Usual]], norms: Norms) -> list[Lik
     many = max(_FEWEST_IN_THE_LOBBY, _SHARE_OF_THE_LOBBY * len(lines))
     found = []
     for signs in everyone:
-        fired, own = Fired(), {sign.name for sign in signs if sign.differs}
-        own = {name for name in own if not fired(WHOLE_LOBBY, odd[name] >= many)}
+        fired = Fired()
+        own = {
+            it.name for it in signs if it.differs and not fired(WHOLE_LOBBY, odd[it.name] >= many)
+        }
         # A visitor from abroad, on a new hero or having a good game.
         abroad = own in ({"region", "hour", "hero"}, {"region", "hour", "form"})
         vouched = len(own) == _SEVERAL and any(sign.vouches for sign in signs)
         spared = fired(LEAGUE_SCHEDULE, abroad) or fired(OWN_KEYS, vouched)
         suspect = not spared and fired(SEVERAL_DIFFER, len(own) >= _SEVERAL)
-        found.append(Likeness(signs, fired, suspect))
+        found.append(Likeness(signs, [it.name for it in signs if it.name in own], fired, suspect))
     return found
 
 

@@ -18,7 +18,6 @@ _WON_ON_PURPOSE, _ODDS, _STRONG_ODDS = 0.2, 8.4, 12.0
 # A shorter run costs little rank, and a slower one is more likely a true decline.
 _USUAL_GAMES, _USUAL_TIME = 40, 100 * DAY
 PLAYING_DOWN = Rule("players", "playing_down", "Lost ranked games far below the player's own form.")
-_LEAST_LOSS_RATE, _LEAST_DEVIATIONS = 0.6, 1.0
 _MMR_A_GAME = 25
 
 
@@ -32,7 +31,7 @@ def sandbagging(history: History, habits: Habits) -> Finding | None:
         return _worded(history, ranked[run], LOSING_RUN, odds >= _STRONG_ODDS)
     # Feeding is a finding of its own.
     habits = habits[~fed(history)[habits.at]]
-    for slump in far_from_own(history, habits, -1, _LEAST_LOSS_RATE, _LEAST_DEVIATIONS):
+    for slump in far_from_own(history, habits, -1):
         during = habits.at[slump.first : slump.end]
         thrown = np.intersect1d(during, ranked)
         if PLAYING_DOWN and 2 * len(thrown) > len(during) and history.won[thrown].mean() < 1 / 2:
@@ -57,10 +56,10 @@ def _losing_run(games: History) -> tuple[slice, float]:
 def _worded(history: History, run: Ints, rule: Rule, strong: bool) -> Finding:
     games, before = history[run], history[np.flatnonzero(history.matchmade[: run[0]])[-LATELY:]]
     evidence = compared(before, games)
-    reason = (
-        f"Won {games.wins} of {len(games)} ranked games {period(*games.span)}, which costs about "
-        f"{round(_MMR_A_GAME * (len(games) - 2 * games.wins), -1):,} MMR. "
-    )
+    cost = round(_MMR_A_GAME * (len(games) - 2 * games.wins), -1)
+    how = ", playing far below its own level" if rule is PLAYING_DOWN else ""
+    reason = f"Won {games.wins} of {len(games)} ranked games {period(*games.span)}{how}, "
+    reason += f"which costs about {cost:,} MMR. "
     if evidence:
         reason += f"It had won {before.wins} of the {len(before)} games before; "
         reason += f"{line_words(before, games)}. "

@@ -15,22 +15,17 @@ from modbot.detectors.rules import Rule
 WINNING_SURGE = Rule("players", "winning_surge", "Wins and form rose far above the player's own.")
 _LENGTHS = np.array([15, 20, 30, 45, 60, 90, 120])
 _FEWEST_BEFORE, _COMPARED, _OWN_RATES = 80, 300, (0.5, 0.75)
-_LEAST_WIN_RATE, _LEAST_DEVIATIONS = 0.7, 2.8
-# Form must rise by a lasting part, and a part that shrinks as chance evens out. Together they are
-# a fifth or more above the best winning run in any real history.
+# Form must move by a lasting part, and a part that shrinks as chance evens out.
 _RISE, _RISE_BY_CHANCE, STRONG_TIMES = 0.7, 2.7, 1.25
+# By the way of a run: its least share of wins or losses, their deviations from the player's own,
+# and how many times that move. The last is a fifth above the furthest in any real history.
+_LEAST = {1: (0.7, 2.8, 1.0), -1: (0.6, 1.0, 0.85)}
 _MOST, _LEAST_HALF = 3, 3
 # With fewer games after it than this, nobody can say that it has ended.
 _STILL_GOING = 5
 
 
-def surges(history: History, habits: Habits) -> Iterator[Candidate]:
-    return far_from_own(history, habits, 1, _LEAST_WIN_RATE, _LEAST_DEVIATIONS)
-
-
-def far_from_own(
-    history: History, habits: Habits, way: int, least_rate: float, least_deviations: float
-) -> Iterator[Candidate]:
+def far_from_own(history: History, habits: Habits, way: int) -> Iterator[Candidate]:
     """Runs of wins and good form or, where `way` is -1, of losses and poor form.
 
     Private lobbies are left out, since their sides can be uneven.
@@ -47,7 +42,7 @@ def far_from_own(
     usual, root = np.clip(usual, *_OWN_RATES), np.sqrt(size)
     deviations = (rate - usual) * root / np.sqrt(usual * (1 - usual))
     times = (form - own) / (_RISE + _RISE_BY_CHANCE / root)
-    found = (times >= 1) & (rate >= least_rate) & (deviations >= least_deviations)
+    found = (np.column_stack((rate, deviations, times)) >= _LEAST[way]).all(axis=1)
     for peak in peaks(np.where(found, (form - own) * root, -np.inf), first, _LENGTHS[-1], _MOST):
         begin, end = _dated(edge - (own + form)[peak] / 2, int(first[peak] + size[peak] // 2))
         yield Candidate(int(places[begin]), int(places[end - 1]) + 1, {}, Fired(), times[peak])

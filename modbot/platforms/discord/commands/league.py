@@ -22,16 +22,15 @@ from modbot.files.sign_ups.sheet import sheet_of
 from modbot.platforms import registry
 from modbot.platforms.discord.commands import completion
 from modbot.platforms.discord.commands.checks import spend_a_check
-from modbot.platforms.discord.commands.naming import all_named
+from modbot.platforms.discord.commands.naming import Subjects
 from modbot.platforms.discord.markup import DESCRIPTION, fit, inert, subject
 from modbot.platforms.discord.rendering import Message
 from modbot.platforms.discord.replies import (
-    Commands,
     Interaction,
     actor,
     answer,
     arguments,
-    begin,
+    carry_out,
     lines,
     update,
 )
@@ -80,7 +79,7 @@ async def vet(
     if lock.locked():
         raise RefusedError("Somebody's vetting is under way. Try again when it has finished.")
     async with lock:
-        desk, typed, name = await begin(interaction), players or "", "vetted.xlsx"
+        desk, typed, name = interaction.client.desk, players or "", "vetted.xlsx"
         choices = re.split(r"[;,]\s*(?=\w+\s*=)", columns) if columns.strip() else []
         if sheet:
             read = await sheets.uploaded_sheet(await sheet.read(), sheet.filename, choices)
@@ -155,19 +154,16 @@ async def link(interaction: Interaction, accounts: str = "") -> None:
         accounts: Your Dotabuff, OpenDota or Steam links, with spaces between. Omit to check
     """
     spend_a_check(interaction)
-    desk, user = await begin(interaction), interaction.user
-    if not accounts.strip():
+    desk, user = interaction.client.desk, interaction.user
+    if accounts.strip():
+        written = (references(accounts) or [accounts])[: members.MOST_LINKS + 1]
+        named = list(dict.fromkeys([await checking.named(desk, each) for each in written]))
+        said = await desk.write(members.link, actor(interaction), user.id, user.display_name, named)
+        said.append("/link alone shows whether you meet the league's rules.")
+    else:
         rows = await vetting.vet_member(desk, actor(interaction), user.id)
-        await answer(
-            interaction, lines(*(it for row in rows for it in results.own_eligibility(row)))
-        )
-        return
-    written = (references(accounts) or [accounts])[: members.MOST_LINKS + 1]
-    targets = list(dict.fromkeys([await checking.named(desk, each) for each in written]))
-    done = await desk.write(members.link, actor(interaction), user.id, user.display_name, targets)
-    await answer(
-        interaction, lines(*done, "/link alone shows whether you meet the league's rules.")
-    )
+        said = [line for row in rows for line in results.own_eligibility(row)]
+    await answer(interaction, lines(*said))
 
 
 @app_commands.command(extras={"right": "member"})
@@ -178,15 +174,13 @@ async def unlink(interaction: Interaction, account: str) -> None:
         account: Its link or id
     """
     spend_a_check(interaction)
-    desk = await begin(interaction)
-    target = await checking.named(desk, account)
-    done = await desk.write(members.unlink, actor(interaction), interaction.user.id, target)
-    await answer(interaction, lines(done))
+    target = await checking.named(interaction.client.desk, account)
+    await carry_out(interaction, members.unlink, interaction.user.id, target)
 
 
 @app_commands.command(extras={"right": "label"})
 @app_commands.autocomplete(accounts=completion.watched)
-async def bar(interaction: Interaction, accounts: str, reason: str, until: str = "") -> None:
+async def bar(interaction: Interaction, accounts: Subjects, reason: str, until: str = "") -> None:
     """Bar an account from the league: it then fails vetting, under any name.
 
     Args:
@@ -194,23 +188,19 @@ async def bar(interaction: Interaction, accounts: str, reason: str, until: str =
         reason: Why. Vetting shows it
         until: A date such as 2027-06-30, or a length such as 90 days. Default: no end
     """
-    desk, who = await begin(interaction), actor(interaction)
-    targets = await all_named(desk, accounts)
-    done = await desk.write(lambda tx: [bars.bar(tx, who, it, reason, until) for it in targets])
-    await answer(interaction, lines(*done))
+    await carry_out(
+        interaction, lambda tx, who: [bars.bar(tx, who, it, reason, until) for it in accounts]
+    )
 
 
 @app_commands.command(extras={"right": "label"})
-async def unbar(interaction: Interaction, accounts: str) -> None:
+async def unbar(interaction: Interaction, accounts: Subjects) -> None:
     """Lift a bar.
 
     Args:
         accounts: Ids or links, or a member
     """
-    desk, who = await begin(interaction), actor(interaction)
-    targets = await all_named(desk, accounts)
-    done = await desk.write(lambda tx: [bars.unbar(tx, who, it) for it in targets])
-    await answer(interaction, lines(*done))
+    await carry_out(interaction, lambda tx, who: [bars.unbar(tx, who, it) for it in accounts])
 
 
 @app_commands.command(name="roster", extras={"right": "check"})
@@ -223,7 +213,7 @@ async def show_roster(
         season: Only the players of this season
         export: Attach all of them as a workbook for captains
     """
-    desk, file = await begin(interaction), None
+    desk, file = interaction.client.desk, None
     rows = await desk.read(roster.roster, season)
     if export:
         book = await asyncio.to_thread(_written, "roster.xlsx", partial(results.write_roster, rows))
@@ -249,9 +239,4 @@ async def end_season(interaction: Interaction, season: str) -> None:
     Args:
         season: As given to /vet. /roster lists them
     """
-    desk = await begin(interaction)
-    done = await desk.write(members.end_season, actor(interaction), plain(season))
-    await answer(interaction, lines(done))
-
-
-COMMANDS: Commands = (vet, link, unlink, bar, unbar, show_roster, end_season)
+    await carry_out(interaction, members.end_season, plain(season))

@@ -38,8 +38,10 @@ class PlayerFetch:
         # Set if this run fetched it.
         self.history: History | None = None
 
-    async def _call(self, request: Callable[[], Awaitable[T]]) -> T:
-        return await (self._pace.call(request) if self._pace else request())
+    async def _call(self, request: Callable[[int], Awaitable[T]], match_id: int = 0) -> T:
+        """About the player, or else the match."""
+        ask = partial(request, match_id or int(self._target.name))
+        return await (self._pace.call(ask) if self._pace else ask())
 
     async def buy(self) -> None:
         draft = self.draft
@@ -50,7 +52,11 @@ class PlayerFetch:
             await self._history()
         for match_id in records.matches_wanted(draft):
             await self._save(draft, whole=False)
-            await self._match(match_id)
+            result = None
+            with suppress(NotFoundError):
+                match = await self._call(self._client.match, match_id)
+                (result,) = await self._desk.read(judge_matches, [match])
+            draft.results[match_id] = result
 
     async def finish(self) -> PlayerRecord:
         """With whatever whole matches could be had."""
@@ -61,7 +67,7 @@ class PlayerFetch:
     async def ask_for_refresh(self) -> None:
         """Only that changes OpenDota's privacy flag. If it fails, the flag merely stays old."""
         with suppress(ServiceError):
-            await self._call(partial(self._client.refresh, int(self._target.name)))
+            await self._call(self._client.refresh)
 
     async def read_privacy_again(self) -> None:
         """After a refresh. The history is read again only if the profile has changed."""
@@ -77,7 +83,7 @@ class PlayerFetch:
 
     async def _profile(self) -> None:
         try:
-            player = await self._call(partial(self._client.player, int(self._target.name)))
+            player = await self._call(self._client.player)
         except NotFoundError:
             self.draft.unknown, self.draft.findings = True, []
             return
@@ -92,18 +98,9 @@ class PlayerFetch:
             self.draft.findings = []
 
     async def _history(self) -> None:
-        try:
-            games = await self._call(partial(self._client.history, int(self._target.name)))
-        except NotFoundError:
-            games = []
+        games = []
+        with suppress(NotFoundError):
+            games = await self._call(self._client.history)
         fed_since = await self._desk.read(records.cleared_until, self._target)
         self.history = await asyncio.to_thread(History.of, games)
         await asyncio.to_thread(records.read_history, self.draft, self.history, fed_since)
-
-    async def _match(self, match_id: int) -> None:
-        try:
-            match = await self._call(partial(self._client.match, match_id))
-        except NotFoundError:
-            self.draft.results[match_id] = None
-        else:
-            (self.draft.results[match_id],) = await self._desk.read(judge_matches, [match])
