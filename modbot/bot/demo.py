@@ -5,6 +5,7 @@ import tempfile
 from collections import Counter
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from itertools import chain
 from pathlib import Path
 
 from rich.console import Console
@@ -24,6 +25,7 @@ from modbot.desk.reports import delivery, digest
 from modbot.files.sign_ups.sheet import read_sign_ups
 from modbot.home import Home
 from modbot.platforms import registry
+from modbot.platforms.capabilities import Chat
 from modbot.platforms.choices import DEFAULT_ACCOUNT_SOURCE
 from modbot.platforms.registry import default_config
 from modbot.platforms.service import Job, Service
@@ -101,7 +103,10 @@ async def print_demo(desk: Desk) -> None:
     await desk.write(delivery.register, [channel.name])
     await _Feed(desk, Traffic()).open_with_some_cases()
     await OutboxWorker(desk, channel).drain()
-    await channel.notice("Digest", "\n".join(await desk.read(digest.digest_lines, 0)), "")
+    digests = [
+        await desk.read(digest.digest_lines, 0, it) for it in (None, *registry.sources(Chat))
+    ]
+    await channel.notice("Digest", "\n".join(chain(*digests)), "")
     console.rule("What modbot found in this simulation")
     print(f"- Sign-ups: {results.tally(rows)}")
     print(*await desk.read(_findings), "", _NEXT_STEPS, sep="\n")

@@ -81,7 +81,7 @@ class OutboxWorker:
 
     def _concerns_channel(self, sending: Delivery) -> bool:
         if sending.kind == "notice":
-            return self._channel.takes_notices
+            return self._channel.takes_notices and sending.source not in self._channel.elsewhere
         if sending.kind == "alert":
             return sending.report is not None and self._channel.accepts(sending.report)
         if sending.message and sending.kind == "edit":

@@ -35,7 +35,7 @@ def check(
 def suspects(
     status: Literal["open", "confirmed", "dismissed", "expired", "all"] = "open",
     source: Source | None = None,
-    kind: Annotated[str | None, typer.Option(help="feeder, funnel, bot, copy...")] = None,
+    kind: Annotated[str | None, typer.Option(help="Such as scam, raid, bot or feeder.")] = None,
     search: Annotated[str, typer.Option(help="Part of a subject or a member's name.")] = "",
     watched: Annotated[bool, typer.Option("--watched", help="Watched accounts only.")] = False,
     order: Literal["newest", "strongest", "repeats"] = "newest",
@@ -43,12 +43,12 @@ def suspects(
     as_json: Json = False,
 ) -> None:
     """List cases."""
-    from modbot.desk.cases.kinds import KINDS
+    from modbot.desk.cases.kinds import CASE_KINDS
     from modbot.desk.cases.suspects import Query, count_cases, list_cases
     from modbot.desk.moderation.exporting import case_row
 
-    if kind and kind not in KINDS:
-        raise ModbotError(f"There is no kind {kind}. Choose from: {', '.join(KINDS)}.")
+    if kind and kind not in CASE_KINDS:
+        raise ModbotError(f"There is no kind {kind}. Choose from: {', '.join(CASE_KINDS)}.")
     query = Query(None if status == "all" else status, source, kind, watched, search, order)
     rows = limit or (-1 if as_json else _TABLE_ROWS)
     listed, total = listing(

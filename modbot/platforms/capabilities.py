@@ -72,7 +72,6 @@ class Chat(Judged):
 class Enforcement(Platform):
     """Moderators can have the bot remove posts there."""
 
-    post_word = "post"
     times_out = False
 
     def post_id(self, url: str) -> str | None:

@@ -15,6 +15,8 @@ class Channel(Protocol):
     # Stable across restarts: it keys the channel's place in the outbox. Never holds a secret.
     name: str
     takes_notices: bool
+    # The sources whose moderators are not its readers.
+    elsewhere: frozenset[str] = frozenset()
 
     def accepts(self, report: Report) -> bool: ...
 

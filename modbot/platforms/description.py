@@ -23,7 +23,7 @@ class Platform:
     # Names its config table, its cases' `source`, and its accounts, as in `name:someone`.
     name: str
     title: str
-    account_word = "account"
+    account_word, post_word = "account", "post"
     # How its subjects are written. A platform without any is only a channel.
     usage: tuple[str, ...] = ()
     # Those of `targets.NOT_ACCOUNTS` that it owns, each with the words for it.

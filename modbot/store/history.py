@@ -32,11 +32,12 @@ class Entry(Struct):
     # Of a "label". Its `detail` has the words that were shown, which no decision may read.
     verdict: Verdict | None
     subject: str | None
+    source: str | None
 
 
 _ROWS = Rows(
     Entry,
-    "(SELECT history.*, prefix || ':' || name AS subject"
+    "(SELECT history.*, prefix || ':' || name AS subject, source"
     " FROM history LEFT JOIN subjects ON subjects.id = subject_id)",
 )
 

@@ -31,14 +31,21 @@ class Names:
 
     def __init__(self, marked: Collection[str] = (), bare: Collection[str] = ()) -> None:
         forms = [
-            *(rf"(?<![\w-]){re.escape(name)}" for name in marked),
-            *(rf"(?<![\w/@-])(?<!\w:){re.escape(name)}" for name in bare),
+            *(rf"(?<![\w-]){_as_kept(name)}" for name in marked),
+            *(rf"(?<![\w/@-])(?<!\w:){_as_kept(name)}" for name in bare),
         ]
         longest_first = "|".join(sorted(forms, key=len, reverse=True)) or "(?!)"
         self.pattern = re.compile(rf"(?:{longest_first})(?![\w-])", re.IGNORECASE)
         # For SQL, which folds the case only of ASCII: a part of each name that JSON leaves as is.
-        runs = {max(re.split(r'[^ -~]|["\\]', name.lower()), key=len) for name in (*marked, *bare)}
+        runs = {
+            max(re.split(r'[^ -~]|["\\.@:]', name.lower()), key=len) for name in (*marked, *bare)
+        }
         self.parts = [run for run in runs if not any(other in run for other in runs - {run})]
+
+
+def _as_kept(name: str) -> str:
+    """A pattern that also fits a quoted message, whose links and pings are broken by brackets."""
+    return "".join(rf"(?:\[[{it}]\]|[{it}])" if it in ".@:" else re.escape(it) for it in name)
 
 
 class Mention(NamedTuple):

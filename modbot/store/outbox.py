@@ -18,6 +18,7 @@ class Queued(Struct):
     case_id: int | None
     title: str
     text: str
+    source: str | None
 
 
 class Posted(Struct):
@@ -41,8 +42,8 @@ def add(db: Connection, now: float, kind: Kind, case_id: int, text: str = "") ->
     insert(db, "outbox", "REPLACE", at=now, kind=kind, case_id=case_id, title="", text=text)
 
 
-def notify(db: Connection, now: float, title: str, text: str) -> None:
-    insert(db, "outbox", at=now, kind="notice", title=title, text=text)
+def notify(db: Connection, now: float, title: str, text: str, source: str | None = None) -> None:
+    insert(db, "outbox", at=now, kind="notice", title=title, text=text, source=source)
 
 
 def register(db: Connection, names: Sequence[str], recent: float) -> None:

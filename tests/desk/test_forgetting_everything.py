@@ -7,13 +7,16 @@ from contextlib import suppress
 import pytest
 
 from modbot.desk.core import Actor, open_desk
+from modbot.desk.intake import messages
 from modbot.desk.intake.accounts import take_accounts
 from modbot.desk.intake.chat_files import scan_messages
-from modbot.desk.league import bars, members, people, records, vetting
-from modbot.desk.moderation import acting, forgetting, labels, watching
+from modbot.desk.league import bars, eligibility, members, people, records, vetting
+from modbot.desk.moderation import acting, containing, forgetting, labels, scam_lists, watching
 from modbot.desk.operations import backups, gaps, upkeep
 from modbot.desk.reports import delivery
 from modbot.detectors.accounts.record import Post
+from modbot.detectors.messages.speakers import Speaker, speaker_key
+from modbot.detectors.pictures.record import Picture
 from modbot.errors import ModbotError
 from modbot.files.sign_ups.sheet import Origin, SignUp
 from modbot.home import Home
@@ -21,6 +24,7 @@ from modbot.platforms.dota.ids import STEAM_ID_BASE
 from modbot.simulation.waves import WaveSimulator
 from modbot.store import subjects
 from modbot.store.league import PlayerRecord, Profile
+from modbot.store.scams.incidents import Posted
 from modbot.store.sign_ups import SignedUp
 from modbot.targets import Target
 from modbot.units import DAY
@@ -29,13 +33,15 @@ from tests.desk_support import DANA, RING
 MEMBER_ID, PLAYER_ID, OTHER = 412345678901234567, 987654321, Target("dota", "8")
 MEMBER, PLAYER = Target("discord", str(MEMBER_ID)), Target("dota", str(PLAYER_ID))
 HANDLE, ALTERNATE = Target("x", "zeb_tweets"), Target("dota", "987654322")
-USER, NICK, STEAM_NAME = "zeb_user9", 'Зебулон "Z" Pike', "xX_Zeb_Xx"
+USER, NICK, STEAM_NAME = "zeb.user9", 'Зебулон "Z" Pike', "xX_Zeb_Xx"
 TRACES = [
+    str(speaker_key(*MEMBER)),
     MEMBER.name,
     PLAYER.name,
     str(PLAYER_ID + STEAM_ID_BASE),
     HANDLE.name,
     USER,
+    USER.replace(".", "[.]"),
     NICK,
     STEAM_NAME,
 ]
@@ -49,10 +55,41 @@ def steam_name(opendota):
 
 
 async def scam(scene, author=MEMBER.name, name=USER, text=SCAM):
-    messages = WaveSimulator(seed=next(scene.ids)).hacked(text, scene.desk.clock() - 20)
-    for message in messages:
+    posts = WaveSimulator(seed=next(scene.ids)).hacked(text, scene.desk.clock() - 20)
+    for message in posts:
         message.author, message.author_name = author, name
-    await scan_messages(scene.desk, messages, save=True)
+    await scan_messages(scene.desk, posts, save=True)
+
+
+async def be_named_in_a_scam(scene):
+    """In its text and in its picture, which are kept with their links and pings broken."""
+    named = f"<@{MEMBER_ID}> @{USER} {USER} @{HANDLE.name} https://x.com/{HANDLE.name}"
+    (message,) = WaveSimulator(seed=3).hacked(f"{SCAM} {named}", scene.desk.clock() - 20, 1)
+    words = f"{STEAM_NAME}\nsteamcommunity.com/profiles/{PLAYER_ID + STEAM_ID_BASE} {USER}"
+    message.pictures = [Picture("win.png", words, hash=bytes(range(32)))]
+    await scan_messages(scene.desk, [message], save=True)
+    await scene.desk.write(scam_lists.block_pictures, DANA, message)
+
+
+def chat(tx):
+    messages.save_speakers(tx, "discord", {MEMBER.name: Speaker(40, tx.now - DAY, tx.now)})
+    containing.follow(tx, "discord", [Posted(MEMBER.name, "31", "1", tx.now)])
+
+
+def moderate(tx):
+    """The member as a moderator."""
+    own = Actor(USER, "discord")
+    labels.label(tx, own, [Target("dota", "9")], "confirmed")
+    labels.undo(tx, own, Target("dota", "9"))
+    labels.label(tx, own, [Target("dota", "9")], "dismissed")
+
+
+async def be_reposted(scene):
+    account = scene.account("a_fan", label="human")
+    account.posts[0] = Post(
+        text=f"RT @{HANDLE.name}: hello", created_at=account.posts[0].created_at
+    )
+    await scene.desk.write(take_accounts, [account])
 
 
 def link(tx, target=PLAYER):
@@ -113,12 +150,15 @@ def writing(action, *args):
 # Whatever stores something about a person belongs here.
 STEPS = [
     scam,
+    writing(chat),
     lambda scene: scam(scene, "512345678901234567", "a_stranger", f"{SCAM} <@{MEMBER_ID}>"),
     lambda scene: scene.feeder(PLAYER_ID),
     lambda scene: scene.ring([PLAYER_ID, *RING[1:]]),
     lambda scene: scene.sight(HANDLE.name),
-    *(be_mentioned, enter_season, next_day),
-    *map(writing, (link, dispute, look_up, sign_up, time_out, deliver)),
+    *(be_mentioned, be_named_in_a_scam, be_reposted, enter_season, next_day),
+    *map(writing, (link, dispute, look_up, sign_up, time_out, deliver, moderate)),
+    writing(eligibility.approve_stand_in, DANA, PLAYER, ""),
+    writing(labels.add_note, DANA, OTHER, f"ask @{USER}: discord.com/users/{MEMBER_ID}"),
     writing(members.unlink, Actor(USER, "discord"), MEMBER_ID, PLAYER),
     writing(labels.add_note, DANA, OTHER, GOSSIP),
     writing(labels.label, DANA, [PLAYER, MEMBER, HANDLE], "confirmed", GOSSIP),
@@ -151,6 +191,32 @@ async def test_no_table_holds_an_id_or_a_name(scene, seed):
     await scene.desk.write(deliver)
     assert await scene.desk.read(traces_in) == set()
     assert await scene.sql("SELECT count(*) FROM bars") == [(1,)]
+
+
+async def test_those_steps_fill_every_table_that_can_be_about_a_person(scene):
+    filled = set()
+    tables = {name for (name,) in await scene.sql("SELECT name FROM pragma_table_list")}
+    for step in STEPS:
+        with suppress(ModbotError):
+            await step(scene)
+        filled |= {name for name in tables if await scene.sql(f"SELECT 1 FROM {name} LIMIT 1")}
+    about_people = {*await scene.desk.read(lambda tx: subjects.tables_about(tx.db)), "speakers"}
+    # That queue holds only numbers.
+    assert about_people - filled == {"reddit_queue"}
+
+
+@pytest.mark.parametrize("text", [SCAM, "free nitro for all https://dlscord-gift.example/claim"])
+async def test_a_new_scam_by_a_forgotten_member_is_stopped_without_their_past(scene, clock, text):
+    await scam(scene)
+    await scene.desk.write(labels.label, DANA, [MEMBER], "dismissed", "an old note")
+    await forgetting.forget(scene.desk, DANA, MEMBER)
+    clock.now += DAY
+    await scam(scene, text=text)
+    await scene.desk.write(time_out)
+    assert await scene.subjects() == [str(MEMBER)]
+    waiting = await scene.desk.read(acting.next_steps, "discord", 9)
+    assert [(step.kind, member) for step, member, _ in waiting] == [("time out", MEMBER.name)]
+    assert await scene.desk.read(traces_in, ["an old note"]) == set()
 
 
 async def test_a_member_is_untied_from_accounts_that_stay(scene):

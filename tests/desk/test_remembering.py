@@ -68,7 +68,7 @@ async def test_confirm_catches_near_copies(desk, clock, text, caught):
 async def test_a_cross_post_is_a_line_in_the_digest_and_no_case(desk, scene, clock):
     await save(desk, *[chat.message(CLIP, clock.now - 60 + 9 * n, "7", n) for n in range(3)])
     assert await scene.cases() == [] and await scene.outbox("alert") == 0
-    _, line = await desk.read(digest_lines, clock.now - 100)
+    _, line = await desk.read(digest_lines, clock.now - 100, "discord")
     assert "discord:7: 3 messages (cross-post)" in line and "3 channels" in line
 
 

@@ -31,7 +31,7 @@ def scan(
         typer.Option(min=1e-6, max=1e6, help="An account is a bot when p * bots_cost > 1 - p."),
     ] = None,
 ) -> None:
-    """Score match, account, message or picture files. Changes nothing without --save."""
+    """Judge files. Of messages, pictures, accounts or matches; only --save changes anything."""
     import asyncio
 
     from modbot.cli.scan.output import Output

@@ -42,6 +42,8 @@ CONSEQUENCE = (
 )
 # Shorter numbers in a note are more likely counts than ids.
 _SHORTEST_ID = 6
+# An id of this many digits is theirs wherever it stands, as in a link.
+_UNIQUE_ID = 15
 
 
 class _Names(NamedTuple):
@@ -210,6 +212,8 @@ def _names(tx: Transaction, subject: Subject) -> _Names:
     # A stored key is its name in lower case.
     bare -= {name.lower() for name in bare if name != name.lower()}
     doubtful = {name for name in bare if _is_one_word(name) or name.casefold() in shared}
+    marked |= {f"@{name}" for name in given.keys() & (bare - doubtful)}
+    marked |= {name for name in bare if name.isdecimal() and len(name) >= _UNIQUE_ID}
     return _Names(Names(marked, bare - doubtful), doubtful, tied)
 
 

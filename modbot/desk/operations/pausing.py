@@ -18,5 +18,8 @@ def set_paused(tx: Transaction, actor: Actor, paused: bool, source: str | None =
         settings.put(tx.db, "paused", sorted(after))
         action = "pause" if paused else "resume"
         history.add(tx.db, tx.now, actor, action, detail=source or "all sources")
-    resumed = f"Resumed {', '.join(sorted(before - after))}. " if before - after else ""
-    return resumed + (f"Paused: {', '.join(sorted(after))}." if after else "Nothing is paused.")
+    in_use = {*tx.sources, source} if tx.sources else chosen | after
+    freed, held = (", ".join(sorted(each & in_use)) for each in (before - after, after))
+    return f"Resumed {freed}. " * bool(freed) + (
+        f"Paused: {held}." if held else "Nothing is paused."
+    )

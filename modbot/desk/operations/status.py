@@ -5,7 +5,7 @@ from msgspec.structs import asdict
 
 from modbot.desk.core import Transaction
 from modbot.desk.operations import gaps
-from modbot.desk.operations.health import Health
+from modbot.desk.operations.health import PATIENCE, Health
 from modbot.desk.operations.pausing import paused_sources
 from modbot.desk.tuning.settings import Tuning
 from modbot.detectors.matches.result import BaselineStatus
@@ -103,12 +103,16 @@ def status_lines(found: Status) -> list[tuple[str, str]]:
     modes = [(f"Baseline {b.mode}", baseline_line(b, found.now)) for b in found.baselines]
     modes = modes or [("Baselines", "as in the model; nothing learned from the feed yet")]
     watched = f"; {count(found.watched, 'account')} watched" if found.watched else ""
+    recently = found.now - PATIENCE
+    well = [j.name for j in found.jobs if not (j.error or j.lag) and (j.last_good or 0) > recently]
+    well = well if found.running else []
     used = registry.model_names(found.sources)
     return [
         ("Bot", ("running" if found.running else "not running") + paused),
         ("Cases", f"{found.open_cases:,} open{watched}"),
         ("Settings", found.tuning.describe(found.sources)),
-        *((job.name, job_line(job, found.now)) for job in found.jobs),
+        *([("Working", ", ".join(well))] if well else ()),
+        *((job.name, job_line(job, found.now)) for job in found.jobs if job.name not in well),
         *(("Not covered", text) for text in found.not_covered),
         (
             "Outbox",

@@ -108,7 +108,8 @@ def _show_campaign(tx: Transaction, report: Report, accused: list[Subject]) -> N
     report.reasons = [each for each in report.reasons if each != f"{report.summary}."]
     if len(accused) > 1:
         urls = cited.latest_links(tx.db, [member.id for member in accused], _POSTS_SHOWN)
-        report.links = [Link(f"Post {number}", url) for number, url in enumerate(urls, 1)]
+        word = registry.platform(report.source).post_word.capitalize()
+        report.links = [Link(f"{word} {number}", url) for number, url in enumerate(urls, 1)]
 
 
 def _accounts(tx: Transaction, accused: list[Subject]) -> list[Accused]:

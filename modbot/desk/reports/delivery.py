@@ -21,6 +21,8 @@ class Delivery(Struct):
     nonce: str = ""
     title: str = ""
     text: str = ""
+    # Of a notice that is only for that source's moderators.
+    source: str | None = None
     report: Report | None = None
     # The case's latest alert in this channel, or the message to retract or amend.
     message: Posted | None = None
@@ -44,7 +46,7 @@ def next_delivery(tx: Transaction, channel: str) -> Delivery | None:
     if item is None:
         return None
     nonce = hashlib.sha256(f"{channel} {item.id} {item.at}".encode()).hexdigest()[:24]
-    delivery = Delivery(item.kind, item.id, nonce, item.title, item.text)
+    delivery = Delivery(item.kind, item.id, nonce, item.title, item.text, item.source)
     if item.case_id:
         delivery.message = outbox.alert_message(tx.db, channel, item.case_id)
         # A channel for watched accounts passed over the alert if the watch came later.

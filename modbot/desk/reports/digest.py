@@ -1,12 +1,13 @@
 """The daily digest: what did not get an alert, what was reversed, what failed, what it cost."""
 
+from collections.abc import Container, Iterable
+
 from modbot.desk.cases.kinds import kind_words
 from modbot.desk.core import Transaction
-from modbot.desk.operations.health import notify
 from modbot.desk.operations.status import spend_meter
 from modbot.platforms import registry
-from modbot.platforms.capabilities import Metering
-from modbot.store import cases, health, history, settings, subjects, usage
+from modbot.platforms.capabilities import Chat, Metering
+from modbot.store import cases, health, history, outbox, settings, subjects, usage
 from modbot.store.cases import Case
 from modbot.store.scams import noted
 from modbot.units import DAY, HOUR, count, utc_day
@@ -20,30 +21,38 @@ def send_if_due(tx: Transaction) -> None:
     if last is None or last > tx.now + DAY:
         settings.put(tx.db, "digest", tx.now)
     elif last < due:
-        if lines := digest_lines(tx, last):
-            notify(tx, f"Digest for {utc_day(tx.now)}", "\n".join(lines))
+        # A chat's members are the business of its own moderators, so it has a digest of its own.
+        for chat in (None, *registry.sources(Chat)):
+            if lines := digest_lines(tx, last, chat):
+                title = f"Digest for {utc_day(tx.now)}" + (" in the server" if chat else "")
+                outbox.notify(tx.db, tx.now, title, "\n".join(lines), chat)
         settings.put(tx.db, "digest", tx.now)
         settings.put(tx.db, "undelivered", None)
         settings.put(tx.db, "passed over", None)
 
 
-def digest_lines(tx: Transaction, since: float) -> list[str]:
-    """Empty on a day with nothing to say."""
+def digest_lines(tx: Transaction, since: float, chat: str | None = None) -> list[str]:
+    """About the chat, or else about all but chats. Empty on a day with nothing to say."""
+    sources = {chat} if chat else {None, *registry.sources()} - {*registry.sources(Chat)}
     refused = (cases.get(tx.db, id_) for id_ in settings.get(tx.db, "undelivered", []))
+    unalerted = cases.unalerted(tx.db, since, tx.now, settings.get(tx.db, "passed over", []))
     reversals = [
         f"{entry.subject or 'a forgotten account'}: {entry.detail}, by {entry.actor}"
         for entry in history.reversed_since(tx.db, since)
+        if entry.source in sources
     ]
-    failing = [f"{job.name}: {job.error}" for job in health.listed(tx.db) if job.error]
-    yesterday = usage.meters(tx.db, utc_day(tx.now - DAY))
-    unalerted = cases.unalerted(tx.db, since, tx.now, settings.get(tx.db, "passed over", []))
     lines = [
-        *_cases(tx, "Open cases that got no alert", unalerted),
-        *_messages(tx, since),
+        *_cases(tx, "Open cases that got no alert", unalerted, sources),
         *_section("Verdicts taken back or overruled", reversals, len(reversals)),
-        *_cases(tx, "Alerts that a channel refused", list(filter(None, refused))),
-        *_section("Still failing", failing, len(failing)),
+        *_cases(tx, "Alerts that a channel refused", filter(None, refused), sources),
     ]
+    return _messages(tx, since) + lines if chat else lines + _upkeep(tx)
+
+
+def _upkeep(tx: Transaction) -> list[str]:
+    failing = [f"{job.name}: {job.error}" for job in health.listed(tx.db) if job.error]
+    lines = _section("Still failing", failing, len(failing))
+    yesterday = usage.meters(tx.db, utc_day(tx.now - DAY))
     if failed := yesterday.get("failed sends"):
         lines.append(f"Yesterday {count(failed, 'send')} failed.")
     for platform in registry.having(Metering):
@@ -53,7 +62,10 @@ def digest_lines(tx: Transaction, since: float) -> list[str]:
     return lines
 
 
-def _cases(tx: Transaction, heading: str, listed: list[Case]) -> list[str]:
+def _cases(
+    tx: Transaction, heading: str, found: Iterable[Case], sources: Container[str | None]
+) -> list[str]:
+    listed = [case for case in found if case.source in sources]
     # Strengths compare within a source only, so each source gets its share of the lines.
     by_source: dict[str, list[Case]] = {}
     for case in listed:

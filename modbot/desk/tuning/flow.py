@@ -40,7 +40,11 @@ async def propose_or_undo(
     values = {name: SETTINGS[name].parse(f"{v}") for name, v in numbers.items() if v is not None}
     if precision is not None and "bots_cost" in values:
         raise ModbotError("A precision finds a bots_cost, so give only one of the two.")
+    if source and (others := values.keys() - {setting_of(source).name}):
+        raise ModbotError(f"{min(others)} is no setting of {source}, so give no platform with it.")
     if undo:
+        if source:
+            raise ModbotError("Undo takes back the last change, whichever platform it was for.")
         if values or level or precision is not None:
             raise ModbotError("Undo takes back the last change, so give no new value with it.")
         await limits.revert(desk, actor)

@@ -117,7 +117,8 @@ def preview(
     proposed = tx.tuning.changed(source, **values)
     others = set(registry.sources(Accounts)) - {source} if source else set()
     governed = [s for s in registry.sources() if values.get(setting_of(s).name) and s not in others]
-    sources = backdrops or [s for s in governed if s in tx.sources] or governed or tx.sources
+    unasked = [source] if source else tx.sources
+    sources = backdrops or [s for s in governed if s in tx.sources] or governed or unasked
     effects = [_effect(tx, each, proposed, (backdrops or {}).get(each)) for each in sources]
     found = Preview(tx.tuning, proposed, effects)
     changed = history.standing(tx.db, "tune", None)

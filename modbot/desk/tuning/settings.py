@@ -63,7 +63,8 @@ class Tuning(Struct, frozen=True):
         """Only the settings that govern the sources, and their level where they have one."""
         values = [(setting_of(source), source) for source in sources]
         words = {s.name: f"{s.name} {s.show(self.value(s.name))}" for s, _ in values}
-        if own := [f"{registry.platform(s).title} {c:g}" for s, c in self.bots_costs.items()]:
+        costs = {source: self.bots_costs.get(source) for _, source in values}
+        if own := [f"{registry.platform(s).title} {cost:g}" for s, cost in costs.items() if cost]:
             words["bots_cost"] = f"bots_cost {self.bots_cost:g} ({', '.join(own)})"
         text = ", ".join(words.values())
         for level in get_args(Level) if values else ():

@@ -27,10 +27,10 @@ class ModmailChannel(Channel):
     def __init__(self, modmail: Modmail, config: Config) -> None:
         self._modmail = modmail
         # A chat's cases are for its own moderators, who have the buttons there.
-        self._elsewhere = {chat.name for chat in registry.having(Chat) if chat.is_on(config)}
+        self.elsewhere = frozenset(it.name for it in registry.having(Chat) if it.is_on(config))
 
     def accepts(self, report: Report) -> bool:
-        return report.source not in self._elsewhere
+        return report.source not in self.elsewhere
 
     async def post(self, report: Report, nonce: str) -> str:
         words = "`!label abuse` or `!label not-abuse`"

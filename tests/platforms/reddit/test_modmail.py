@@ -3,9 +3,11 @@ import pytest
 from modbot.desk.cases.suspects import Query, audit_log, count_cases
 from modbot.desk.moderation import labels
 from modbot.desk.operations import health
+from modbot.desk.reports import digest
 from modbot.errors import ServiceError
 from modbot.simulation.scams import play_scams
-from modbot.units import HOUR
+from modbot.targets import Target
+from modbot.units import DAY, HOUR
 from tests.desk_support import DANA
 from tests.detectors.copying.texts import sentence
 from tests.platforms.reddit.support import FARM, plant_farm
@@ -137,3 +139,19 @@ async def test_a_case_from_a_discord_server_opens_no_conversation(sub, server):
     await sub.deliver()
     assert await sub.desk.read(count_cases, Query(source="discord"))
     assert server.said() and "discord:" not in str(server.said())
+
+
+async def test_nor_does_the_digest_tell_the_subreddit_of_that_server(sub, server, clock):
+    sub.desk.config = sub.desk.config.changed("discord", token="a-token")
+    sub.restart()
+    await sub.desk.write(digest.send_if_due)
+    clock.now += 60
+    await play_scams(sub.desk)
+    for target in (Target("discord", "412345678901234567"), Target("reddit", "Someone")):
+        await sub.desk.write(labels.label, DANA, [target], "confirmed")
+        await sub.desk.write(labels.undo, DANA, target)
+    clock.now += DAY
+    await sub.desk.write(digest.send_if_due)
+    await sub.deliver()
+    assert "discord:" in str(await sub.desk.read(digest.digest_lines, 0, "discord"))
+    assert "taken back" in str(server.said()) and "discord:" not in str(server.said())
