@@ -8,6 +8,7 @@ from pathlib import Path
 SPEED = (
     "scan_pages",
     "scan_dump",
+    "scan_chat",
     "live_feed",
     "account_speed",
     "players.sheet_of_400",

@@ -17,6 +17,9 @@ from modbot.files.own_formats import in_utc
 from modbot.files.stream import BadRecord, Blocks, FileError
 from modbot.platforms import mending
 
+# These mark its JSON and its CSV. It writes a file for every channel, even a silent one.
+EXPORT_FIELDS = {"messageCount", "Reactions"}
+
 _START = re.compile(rb'\s*(\{\s*"(?:guild|channel)"\s*:.{0,20000}?)"messages"\s*:\s*\[', re.DOTALL)
 _END = re.compile(rb'"messageCount"|\}\s*$')
 _FOR_PEOPLE = re.compile(rb"\s*(={20,}\s+Guild: |<!doctype html|<html)", re.IGNORECASE)

@@ -11,7 +11,7 @@ from modbot.detectors.matches.record import Match
 from modbot.detectors.messages.record import ChatMessage
 from modbot.detectors.pictures.record import Picture
 from modbot.errors import ModbotError
-from modbot.files.chat_export import exported_messages
+from modbot.files.chat_export import EXPORT_FIELDS, exported_messages
 from modbot.files.documents import is_json
 from modbot.files.flat import sought
 from modbot.files.joining import Item, Joiner, scratch_database
@@ -157,5 +157,5 @@ def _guarded(path: Path, items: Iterable[Item | BadRecord]) -> Iterator[Item | B
         if is_empty and authorless:
             why = f"the author is deleted or blank in its {count(authorless, 'post')}"
             yield BadRecord(path, 1, f"{_NOTHING} that can be judged: {why}.")
-        elif is_empty:
-            yield BadRecord(path, 1, f"{_NOTHING}. {sought(field_names(path))}")
+        elif is_empty and EXPORT_FIELDS.isdisjoint(names := field_names(path)):
+            yield BadRecord(path, 1, f"{_NOTHING}. {sought(names)}")

@@ -76,7 +76,8 @@ def read_blocks(
     return _as_utf8(blocks)
 
 
-def peek(blocks: Blocks, size: int = 1) -> tuple[bytes, Blocks]:
+def peek(blocks: Blocks, size: int = 1 << 15) -> tuple[bytes, Blocks]:
+    """The start, which a packed file may give in several blocks, and all the blocks."""
     head, rest = take(blocks, size)
     return head, chain([head], rest)
 

@@ -1,3 +1,4 @@
+import bz2
 import json
 
 import msgspec
@@ -100,3 +101,16 @@ def test_a_reordered_export_is_never_taken_for_accounts(tmp_path, scan):
     assert scan(path) == clean
     path.write_text(json.dumps(dict(reversed(export(2).items()))))
     assert "export it again" in scan(path)[0]
+
+
+def test_an_export_packed_in_short_streams(tmp_path, scan):
+    (path := tmp_path / "general.json").write_text(json.dumps(export(2)))
+    clean, data = scan(path), path.read_bytes()
+    path.write_bytes(bz2.compress(data[:50], 2) + bz2.compress(data[50:], 3))
+    assert scan(path) == clean
+
+
+def test_a_silent_channel_is_no_error(tmp_path, scan):
+    (tmp_path / "a.json").write_text(json.dumps(export(0) | {"messages": []}))
+    (tmp_path / "a.csv").write_text("AuthorID,Author,Date,Content,Attachments,Reactions\n")
+    assert scan(tmp_path / "a.json", tmp_path / "a.csv") == []

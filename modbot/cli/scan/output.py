@@ -84,7 +84,7 @@ class Output:
             said.append(f"{count(tally.total(), *kind.nouns)}: {parts}.")
         if closing and said:
             said.append(closing)
-        said = said or ["No matches or accounts were read."]
+        said = said or ["No records were read."]
         if self._bad_records:
             said.append(f"{count(self._bad_records, 'record')} could not be read.")
         self._print(" ".join(said), err=True)
