@@ -80,6 +80,19 @@ def derankings(players, seed=6):
                 yield player, name, replace(games, won=won, lobby=lobby, start=start)
 
 
+def throws(players, seed=8):
+    """The last 40 games are made ranked, won with chance 1/3, and played worse by a factor."""
+    chance = np.random.default_rng(seed)
+    for player in players:
+        for stretch in stretches(player.history):
+            games = stretch[stretch.matchmade]
+            for factor in (1.5, 2) if len(games) >= 300 else ():
+                lobby, won, line = games.lobby.copy(), games.won.copy(), games.line.copy()
+                lobby[-40:], won[-40:] = RANKED, chance.random(40) < 1 / 3
+                line[-40:] = np.round(line[-40:] * (1 / factor, factor, 1 / factor))
+                yield player, factor, replace(games, lobby=lobby, won=won, line=line)
+
+
 def life_changes(stretch, chance):
     """The same honest games, with one thing changed from the 400th on."""
     before, after = stretch[:BEFORE], stretch[BEFORE:]
@@ -146,6 +159,9 @@ def measure(players, models):
     for owner, name, history in derankings(players):
         kinds = [finding.kind for finding in judge(owner, history)]
         note(f"derankings found, {name}", owner, "sandbagging" in kinds)
+    for owner, factor, history in throws(players):
+        kinds = [finding.kind for finding in judge(owner, history)]
+        note(f"throwing found, playing {factor} times worse", owner, "sandbagging" in kinds)
     for after in (50, 300):
         for owner, friends, history in list(splices(players, after))[::2]:
             if not friends:

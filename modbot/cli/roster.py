@@ -10,7 +10,6 @@ from modbot.cli.common import (
     at_desk,
     listing,
     named,
-    operator,
     print_json,
     print_table,
     say,
@@ -71,4 +70,4 @@ def end_season(season: Annotated[str, typer.Argument(help="As given to `vet --se
     """Stop watching the accounts that a season's sheet added."""
     from modbot.desk.league import members
 
-    say(at_desk(lambda desk: desk.write(members.end_season, operator(), season)))
+    say(act(members.end_season, season))

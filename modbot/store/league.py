@@ -9,7 +9,7 @@ from modbot.detectors.matches.result import MatchResult
 from modbot.detectors.players.estimate import Estimate, estimate
 from modbot.detectors.players.finding import Finding, day
 from modbot.detectors.players.summary import Career
-from modbot.store.rows import columns, insert
+from modbot.store.rows import Rows, column, insert
 from modbot.targets import Target
 
 
@@ -85,6 +85,7 @@ class Entrant(Struct):
 
 
 _PLAYER = json.Decoder(Player)
+_BARS, _ENTRANTS = Rows(Bar, "bars"), Rows(Entrant, "entrants")
 
 
 def player(db: Connection, subject_id: int) -> Player:
@@ -116,11 +117,7 @@ def aliases(db: Connection, since: float) -> dict[str, Target]:
 def bars(db: Connection, now: float, subject_id: int | None = None) -> list[Bar]:
     """Those in force."""
     which = "subject_id = ?2" if subject_id else "?2 IS NULL"
-    rows = db.execute(
-        f"SELECT {columns(Bar)} FROM bars WHERE {which} AND (until IS NULL OR until > ?1)",
-        (now, subject_id),
-    )
-    return [Bar(*row) for row in rows]
+    return _BARS.all(db, f"{which} AND (until IS NULL OR until > ?1)", now, subject_id)
 
 
 def barred_people(db: Connection) -> list[tuple[Target, str | None, int | None]]:
@@ -144,10 +141,7 @@ def remove_bar(db: Connection, subject_id: int) -> None:
 def entrants(db: Connection, subject_id: int | None = None) -> list[Entrant]:
     """The latest last."""
     which = "subject_id = ?" if subject_id else "? IS NULL"
-    rows = db.execute(
-        f"SELECT {columns(Entrant)} FROM entrants WHERE {which} ORDER BY rowid", (subject_id,)
-    )
-    return [Entrant(*row) for row in rows]
+    return _ENTRANTS.all(db, f"{which} ORDER BY rowid", subject_id)
 
 
 def put_entrant(db: Connection, entrant: Entrant) -> None:
@@ -185,7 +179,5 @@ def withdraw_evidence(db: Connection, subject_id: int, kind: str) -> bool:
 
 
 def kinds_cleared_by(db: Connection, entry_id: int, subject_id: int) -> set[str]:
-    rows = db.execute(
-        "SELECT kind FROM evidence WHERE subject_id = ? AND cleared_by = ?", (subject_id, entry_id)
-    )
-    return {kind for (kind,) in rows}
+    query = "SELECT kind FROM evidence WHERE subject_id = ? AND cleared_by = ?"
+    return set(column(db, query, subject_id, entry_id))

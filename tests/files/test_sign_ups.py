@@ -106,7 +106,7 @@ def test_cells_as_people_type_them():
         4900: ("Divine 2 (4,9k)", "~4.9k", "Divine 4900", "was 6k now 4.9k", "mmr 4900 rank 300"),
         3465: ("Legend 3", "legend III", "Legend", "Legend 3 (peak 6k)"),
         5620: ("Immortal", "Immortal 850", "immortal, rank 1200"),
-        None: ("uncalibrated", "core 4500 support 3000", "top 500", "4.5", "850 9500"),
+        None: ("uncalibrated", "core 4500 support 3000", "top 500", "4.5", "850 9500", "35OO"),
     }.items(),
 )
 def test_an_mmr_as_people_type_it(mmr, spellings):
@@ -153,6 +153,7 @@ def test_any_guess_can_be_overruled(read):
         (f"real account: {B}", [(B, True)]),
         (f"I love mid. My smurfs are {B} and {C}.", [(B, True), (C, True)]),
         (f"{B} is my main account", [(B, True)]),
+        (f"I usually play on {B}. My other dotabuff: {C}", [(B, True), (C, True)]),
         (f"I want to play with my friend {B}", [(B, False)]),
         (f"My alt is {B}, and my brother is {C}", [(B, True), (C, False)]),
         ("I have 1234567 pings and 12000 hours", []),

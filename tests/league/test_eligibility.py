@@ -86,3 +86,10 @@ async def test_a_slip_in_an_approval_is_named_before_any_call(league):
     with pytest.raises(ModbotError, match="no date"):
         await approve(league, 14, "Owls", "Friday")
     assert league.server.requests == []
+
+
+async def test_a_stand_in_from_a_higher_division_plays_under_the_teams_cap(league):
+    await league.enter(league.row(15, team="Elks", division="Open"), sheet="open")
+    await approve(league, 15, "Owls")
+    assert await objected(league, [1, 2, 3, 4, 15]) == {15: ["over_rank"]}
+    assert await objected(league, [15]) == {}

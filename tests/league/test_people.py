@@ -162,3 +162,39 @@ async def test_a_member_asks_in_discord(guild, league):
     await guild.member.slash(guild.channel, "link", accounts="dota:1")
     result = await guild.member.slash(guild.channel, "link")
     assert "meets the league's rules" in said(result) and result.response.ephemeral
+
+
+@pytest.mark.parametrize(
+    ("name", "result"),
+    [
+        *((name, "review") for name in ("Smurf King", "smurfking#1234", "\u0455murfk1ng (he/him)")),
+        *((name, "pass") for name in ("smurfking2", "smurfkin")),
+    ],
+)
+async def test_a_barred_person_under_a_respelled_name(league, name, result):
+    await league.enter(league.row(1, name="smurf.king"))
+    await league.desk.write(bars.bar, DANA, ONE, "Threats")
+    assert (await league.enter(league.row(2, name=name), season="S2"))[0][0] == result
+
+
+async def test_a_like_name_alone_ties_nobody(league):
+    assert (
+        await league.enter(league.row(1, name="ann_"), league.row(2, name="ann")) == [("pass",)] * 2
+    )
+    (line,) = await league.desk.write(members.link, Actor("ann.", "discord"), ID, "ann", [TWO])
+    assert "somebody else" in line
+
+
+async def test_linking_an_account_that_a_sheet_gave_without_a_name(league):
+    await league.enter(league.row(1))
+    (line,) = await league.desk.write(members.link, Actor("ann", "discord"), ID, "Nick", [ONE])
+    assert "linked to you" in line
+
+
+async def test_a_sheet_of_teams_takes_back_nothing_that_was_declared(league):
+    league.add(6, tier=75, private=True)
+    await league.enter(league.row(1, 6, name="ann", mmr=1200))
+    for _ in range(2):
+        await league.enter(league.row(1, team="Owls"), sheet="teams")
+        (row,) = await league.desk.read(roster)
+        assert (row.result, row.team, row.mmr, row.mmr_estimate) == ("review", "Owls", 1200, 5500)

@@ -60,9 +60,9 @@ def objections(
 def _objections(account: Account, teams: set[str], playing: list[str]) -> Iterator[Objection]:
     """A bar is the person's. Only the account that played is held to the cap."""
     tx, signed, record = account.tx, account.sign_up, account.stored.record
-    if playing and not account.entrants:
-        # A stand-in plays under the cap of the team's division.
-        signed.division = league.teams(tx.db).get(playing[0], "")
+    if playing:
+        # A stand-in, too, plays under the cap of the team's division.
+        signed.division = league.teams(tx.db).get(playing[0]) or signed.division
     found = assess_sign_up(tx, signed, {}).findings
     if any(each.kind == "barred" and (each.since or 0) <= tx.now for each in found):
         yield Objection("barred", account.bar.in_public if account.bar else BARRED_ELSEWHERE)

@@ -37,22 +37,25 @@ def link(
 
 
 def _link(tx: Transaction, actor: Actor, member_id: int, nickname: str, target: Target) -> str:
-    subject = known_subject(tx, target)
-    earlier = watches.get(tx.db, subject.id)
+    account = Account(tx, known_subject(tx, target).target)
+    earlier, entry = account.watch, account.sign_up
     # A sheet gives the user name. Nicknames prove nothing, since anybody can take any.
     same = sign_ups.of_person(tx.db, handle_of(actor.name), member_id)
     rows = [each for each in same if target in each.accounts]
+    # Where its row names nobody, a season watches an account under its Steam name.
+    is_nameless = entry.id and not (entry.member_name or entry.member_id)
+    is_free = rows or (is_nameless and any(each.is_guest for each in account.entrants))
     is_own = earlier and (
-        earlier.has_member(actor.name, member_id) or (rows and not earlier.member_id)
+        earlier.has_member(actor.name, member_id) or (is_free and not earlier.member_id)
     )
     if earlier and not is_own and (earlier.member_name or earlier.member_id):
         claim = f"claimed by {actor.name}, but already linked to {earlier.member_name}"
-        if claim not in (each.detail for each in history.of_action(tx.db, "conflict", subject.id)):
+        if claim not in (each.detail for each in history.of_action(tx.db, "conflict", account.id)):
             if history.count_by(tx.db, actor, "conflict", tx.horizon) >= _MOST_DISPUTES:
                 raise ModbotError("You have claimed too many linked accounts. Ask a moderator.")
-            history.add(tx.db, tx.now, actor, "conflict", subject.id, claim)
-            watches.remember_name(tx.db, subject.id, member_id, actor.name)
-            add_findings(tx, subject.id, [Finding("duplicate", f"The account was {claim}.")])
+            history.add(tx.db, tx.now, actor, "conflict", account.id, claim)
+            watches.remember_name(tx.db, account.id, member_id, actor.name)
+            add_findings(tx, account.id, [Finding("duplicate", f"The account was {claim}.")])
         return f"{target}: somebody else has claimed it, so the moderators will decide"
     for signed in rows:
         sign_ups.tie(tx.db, signed, member_id)

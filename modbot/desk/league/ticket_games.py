@@ -16,6 +16,7 @@ from modbot.detectors.players.record import DIRE, Lineup
 from modbot.detectors.players.ringers import Likeness, likenesses
 from modbot.detectors.players.summary import Usual
 from modbot.model_files.players import player_model
+from modbot.platforms import registry
 from modbot.store import cases, evidence, forgotten, subjects
 from modbot.store.evidence import CERTAIN, Evidence
 from modbot.targets import Target
@@ -46,11 +47,8 @@ class Appearance(NamedTuple):
 
 def seated(tx: Transaction, match: Match) -> dict[int, Target]:
     """By place among the match's players. Anonymous and forgotten accounts are left out."""
-    named = {
-        at: Target("dota", str(each.account))
-        for at, each in enumerate(match.players)
-        if each.account
-    }
+    prefix, players = registry.games().name, enumerate(match.players)
+    named = {at: Target(prefix, str(each.account)) for at, each in players if each.account}
     return {at: target for at, target in named.items() if not forgotten.holds(tx.db, *target)}
 
 
@@ -92,7 +90,7 @@ def take_ticket_game(tx: Transaction, match: Match, lineup: Lineup) -> None:
             )
             accused += [subject.id] * evidence.add(tx.db, item)
     if accused:
-        own = subjects.ensure(tx.db, game, source="dota").id
+        own = subjects.ensure(tx.db, game, source=registry.games().name).id
         evidence.add(tx.db, Evidence(own, f"lineup:{game.name}", "lineup", at, CERTAIN))
         # A game that was flagged just now has its alert, which will name them too.
         case = cases.of_subject(tx.db, own)

@@ -28,8 +28,9 @@ _NOBODY = re.compile(
     r"\W*(?:n\W?a|none|no|null|tb[ad]|unknown|free agent|fa|unassigned|0)?\W*", re.I
 )
 _OWN_ACCOUNT = re.compile(
-    r"\b(?:alts?|smurfs?|(?:real|main|other|old|new|second|2nd|alternate|previous|another|my)"
-    r" (?:\w+ )?(?:acc\w*|profile|id)|(?:my|real) main|also (?:play|have|use)|main(?=\s*[:=])"
+    r"\b(?:alts?|smurfs?|(?:real|actual|main|other|old|new|second|2nd|alternate|previous"
+    r"|another|my) (?:\w+ )?(?:acc\w*|profile|id|dotabuff)|(?:my|real) main"
+    r"|also (?:play|have|use)|play on|main(?=\s*[:=-]|\s*$)"
     r"|основа|мейн|твинк|смурф|cuenta|conta)\b",
     re.IGNORECASE,
 )

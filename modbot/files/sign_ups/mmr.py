@@ -20,7 +20,7 @@ _FIGURE = re.compile(
     r"|(?P<whole>\d{1,2}[,.'’ ]\d{3}(?!\d)|\d+)(?:[.,]0+(?!\d))?(?![.,]?\d))"
 )
 _NO_MMR_BEFORE = r"(?:\b(?:rank(?:ed)?|top|lb|leaderboard|in|since|ранг|топ)|#)[\s:#~]*$"
-_NO_MMR_AFTER = r"st\b|nd\b|rd\b|th\b|%| ?(?:games|hours|wins|behavio|ранг|место)"
+_NO_MMR_AFTER = r"(?!ish)[^\W\d]|%| ?(?:games|hours|wins|behavio|ранг|место)"
 _PAST = r"peak|max|highest|best|\bwas\b|used to|last|prev|before|party|пик"
 _MMR_WORD = r"\s*(?:mmr|ммр|pts|птс)"
 

@@ -275,6 +275,14 @@ def test_ranked_games_lost_on_purpose_are_found(sim, games, won, after):
     assert kinds([msgspec.structs.replace(game, lobby_type=0) for game in played]) == []
 
 
+def test_throwing_shows_in_poor_play_before_it_shows_in_results(sim):
+    played = sim.history((replace(sim.person(), win_rate=0.5), 340), until=NOW)
+    for at, game in enumerate(played[300:]):
+        game.radiant_win, game.kills, game.deaths = at % 3 == 0, game.kills // 4, game.deaths + 4
+    (finding,) = judged(played)
+    assert finding.kind == "sandbagging" and "far below its own level" in finding.reason
+
+
 @pytest.mark.parametrize(
     "unplayed",
     [
