@@ -4,7 +4,7 @@ import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property
 from sqlite3 import Connection
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
@@ -27,7 +27,6 @@ if TYPE_CHECKING:
 
 P = ParamSpec("P")
 T = TypeVar("T")
-U = TypeVar("U")
 
 EVIDENCE_LIFE = 30 * DAY
 # Evidence from a file alerts only while it is this young.
@@ -40,16 +39,8 @@ class Transaction:
     now: float
     config: Config
     models: ModelRegistry
+    # Each runs in a transaction of its own after this one, so that other writers get a turn.
     follow_ups: list[Callable[["Transaction"], object]] = field(default_factory=list)
-
-    def defer(
-        self,
-        action: Callable[Concatenate["Transaction", P], object],
-        *args: P.args,
-        **kwargs: P.kwargs,
-    ) -> None:
-        """Run it in a transaction of its own after this one, so that other writers get a turn."""
-        self.follow_ups.append(lambda tx: action(tx, *args, **kwargs))
 
     def is_news(self, at: float) -> bool:
         return self.now - at < _NEWS_LIFE
@@ -122,21 +113,18 @@ class Desk:
     async def write(
         self, action: Callable[Concatenate[Transaction, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        follow_ups: list[Callable[[Transaction], object]] = []
-
-        def run(work: Callable[[Transaction], U], db: Connection) -> U:
+        def run(db: Connection) -> tuple[Transaction, T]:
             tx = self._begin(db)
-            tx.follow_ups = follow_ups
-            if abs(tx.now - self._tidied_at) < MINUTE:
-                return work(tx)
-            _tidy(tx)
-            result = work(tx)
-            self._tidied_at = tx.now
-            return result
+            if is_due := abs(tx.now - self._tidied_at) >= MINUTE:
+                _tidy(tx)
+            result = action(tx, *args, **kwargs)
+            # Only now, since a failure takes the tidying back too.
+            self._tidied_at = tx.now if is_due else self._tidied_at
+            return tx, result
 
-        result = await self.database.write(partial(run, lambda tx: action(tx, *args, **kwargs)))
-        while follow_ups:
-            await self.database.write(partial(run, follow_ups.pop(0)))
+        done, result = await self.database.write(run)
+        for follow_up in done.follow_ups:
+            await self.write(follow_up)
         return result
 
     def shared(self, build: Callable[["Desk"], T]) -> T:

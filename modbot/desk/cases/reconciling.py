@@ -5,6 +5,7 @@ Intake, labels, tuning and expiry all end here, so that they cannot disagree.
 
 import copy
 from collections.abc import Collection, Iterable
+from functools import partial
 
 from modbot.desk.cases import alerts
 from modbot.desk.cases.accusations import Accusation, assess, ring_accusation
@@ -32,7 +33,8 @@ def reconcile_cases(
         # Due, so that a crash before their turn leaves them to the upkeep.
         subjects.make_due(tx.db, ids[_AT_ONCE:])
         for start in range(_AT_ONCE, len(ids), _AT_ONCE):
-            tx.defer(reconcile_cases, ids[start : start + _AT_ONCE], reoffended)
+            chunk = ids[start : start + _AT_ONCE]
+            tx.follow_ups.append(partial(reconcile_cases, subject_ids=chunk, reoffended=reoffended))
     named = subjects.with_ids(tx.db, ids[:_AT_ONCE])
     singles = {subject.id: subject for subject in named if subject.prefix != "ring"}
     for subject in singles.values():

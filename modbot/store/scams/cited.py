@@ -1,23 +1,23 @@
 """The posts that cases cite. It loads no detector, since every report reads it."""
 
-import json
 from collections.abc import Iterable, Sequence
 from sqlite3 import Connection
 
 from msgspec import Struct
 
 from modbot.store.evidence import Evidence
+from modbot.store.rows import AMONG, array, column
 from modbot.units import DAY
 
 # A week for previews, and a day to spare.
 NOTED_LIFE = 8 * DAY
 SPEAKER_LIFE = 90 * DAY
-LISTED = "IN (SELECT value FROM json_each(?))"
 VERDICTS = (
     "CROSS JOIN subjects ON subjects.id = pushes.subject_id"
     " LEFT JOIN cases AS own ON own.subject_id = subjects.id"
     " LEFT JOIN cases AS ring ON ring.subject_id = ring_id"
 )
+THE_POST = "(pushes.subject_id, channel, post) = (?, ?, ?)"
 _ITS_EVIDENCE = (
     "evidence.subject_id = pushes.subject_id"
     " AND ref IN ('message:' || channel || '/' || post, 'campaign:' || campaign)"
@@ -41,15 +41,15 @@ class Cite(Struct, frozen=True, gc=False):
     url: str | None = None
     author_name: str | None = None
 
+    @property
+    def key(self) -> tuple[int, str, str]:
+        return self.subject_id, self.channel, self.post
+
 
 def is_decided(db: Connection, post: Cite) -> bool:
     """Whether a verdict rests on it, so that seeing it again must change nothing."""
-    row = db.execute(
-        f"SELECT 1 FROM pushes, evidence WHERE kept AND {_ITS_EVIDENCE}"
-        " AND (pushes.subject_id, channel, post) = (?, ?, ?)",
-        (post.subject_id, post.channel, post.post),
-    ).fetchone()
-    return row is not None
+    query = f"SELECT 1 FROM pushes, evidence WHERE kept AND {_ITS_EVIDENCE} AND {THE_POST}"
+    return bool(column(db, query, *post.key))
 
 
 def strengthen(db: Connection, item: Evidence) -> bool:
@@ -75,17 +75,16 @@ def add_words(db: Connection, item: Evidence, said: str, picture_words: str) -> 
 def quotes(db: Connection, subject_ids: Sequence[int]) -> list[tuple[str, str]]:
     """A few of the latest texts and pictures' words, each once, after a word for which it is."""
     query = (
-        f"SELECT ?, json_extract(detail, ?) AS words FROM evidence WHERE subject_id {LISTED}"
+        f"SELECT ?, json_extract(detail, ?) AS words FROM evidence WHERE subject_id {AMONG}"
         " AND words IS NOT NULL GROUP BY words ORDER BY max(at) DESC LIMIT 3"
     )
     kinds = (("Picture", "$.picture_words"), ("Text", "$.said"))
-    return [row for kind in kinds for row in db.execute(query, (*kind, json.dumps(subject_ids)))]
+    return [row for kind in kinds for row in db.execute(query, (*kind, array(subject_ids)))]
 
 
 def latest_links(db: Connection, subject_ids: Sequence[int], most: int) -> list[str]:
-    query = f"SELECT url FROM pushes WHERE subject_id {LISTED} AND cited AND url IS NOT NULL"
-    rows = db.execute(f"{query} ORDER BY at DESC LIMIT ?", (json.dumps(subject_ids), most))
-    return [url for (url,) in rows]
+    query = f"SELECT url FROM pushes WHERE subject_id {AMONG} AND cited AND url IS NOT NULL"
+    return column(db, f"{query} ORDER BY at DESC LIMIT ?", array(subject_ids), most)
 
 
 def taught(db: Connection) -> list[tuple[bytes, bool]]:
@@ -100,10 +99,10 @@ def taught(db: Connection) -> list[tuple[bytes, bool]]:
 def removable(db: Connection, subject_ids: Sequence[int]) -> list[Cite]:
     """The cited posts that still count and, as far as is known, are still up."""
     rows = db.execute(
-        f"SELECT subject_id, post, channel FROM pushes WHERE subject_id {LISTED} AND cited AND NOT"
+        f"SELECT subject_id, post, channel FROM pushes WHERE subject_id {AMONG} AND cited AND NOT"
         f" removed AND url IS NOT NULL AND NOT EXISTS (SELECT 1 FROM evidence WHERE {_ITS_EVIDENCE}"
         " AND cleared_by IS NOT NULL) ORDER BY channel, at",
-        (json.dumps(subject_ids),),
+        (array(subject_ids),),
     )
     return [Cite(*row) for row in rows]
 
@@ -112,21 +111,18 @@ def cited_copies(db: Connection, subject_ids: Sequence[int], since: float) -> li
     """The author and link of each post that is evidence of copying."""
     return db.execute(
         "SELECT subject_id, coalesce(json_extract(detail, '$.links[0][1]'), '') FROM evidence"
-        f" WHERE subject_id {LISTED} AND kind = 'copy' AND cleared_by IS NULL AND at > ?",
-        (json.dumps(subject_ids), since),
+        f" WHERE subject_id {AMONG} AND kind = 'copy' AND cleared_by IS NULL AND at > ?",
+        (array(subject_ids), since),
     ).fetchall()
 
 
 def mark_removed(db: Connection, posts: Iterable[Cite]) -> None:
-    db.executemany(
-        "UPDATE pushes SET removed = 1 WHERE (subject_id, channel, post) = (?, ?, ?)",
-        [(post.subject_id, post.channel, post.post) for post in posts],
-    )
+    db.executemany(f"UPDATE pushes SET removed = 1 WHERE {THE_POST}", [it.key for it in posts])
 
 
 def author_names(db: Connection, subject_ids: Sequence[int]) -> dict[int, str]:
-    query = f"SELECT subject_id, author_name FROM pushes WHERE subject_id {LISTED}"
-    return dict(db.execute(f"{query} AND author_name IS NOT NULL", (json.dumps(subject_ids),)))
+    query = f"SELECT subject_id, author_name FROM pushes WHERE subject_id {AMONG}"
+    return dict(db.execute(f"{query} AND author_name IS NOT NULL", (array(subject_ids),)))
 
 
 def expire(db: Connection, now: float, horizon: float, limit: int) -> list[int]:

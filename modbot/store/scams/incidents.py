@@ -1,11 +1,11 @@
 """An incident: all that a member posts around their flagged messages, flagged or not."""
 
-import json
 from collections.abc import Collection, Iterable, Sequence
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from modbot.store.scams.cited import LISTED, Cite
+from modbot.store.rows import AMONG, array
+from modbot.store.scams.cited import Cite
 from modbot.units import DAY, MINUTE
 
 # It begins this long before the first flagged message, and ends this long after the last.
@@ -27,9 +27,9 @@ def under_way(
     """Those of the members who are in one, each with their subject and when it began."""
     rows = db.execute(
         "SELECT subjects.key, subjects.id, min(at) - ? FROM subjects"
-        f" JOIN evidence ON subject_id = subjects.id WHERE prefix = ? AND subjects.key {LISTED}"
+        f" JOIN evidence ON subject_id = subjects.id WHERE prefix = ? AND subjects.key {AMONG}"
         " AND cleared_by IS NULL AND at > ? GROUP BY subjects.id",
-        (LEAD, source, json.dumps(list(members)), now - TAIL),
+        (LEAD, source, array(members), now - TAIL),
     )
     return {key: (subject_id, began) for key, subject_id, began in rows}
 
@@ -45,9 +45,9 @@ def add(db: Connection, source: str, posts: Iterable[Posted]) -> None:
 def posts(db: Connection, subject_ids: Sequence[int]) -> dict[Cite, float]:
     """With the time of each. Those of an incident that was dismissed are left out."""
     rows = db.execute(
-        f"SELECT subject_id, post, channel, at FROM incident_posts AS own WHERE subject_id {LISTED}"
+        f"SELECT subject_id, post, channel, at FROM incident_posts AS own WHERE subject_id {AMONG}"
         " AND (SELECT count(cleared_by) = 0 OR own.at + ? >= min(at) FILTER (WHERE cleared_by IS"
         " NULL) FROM evidence WHERE subject_id = own.subject_id)",
-        (json.dumps(subject_ids), LEAD),
+        (array(subject_ids), LEAD),
     )
     return {Cite(subject_id, post, channel): at for subject_id, post, channel, at in rows}

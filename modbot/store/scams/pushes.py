@@ -6,11 +6,13 @@ from sqlite3 import Connection
 from typing import Any, cast
 
 from msgspec import Struct, msgpack
+from msgspec.structs import asdict
 
 from modbot.detectors.campaigns.marks import Kind, Mark
 from modbot.detectors.campaigns.push import Push
 from modbot.detectors.campaigns.tracker import Wave
-from modbot.store.scams.cited import IS_SCAM, LISTED, VERDICTS, Cite
+from modbot.store.rows import AMONG, insert
+from modbot.store.scams.cited import IS_SCAM, THE_POST, VERDICTS, Cite
 
 # The most that are read of posts under a verdict, newest first.
 MAX_DECIDED = 5000
@@ -54,12 +56,8 @@ def _push(row: Sequence[Any]) -> Push[Cite]:
 
 def put(db: Connection, cite: Cite, push: Push[Any], expires_at: float) -> bool:
     """Whether that is news: the post is new or edited, or its author's age has become known."""
-    key = (cite.subject_id, cite.channel, cite.post)
-    marks = _listed(push.marks)
-    stored = db.execute(
-        "SELECT id, marks, fresh, cited FROM pushes WHERE (subject_id, channel, post) = (?, ?, ?)",
-        key,
-    ).fetchone()
+    marks, query = _listed(push.marks), "SELECT id, marks, fresh, cited FROM pushes"
+    stored = db.execute(f"{query} WHERE {THE_POST}", cite.key).fetchone()
     if stored and stored[3]:
         _add_marks(db, stored[0], [*json.loads(stored[1]), *map(_written, push.marks)])
         return False
@@ -67,14 +65,9 @@ def put(db: Connection, cite: Cite, push: Push[Any], expires_at: float) -> bool:
         if stored[1] == marks and (stored[2] or not push.is_new):
             return False
         db.execute("DELETE FROM pushes WHERE id = ?", stored[:1])
-    db.execute(
-        "INSERT INTO pushes (subject_id, channel, post, url, author_name, at, marks, words, linked,"
-        " scam, fresh, flagged, expires_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (
-            *(*key, cite.url, cite.author_name, push.at, marks, push.words),
-            *(push.linked, push.pitches, push.is_new, push.flagged, expires_at),
-        ),
-    )
+    signs = {"linked": push.linked, "scam": push.pitches, "fresh": push.is_new}
+    row = {"at": push.at, "marks": marks, "words": push.words, "flagged": push.flagged}
+    insert(db, "pushes", **asdict(cite), **signs, **row, expires_at=expires_at)
     return True
 
 
@@ -140,13 +133,11 @@ def decided(db: Connection, source: str, marks: Collection[Mark] | None = None) 
 def waves(
     db: Connection, source: str, since: float, marks: Collection[Mark] | None = None
 ) -> dict[Mark, Wave]:
-    query, values = (
-        "SELECT mark, wave FROM waves WHERE source = ? AND last_at >= ?",
-        [source, since],
-    )
-    if marks is not None:
-        query, values = f"{query} AND mark {LISTED}", [*values, _listed(marks)]
-    rows = db.execute(query, values)
+    query = "SELECT mark, wave FROM waves WHERE source = ? AND last_at >= ?"
+    if marks is None:
+        rows = db.execute(query, (source, since))
+    else:
+        rows = db.execute(f"{query} AND mark {AMONG}", (source, since, _listed(marks)))
     return {_mark(mark): msgpack.decode(wave, type=Wave) for mark, wave in rows}
 
 
