@@ -96,32 +96,38 @@ def _cpu_and_peak(bot):
     return ticks / 100, int(peak.split()[1]) >> 10
 
 
-def _raid(size, limited, **keys):
-    """Fifty accounts a second, among ten regulars who keep talking."""
+def _raid(size, limited, again=0, **keys):
+    """Fifty accounts a second, among ten regulars who keep talking.
+
+    Each posts `again` more times, two seconds apart, unless it is timed out by then.
+    """
     with loopback(limited) as (server, home), Process(server, home, **keys) as bot:
         resource.prlimit(bot.running.pid, resource.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP))
-        regulars, asked = range(FIRST, FIRST + 10), []
-        before, start = _cpu_and_peak(bot)[0], time.perf_counter()
-        for step in range(size // 10):
-            raiders = [newcomer(server, 10 * step + n) for n in range(10)]
-            server.say(*((member, ROOMS[member % 6], "get raided") for member in raiders))
+        regulars, asked, waves = range(FIRST, FIRST + 10), [], []
+        before = _cpu_and_peak(bot)[0]
+        for step in range(steps := size // 10 + 10 * again):
+            waves.append([newcomer(server, 10 * step + n) for n in range(10 * (10 * step < size))])
+            raiders = [m for wave in waves[::-10][: again + 1] for m in wave]
+            free = (member for member in raiders if member not in server.timed_out)
+            server.say(*((member, ROOMS[member % 6], "get raided") for member in free))
             server.say((regulars[step % 10], ROOMS[step % 6], f"who are they? I count {step}"))
             asked += server.slash("status", {7: {}}) if step % 25 == 1 else []
+            ended = time.perf_counter()
             time.sleep(0.2)
         wait(lambda: any(f"a ring of {size}" in each for each in server.texts()), TIME_CAP)
         if "scams" in keys:
-            wait(lambda: len(server.chat) <= size // 10, TIME_CAP)
+            wait(lambda: len(server.chat) <= steps, TIME_CAP)
         if not limited:
             wait(lambda: len(server.timed_out) == size, TIME_CAP)
-        (cpu, peak), took = _cpu_and_peak(bot), time.perf_counter() - start
+        (cpu, peak), took = _cpu_and_peak(bot), time.perf_counter() - ended
         named = "".join(map(text_of, server.messages.values()))
         caught = [each for each in regulars if each in server.timed_out or str(each) in named]
         kept = sum(int(said["author"]["id"]) in regulars for said in server.chat.values())
         slowest = max(server.acknowledged[each] - server.sent[each] for each in asked)
         print(
-            f"  {size:5}: {len(server.posted_at)} alert, {len(server.timed_out)} timed out after "
-            f"{took:.0f} s, {(cpu - before) / size * 1e3:.1f} ms of CPU each, peak {peak} MB; "
-            f"{len(caught)} regulars caught, {size // 10 - kept} of their messages deleted; "
+            f"  {size:5}: {len(server.posted_at)} alert, {len(server.timed_out)} timed out "
+            f"{took:.1f} s after the last post, {(cpu - before) / size * 1e3:.1f} ms of CPU each, peak {peak} MB; "
+            f"{len(caught)} regulars caught, {steps - kept} of their messages deleted; "
             f"commands acknowledged in {slowest:.2f} s"
         )
 
@@ -129,6 +135,7 @@ def _raid(size, limited, **keys):
 def raids():
     trials = {
         "contain, until every message is deleted": (True, {"scams": CONTAIN}),
+        "contain, where each posts five times": (True, {"again": 4, "scams": CONTAIN}),
         "auto_timeout with no rate limits, until all are timed out": (
             *(False, {"discord": "auto_timeout = true"}),
         ),

@@ -50,8 +50,11 @@ def _select(db: Connection, where: str, *values: object) -> list[Step]:
 
 
 def waiting(db: Connection, source: str, kind: Kind, limit: int) -> list[Step]:
-    """The latest order first, so that one stolen account does not wait for a whole raid."""
-    where = "source = ? AND kind = ? AND state = 'waiting' ORDER BY entry_id DESC, id DESC LIMIT ?"
+    """Rings last and the latest order first, so that one stolen account waits for no raid."""
+    where = (
+        "source = ? AND kind = ? AND state = 'waiting' ORDER BY (SELECT ring_id IS NOT NULL"
+        " FROM subjects WHERE id = subject_id), entry_id DESC, id DESC LIMIT ?"
+    )
     return _select(db, where, source, kind, limit)
 
 

@@ -3,10 +3,13 @@
 import pytest
 
 from modbot.desk.intake.messages import new_detector
+from modbot.desk.moderation import acting
 from modbot.detectors.messages.record import ChatMessage
-from modbot.store import settings
+from modbot.store import settings, subjects
 from modbot.store.scams.incidents import READ_UNTIL
-from tests.platforms.discord.protection.support import HACKED, until
+from modbot.targets import Target
+from tests.desk_support import DANA as OPERATOR
+from tests.platforms.discord.protection.support import HACKED, PHISHING, until
 from tests.servers.discord_chat import ROOMS
 
 CONTAIN = {"scam": "contain", "raid": "contain"}
@@ -25,6 +28,21 @@ async def test_a_raid_is_contained_and_the_regulars_among_it_are_not(bot, server
     (files,) = [each["files"] for each in server.answers.values() if "files" in each]
     assert sorted(map(int, files["ids.txt"].split())) == sorted(server.timed_out) == sorted(raiders)
     assert len(server.posted_at) == 1
+
+
+async def test_a_stolen_account_does_not_wait_behind_a_raid(bot, server):
+    await bot.start()
+    server.say((HACKED, ROOMS[5], PHISHING))
+    bot.newcomers(30, "get raided")
+    await bot.alert("a ring of 30")
+    await bot.stop()
+
+    def first_in_line(tx):
+        for target in (Target("discord", str(HACKED)), Target("ring", "1")):
+            acting.time_out(tx, OPERATOR, subjects.find(tx.db, target), 3600)
+        return [key for _, key, _ in acting.next_steps(tx, "discord", 1)]
+
+    assert await bot.desk.write(first_in_line) == [str(HACKED)]
 
 
 @pytest.mark.parametrize("apart", [0.7, 3])
