@@ -9,7 +9,7 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -126,7 +126,8 @@ def _raid(size, limited, again=0, **keys):
         slowest = max(server.acknowledged[each] - server.sent[each] for each in asked)
         print(
             f"  {size:5}: {len(server.posted_at)} alert, {len(server.timed_out)} timed out "
-            f"{took:.1f} s after the last post, {(cpu - before) / size * 1e3:.1f} ms of CPU each, peak {peak} MB; "
+            f"{took:.1f} s after the last post, "
+            f"{(cpu - before) / size * 1e3:.1f} ms of CPU each, peak {peak} MB; "
             f"{len(caught)} regulars caught, {steps - kept} of their messages deleted; "
             f"commands acknowledged in {slowest:.2f} s"
         )
@@ -152,6 +153,27 @@ def kills():
         with loopback() as (server, home):
             wrong += filter(None, [killed_while_containing(server, home, FIRST, moment)])
     print(f"Killed at {len(moments)} moments of a containment. Lost or repeated: {wrong or 'none'}")
+    wrong = [found for number in range(8) if (found := _killed_in_a_raid(number * 3))]
+    print(f"Killed at 8 moments of a raid of 200. Lost or repeated: {wrong or 'none'}")
+
+
+def _killed_in_a_raid(moment):
+    def raid(steps):
+        for step in steps:
+            raiders = [newcomer(server, 10 * step + n) for n in range(10)]
+            server.say(*((member, ROOMS[member % 6], "get raided") for member in raiders))
+            time.sleep(0.2)
+
+    with loopback(limited=False) as (server, home):
+        with (bot := Process(server, home, scams=CONTAIN)):
+            raid(range(min(moment, 20)))
+        raid(range(moment, 20))
+        with bot, suppress(TimeoutError):
+            wait(lambda: len(server.timed_out) == 200 and not server.chat, 30)
+            wait(lambda: any("a ring of 200" in each for each in server.texts()), 10)
+        edits = sum(r.method == "PATCH" and "/members/" in r.path for r in server.requests)
+        found = {"alerts": len(server.texts()), "time-outs": edits, "left": len(server.chat)}
+        return found != {"alerts": 1, "time-outs": 200, "left": 0} and found
 
 
 if __name__ == "__main__":
