@@ -41,6 +41,11 @@ _CAUSES = {
 class _Connection(aiosqlite.Connection):
     """aiosqlite queues a call for each statement. This queues a whole transaction as one."""
 
+    def __init__(self, connector: Callable[[], Connection]) -> None:
+        super().__init__(connector, iter_chunk_size=1)
+        # A second Ctrl-C can cut the closing short, and the exit must not wait for this thread.
+        self._thread.daemon = True
+
     async def run(self, work: Callable[[Connection], T]) -> T:
         result: T = await self._execute(work, self._conn)  # type: ignore[no-untyped-call]
         return result
@@ -88,7 +93,7 @@ class _Line:
             if self._failed:
                 await self.close()
             if self._connection is None:
-                connection = _Connection(self._connect, iter_chunk_size=1)
+                connection = _Connection(self._connect)
                 try:
                     await connection
                 except BaseException:

@@ -1,4 +1,6 @@
 import signal
+import subprocess
+import sys
 import time
 
 import openpyxl
@@ -174,3 +176,22 @@ def test_an_interruption_writes_what_is_known(cli, home, served, tmp_path, monke
     said = cli("vet", "100000007", "100000008", "--out", tmp_path / "out.csv", status=130)
     assert "Vet again to go on" in said
     assert [row[1] for row in read_grid(tmp_path / "out.csv")[1:]] == ["review", "unknown"]
+
+
+def test_a_database_that_a_second_interruption_left_open_does_not_hold_up_the_exit():
+    script = (
+        "import asyncio\n"
+        "from modbot.store.database import Database\n"
+        "left_open = Database(None)\n"
+        "asyncio.run(left_open.read(lambda db: None))"
+    )
+    # The limit only keeps a broken test from hanging.
+    assert subprocess.run([sys.executable, "-c", script], timeout=120, check=False).returncode == 0
+
+
+async def test_a_late_answer_reaches_the_moderators_channel_past_closed_dms(guild, league):
+    league.add(7)
+    guild.env.inject_error("PATCH", "/webhooks/*", status=401, code=50027, times=None)
+    guild.env.inject_error("POST", "/users/@me/channels", status=403, code=50007)
+    await guild.run("vet", players="dota:7")
+    assert "1 pass" in guild.alert.content and guild.alert.attachments[0].filename == "vetted.csv"
