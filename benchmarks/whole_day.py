@@ -78,7 +78,8 @@ async def play(home, matches):
         found = await desk.read(status)
         tables = await desk.read(lambda tx: tx.db.execute(SIZES).fetchall())
 
-    print(f"{matches:,} matches and {accounts:,} accounts in {seconds:.0f} s")
+    print(f"{matches:,} matches and {accounts:,} accounts in {seconds:.0f} s,", end=" ")
+    print(f"{time.process_time():.0f} s of CPU")
     print(f"  {matches / seconds / 15:,.0f}x the real feed; {found.open_cases:,} cases")
     print("  MB at each tenth:", *(f"{size:.0f}" for size in memory.values()))
     print(f"  longest hold of the event loop: {1000 * holds[0]:.0f} ms")

@@ -33,6 +33,11 @@ class Home:
     def models(self) -> Path:
         return self.path / "models"
 
+    @property
+    def forgotten(self) -> Path:
+        """A copy of the hashes of forgotten accounts, which outlasts a damaged database."""
+        return self.path / "forgotten.hashes"
+
     def create(self) -> None:
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
 
@@ -51,3 +56,11 @@ class Home:
             yield
         finally:
             lock.release()
+
+
+def write_private(path: Path, content: bytes) -> None:
+    """Whole or not at all, and readable by its owner alone."""
+    draft = path.with_suffix(".draft")
+    draft.touch(mode=0o600)
+    draft.write_bytes(content)
+    draft.replace(path)

@@ -9,7 +9,7 @@ from modbot.platforms.registry import default_config, layout
 def init() -> None:
     """Write a config file. In a terminal, asks what you want, and for the keys that it needs."""
     from modbot.config.example import example_config
-    from modbot.home import Home
+    from modbot.home import Home, write_private
 
     home = Home.locate()
     if sys.stdin.isatty() and sys.stdout.isatty():
@@ -21,9 +21,7 @@ def init() -> None:
         say(f"{home.config} already exists, and was left as it is.")
         return
     home.create()
-    home.config.touch()
-    home.config.chmod(0o600)
-    home.config.write_text(example_config(layout()), encoding="utf-8")
+    write_private(home.config, example_config(layout()).encode())
     hints = [each.setup_hints(default_config()) for each in registry.having(Setup)]
     say(f"Wrote {home.config}", "", "Switch on what you need:")
     say(*(f"- {part}: {hint}" for found in hints for part, hint in found.items()))

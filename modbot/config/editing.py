@@ -8,6 +8,7 @@ from modbot.config.example import example_config
 from modbot.config.keys import Layout
 from modbot.config.loading import parse_config, plain_key, read_text
 from modbot.config.schema import Config
+from modbot.home import write_private
 
 
 class Draft:
@@ -27,7 +28,4 @@ class Draft:
         self.config, self._text = parse_config(self._path, text, self._layout), text
 
     def save(self) -> None:
-        draft = self._path.with_suffix(".draft")
-        draft.touch(mode=0o600)
-        draft.write_text(self._text, encoding="utf-8")
-        draft.replace(self._path)
+        write_private(self._path, self._text.encode())

@@ -77,7 +77,7 @@ class Transaction:
 
 
 def _tidy(tx: Transaction) -> None:
-    """What every process that writes sees to, whether or not the bot ever runs."""
+    """Done by any process that writes, since the bot may never run."""
     accounts.expire_text(tx.db, tx.now, tx.text_life)
     ahead = settings.get(tx.db, "clock", tx.now) - tx.now
     if ahead > HOUR:

@@ -27,7 +27,8 @@ _JSON = ("{", "[", '"')
 
 
 class Names:
-    """A bare name after a prefix or a slash is somebody else's: `marked` has this person's."""
+    """`marked` names, such as "u/sam", count anywhere. `bare` ones, such as "sam", do not count
+    after an @, a prefix or a slash, where they may be another platform's account."""
 
     def __init__(self, marked: Collection[str] = (), bare: Collection[str] = ()) -> None:
         forms = [

@@ -49,7 +49,7 @@ def prune_some(db: Connection, horizon: float) -> bool:
 
 
 def prune_small_tables(db: Connection, now: float, horizon: float) -> None:
-    """`now` is the earliest that it may be."""
+    """`now` is the earliest of the clock's recent readings, in case it has jumped ahead."""
     actions.expire(db, horizon)
     db.execute("DELETE FROM counted_matches WHERE at <= ?", (horizon,))
     db.execute("DELETE FROM budgeted_alerts WHERE at <= ?", (now - 2 * DAY,))

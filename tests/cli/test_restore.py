@@ -34,6 +34,17 @@ def test_nobody_forgotten_stays_anywhere_in_the_home(cli, home, backup, order):
     assert not [path for path in files if b"spammer_zed" in path.read_bytes()]
 
 
+@pytest.mark.parametrize("left", [b"damaged" * 999, b"", None], ids=["damaged", "empty", "gone"])
+def test_whoever_was_forgotten_since_stays_so_though_the_database_is_lost(cli, home, backup, left):
+    cli("forget", "x:spammer_zed")
+    (home / "modbot.db").unlink()
+    if left is not None:
+        (home / "modbot.db").write_bytes(left)
+    assert "Forgot 1 account again" in cli("restore", backup)
+    assert b"spammer_zed" not in (home / "modbot.db").read_bytes()
+    assert (home / "forgotten.hashes").stat().st_mode & 0o077 == 0
+
+
 def test_spend_and_case_numbers_survive(cli, home, backup):
     with closing(sqlite3.connect(home / "modbot.db")) as db, db:
         usage.add(db, f"{datetime.now(UTC):%Y-%m-%d}", "x microdollars", 4_960_000)

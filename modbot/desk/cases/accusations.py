@@ -25,7 +25,7 @@ LATEST = 40
 
 
 class Accusation(Struct):
-    # It stands under any limit above this.
+    # The accusation stands while the source's limit is above this score.
     tipping: float
     kind: str
     summary: str

@@ -6,6 +6,8 @@ from functools import partial
 from itertools import product
 from typing import NamedTuple
 
+from msgspec import msgpack
+
 from modbot.desk.cases.lineups import games_naming
 from modbot.desk.cases.reconciling import reconcile_cases
 from modbot.desk.core import Actor, Desk, Transaction, open_desk
@@ -13,7 +15,7 @@ from modbot.desk.intake.copying import forget_posts
 from modbot.desk.moderation import acting
 from modbot.detectors.messages.speakers import speaker_key
 from modbot.errors import ModbotError, StoreError
-from modbot.home import Home
+from modbot.home import Home, write_private
 from modbot.platforms import registry
 from modbot.platforms.capabilities import Chat
 from modbot.platforms.naming import key_of
@@ -65,10 +67,11 @@ async def finish(desk: Desk) -> list[str]:
     """Clear the copies outside the tables. Returns a sentence on each that stays for now."""
     if not await desk.read(lambda tx: settings.get(tx.db, UNFINISHED)):
         return []
-    stays = []
+    stays, hashes = [], await desk.read(lambda tx: forgotten.everyone(tx.db))
+    write_private(desk.home.forgotten, msgpack.encode(hashes))
     for folder in sorted(desk.home.path.glob("replaced-*")):
         try:
-            await _forget_in(desk, Home(folder))
+            await _forget_in(desk, Home(folder), hashes)
         except StoreError:
             stays.append(f"{folder}, which a restore set aside, is unreadable: delete it yourself.")
     if await desk.database.empty_the_log():
@@ -242,9 +245,8 @@ def _other_accounts(tx: Transaction, subject: Subject) -> list[str]:
     return [str(other.target) for other in subjects.with_ids(tx.db, ids)]
 
 
-async def _forget_in(desk: Desk, replaced: Home) -> None:
+async def _forget_in(desk: Desk, replaced: Home, hashes: forgotten.Hashes) -> None:
     if replaced.database.exists():
         async with open_desk(replaced, desk.config, clock=desk.clock) as old:
-            hashes = await desk.read(lambda tx: forgotten.everyone(tx.db))
             await old.database.write(partial(forgotten.adopt, others=hashes))
             await old.write(forget_again)

@@ -240,7 +240,7 @@ def _decide(
         case.alert = "digest"
     _save(tx, case)
     if verdict != "confirmed":
-        # At once, since a large ring's members are judged again only some at a time.
+        # A large ring is judged again in several transactions, and must not stand in between.
         subjects.clear_members_standing(tx.db, subject.id)
     affected = covered if previous or verdict != "confirmed" else [subject.id]
     reconcile_cases(tx, [*affected, *filter(None, [subject.ring_id])])

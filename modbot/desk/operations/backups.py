@@ -5,8 +5,10 @@ import sqlite3
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+
+from msgspec import DecodeError, msgpack
 
 from modbot.desk.core import Transaction, open_desk
 from modbot.desk.moderation import acting, forgetting
@@ -52,9 +54,7 @@ async def restore(home: Home, backup: Path, clock: Callable[[], float] = time.ti
             lines.append(f"Forgot {count(again, 'account')} again, which the backup still held.")
         lines += await forgetting.finish(desk)
         if not was_read:
-            lines.append(
-                "The old database is unreadable: forget again whoever was forgotten since."
-            )
+            lines.append("The old database is unreadable.")
             lines += await desk.write(_count_caps_as_spent)
     return lines
 
@@ -82,6 +82,10 @@ def _put_back(home: Home, backup: Path) -> tuple[Path | None, bool]:
         if not all(path.is_relative_to(home.models.resolve()) for path in models):
             raise ModbotError(f"{backup} names files outside the models folder.")
         copy.execute("DROP TABLE backup_models")
+        with suppress(OSError, DecodeError), copy:
+            forgotten.adopt(
+                copy, msgpack.decode(home.forgotten.read_bytes(), type=forgotten.Hashes)
+            )
         was_read = _carry_over(home.database, copy)
         copy.close()
         replaced = _set_aside(home)

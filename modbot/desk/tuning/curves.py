@@ -105,7 +105,7 @@ def curve(tx: Transaction, source: str) -> Curve:
 def label_curve(
     tx: Transaction, source: str, weights: Numbers, is_bot: Flags, stored: Numbers
 ) -> Curve:
-    """For some labels under any model. `stored` are their weights under the one in use."""
+    """`weights` come from the model being measured, and `stored` from the one in use."""
     return _measured(tx, source, _LABELS, weights, is_bot, _traffic_shares(tx, source, stored))
 
 

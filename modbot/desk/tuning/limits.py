@@ -122,7 +122,7 @@ def preview(
     effects = [_effect(tx, each, proposed, (backdrops or {}).get(each)) for each in sources]
     found = Preview(tx.tuning, proposed, effects)
     changed = history.standing(tx.db, "tune", None)
-    # Until a change is as old as the evidence, only what the default keeps is sure to be there.
+    # Evidence from before the last change may have been kept under a stricter cutoff.
     kept = NEAR_MISSES if changed and changed.at > tx.horizon else tx.tuning.kept_under
     if proposed.cutoff > kept and proposed.cutoff != tx.tuning.cutoff:
         found.caveat = (

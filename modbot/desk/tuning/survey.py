@@ -12,7 +12,7 @@ from modbot.platforms.capabilities import Accounts
 
 
 class Survey(Struct):
-    # The sources that `bots_cost` governs, the one whose curve this is first.
+    # The sources that `bots_cost` governs. `curve` is that of the first.
     curved: list[str]
     curve: Curve | None
     backdrops: dict[str, Backdrop]
