@@ -1,37 +1,38 @@
-"""Scams found and honest messages flagged, each judged by a model that never saw its like.
+"""Spam found and honest messages flagged by the whole detector, at default settings.
 
-Five models are fitted, each without a fifth of the templates and authors. `scam-examples` is in
-no training set. `--real-only` also leaves the invented lines out of training.
+Each of three models is fitted without the spam first seen after 15 April 2026, without one or two
+of the ordinary servers, and without a third of the other sets' templates and of the written lines.
+A message is judged by a model that never saw it. `scam-examples` is in no training set.
+`--list` also prints each ordinary message that got a category.
 """
 
 import gzip
 import json
 import re
 import sys
-from collections import defaultdict
-from datetime import UTC, datetime, timedelta
-from random import Random
+from datetime import UTC, datetime
 from zlib import crc32
 
 import msgspec
+import numpy as np
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
 
 from benchmarks.data import DATA
 from modbot.detectors.messages.context import Community
 from modbot.detectors.messages.detector import MessageDetector
 from modbot.detectors.messages.record import ChatMessage
 from modbot.detectors.messages.settings import Settings
-from modbot.training.messages.corpus import examples_of, invented_texts, real_texts
-from modbot.training.messages.fit import fit
+from modbot.training.messages.corpus import CHATS, PEOPLE, examples_of, real_texts, written_texts
+from modbot.training.messages.fit import SPAM, fit
 
-FOLDS = 5
+FOLDS = 3
+SERVERS = {"yuzu-2024": 0, "nous-2026": 1, "minecraft-2024": 2, "hard-ordinary": 2}
+LAST_DAY = "2026-04-15"
 START = datetime(2026, 1, 1, tzinfo=UTC)
 KEYWORDS = re.compile(
     r"nitro|free|gift|giveaway|airdrop|claim|crypto|onlyfans|nudes|18\+|earn|profit|telegram", re.I
 )
-
-
-def fold(group):
-    return crc32(group.encode()) % FOLDS
 
 
 def rows(name):
@@ -39,95 +40,96 @@ def rows(name):
         return [json.loads(line) for line in lines]
 
 
-def held_out_judges(invented=True):
-    texts = list(real_texts(DATA))
-    parts = [examples_of(t for t in texts if fold(t.group) == part) for part in range(FOLDS)]
-    extra = examples_of(invented_texts()) if invented else []
-    models = (
-        fit([x for other, part in enumerate(parts) if other != left for x in part] + extra)
-        for left in range(FOLDS)
-    )
-    return [Community(model, Settings()) for model in models]
+def fold_of(source, group):
+    return SERVERS.get(source, crc32(group.encode()) % FOLDS)
 
 
-def group_of(row):
-    return row.get("template") or row.get("author") or row["id"]
+def is_fitted(text, fold):
+    if text.source == "spam-2026":
+        return text.day <= LAST_DAY
+    return text.source in PEOPLE or fold_of(text.source, text.group) != fold
 
 
-def modbot(judges, messages):
-    detector, flagged = MessageDetector(judges[0]), {}
-    for group, message in messages:
-        detector.community = judges[fold(group)]
-        flagged.update((f.message.id, f) for f in detector.judge(message) if f.result.flagged)
-    return flagged
+def trials(written):
+    """Each row of the table: its messages, with the fold that is to judge each."""
 
-
-def keywords(_, messages):
-    return {message.id for _, message in messages if KEYWORDS.search(message.text)}
-
-
-def three_channels(_, messages):
-    seen, flagged = defaultdict(dict), set()
-    for _, message in messages:
-        if message.text and message.created_at:
-            channels = seen[message.author, message.text]
-            channels[message.channel] = now = message.created_at
-            if sum(now - at <= timedelta(minutes=10) for at in channels.values()) >= 3:
-                flagged.add(message.id)
-    return flagged
-
-
-def as_written(rows):
-    return [(group_of(row), msgspec.convert(row, ChatMessage)) for row in rows]
-
-
-def as_hacked(rows, channels, gaps):
-    """Simulated: an old account sends each text to several channels, a day after the last."""
-    random, messages = Random(0), []
-    for number, row in enumerate(rows):
-        at = START + timedelta(days=10 * number)
-        for channel in range(channels):
-            at += timedelta(seconds=random.uniform(*gaps))
-            message = ChatMessage(
-                "discord",
-                f"{row['id']}/{channel}",
-                row["text"],
-                author=row["id"],
-                channel=str(channel),
-                created_at=at,
+    def of(name, label, test=lambda row: True):
+        return [
+            (
+                fold_of(name, row.get("template") or row.get("author") or row["id"]),
+                msgspec.convert(row, ChatMessage),
             )
-            messages.append((group_of(row), message))
-    return messages
+            for row in rows(name)
+            if row["label"] == label and test(row)
+        ]
+
+    def lines(*labels):
+        return [
+            (fold_of(text.source, text.group), ChatMessage("discord", str(number), text.text))
+            for number, text in enumerate(written)
+            if text.label in labels and "QUOTE" not in text.group
+        ]
+
+    spam = {
+        "Later spam of 2026": of("spam-2026", "scam", lambda row: row["first_seen"] > LAST_DAY),
+        "Scams seen in gaming-2025": of("gaming-2025", "scam", lambda row: row["had_timestamp"]),
+        "Scams added to it": of("gaming-2025", "scam", lambda row: not row["had_timestamp"]),
+        "telegram-2023 spam": of("telegram-2023", "scam"),
+        "scam-examples": of("scam-examples", "scam"),
+        "Written scams and sales": lines("scam", "sale"),
+    }
+    honest = {name: of(name, "ordinary") for name in (*SERVERS, "gaming-2025", "resale-2022")}
+    return spam, honest | {"Written look-alikes and warnings": lines("ordinary", "warning")}
+
+
+def judged(models, messages):
+    """The strongest result of each message that got a category."""
+    detector, results = MessageDetector(models[0]), {}
+    for fold, message in messages:
+        detector.community = models[fold]
+        for found in detector.judge(message):
+            if found.result.flagged or found.message.id not in results:
+                results[found.message.id] = found
+    return list(results.values())
+
+
+def plain_model(texts):
+    """Logistic regression on runs of 3 to 5 characters, fitted on the same real chat."""
+    vectoriser = TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 5), min_df=2, dtype=np.float32)
+    features = vectoriser.fit_transform(text.text for text in texts)
+    regression = LogisticRegression(C=10, solver="liblinear")
+    regression.fit(features, [text.label in SPAM for text in texts])
+    return lambda text: regression.decision_function(vectoriser.transform(text))
+
+
+def plain_scores(models, messages):
+    parts = [[m.text for fold, m in messages if fold == part] for part in range(FOLDS)]
+    return np.concatenate([model(part) for model, part in zip(models, parts, strict=True) if part])
 
 
 def main():
-    judges = held_out_judges("--real-only" not in sys.argv)
-    gaming, examples = rows("gaming-2025"), rows("scam-examples")
-    scams = [row for row in gaming if row["label"] == "scam"]
-    seen = [row for row in scams if row["had_timestamp"]]
-    trials = {
-        "gaming-2025 scams seen, one message": as_written(seen),
-        "gaming-2025 scams seen, 4 channels 0.3-3 s apart": as_hacked(seen, 4, (0.3, 3)),
-        "gaming-2025 scams seen, 4 channels 15-25 s apart": as_hacked(seen, 4, (15, 25)),
-        "gaming-2025 scams added, one message": as_written(r for r in scams if r not in seen),
-        "scam-examples, one message": as_written(examples),
-        "scam-examples, 4 channels 0.3-3 s apart": as_hacked(examples, 4, (0.3, 3)),
-        "scam-examples, 4 channels 15-25 s apart": as_hacked(examples, 4, (15, 25)),
-        "gaming-2025 ordinary": as_written(r for r in gaming if r["label"] != "scam"),
-        "resale-2022 ordinary": as_written(r for r in rows("resale-2022") if r["label"] != "scam"),
-        "yuzu-2024, in order": as_written(rows("yuzu-2024")),
-    }
-    print(f"{'Flagged':50} {'of':>6} {'modbot':>7} {'keywords':>9} {'3 channels':>11}")
-    for name, messages in trials.items():
-        found = [method(judges, messages) for method in (modbot, keywords, three_channels)]
-        total, ours, words, channels = (
-            len({each.partition("/")[0] for each in ids})
-            for ids in ([message.id for _, message in messages], *found)
-        )
-        print(f"{name:50} {total:6} {ours:7} {words:9} {channels:11}")
-        if "scam" not in name:
-            for finding in found[0].values():
-                print(f"    message {finding.message.id}: {' '.join(finding.result.reasons)}")
+    written = list(written_texts())
+    texts = [(text, list(examples_of([text]))) for text in (*real_texts(DATA), *written)]
+    ours, plain = [], []
+    for fold in range(FOLDS):
+        fitted = [(text, examples) for text, examples in texts if is_fitted(text, fold)]
+        ours.append(Community(fit([x for _, examples in fitted for x in examples]), Settings()))
+        plain.append(plain_model([text for text, _ in fitted if text.source in CHATS]))
+    spam, honest = trials(written)
+    scores = {name: plain_scores(plain, messages) for name, messages in (spam | honest).items()}
+    # The loosest cutoff at which it flags at most 5 in 10,000 of each large server.
+    cutoff = max(np.quantile(scores[name], 1 - 5e-4) for name in list(SERVERS)[:3])
+    print("| Messages | Of | Alert | Digest | Keywords | Plain model |\n|---|--:|--:|--:|--:|--:|")
+    listed = []
+    for name, messages in (spam | honest).items():
+        found = judged(ours, messages)
+        alerts = sum(each.result.flagged for each in found)
+        keywords = sum(bool(KEYWORDS.search(message.text)) for _, message in messages)
+        counts = len(messages), alerts, len(found) - alerts, keywords, sum(scores[name] > cutoff)
+        print(f"| {name} |", *(f"{count:,} |" for count in counts))
+        listed += [(name, each) for each in found if name in honest]
+    for name, each in listed if "--list" in sys.argv else ():
+        print(name, each.result.response, each.result.rules, repr(each.message.text[:200]))
 
 
 if __name__ == "__main__":

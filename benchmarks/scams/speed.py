@@ -7,13 +7,15 @@ from datetime import timedelta
 from importlib.resources import files
 from pathlib import Path
 
+from msgspec import convert
 from msgspec.structs import replace
 from sklearn.feature_extraction.text import HashingVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks.scams.accuracy import START, as_written, rows
+from benchmarks.scams.accuracy import START, rows
 from modbot.detectors.messages.context import Community
 from modbot.detectors.messages.detector import MessageDetector
+from modbot.detectors.messages.record import ChatMessage
 from modbot.detectors.messages.settings import Settings
 from modbot.model_files.messages import load_wording_model
 
@@ -51,7 +53,7 @@ def main():
     def theirs(message):
         regression.predict_proba(vectoriser.transform([message.text]))
 
-    sets = {name: [m for _, m in as_written(rows(name))] for name in ("yuzu-2024", "gaming-2025")}
+    sets = {name: convert(rows(name), list[ChatMessage]) for name in ("yuzu-2024", "gaming-2025")}
     for name, messages in sets.items():
         runs = [
             (seconds(MessageDetector(content).judge, messages), seconds(theirs, messages[::10]))

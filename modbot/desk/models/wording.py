@@ -11,7 +11,6 @@ from modbot.desk.models.learning import Retrained
 from modbot.desk.models.versions import WORDING
 from modbot.detectors.messages.model import Grams, grams_of
 from modbot.detectors.text.reading import read
-from modbot.detectors.text.sites import known_sites
 from modbot.errors import ModbotError
 from modbot.files.reader import read_messages
 from modbot.store.scams import cited
@@ -35,5 +34,5 @@ def _from_files(files: Sequence[Path]) -> list[tuple[Grams, bool]]:
     labelled = [message for message in read_messages(files) if message.label]
     if not labelled:
         raise ModbotError('The files hold no message whose label is "scam" or "ordinary".')
-    readings = ((read(message.text, known_sites()), message.label) for message in labelled)
+    readings = ((read(message.text), message.label) for message in labelled)
     return [(grams_of(found), label == "scam") for found, label in readings if found.words]

@@ -5,19 +5,26 @@ from pathlib import Path
 
 from modbot.errors import ModbotError
 from modbot.model_files.messages import save_wording_model
-from modbot.training.messages.corpus import examples_of, invented_texts, real_texts
+from modbot.training.messages.corpus import examples_of, real_texts, written_texts
 from modbot.training.messages.fit import fit
 
 _CARD = {
     "training_data": [
-        "gaming-2025: labelled messages, from Isaac02052017/SafePlayAI-Discord-Phishing-Detection",
-        "resale-2022: labelled messages, from tamarafrances/Discord-Spam-Detector",
-        "yuzu-2024: messages presumed ordinary, from guighub/yuzudiscordbackup",
-        "veterans-2023: comments presumed ordinary, from zhangjames01/486-Data-Collection",
-        "Simulated scams and honest Dota talk, model-written, from modbot/simulation/chat_lines.py",
+        "Spam: spam-2026 (AhriFoxSnek/OpenAntiScamSpam, GPL), gaming-2025 "
+        "(Isaac02052017/SafePlayAI-Discord-Phishing-Detection), resale-2022 "
+        "(tamarafrances/Discord-Spam-Detector) and telegram-2023 (umputun/tg-spam, MIT). "
+        "Which of it is a sale or an advert is model-labelled.",
+        "Chat presumed ordinary: the rest of those sets, yuzu-2024 (guighub/yuzudiscordbackup), "
+        "nous-2026 (teknium1/nous-discord-archive), minecraft-2024 "
+        "(Apollounknowndev/server-archive) and hard-ordinary (AbstractMelon/BoplDiscordArchive).",
+        "People's posts: veterans-2023 (zhangjames01/486-Data-Collection), botornot-2024-en "
+        "(McGill's Bot or Not challenge) and pan-2019-es (Rangel and Rosso, PAN at CLEF 2019).",
+        "Model-written lures, sales, adverts, warnings and honest look-alikes in English, Russian, "
+        "Spanish, Portuguese, Filipino and Chinese, from modbot/training/messages/written.",
     ],
     "limits": [
-        "It has seen a few hundred real scams, nearly all in English, and reads no pictures.",
+        "Its real spam is nearly all English. What it knows of Dota's lures, of sales, of warnings "
+        "and of other languages is mostly model-written, and no native speaker has checked it.",
         "Wording is one signal among several. docs/scam-detection.md has the measured figures.",
     ],
     "terms": "For non-commercial use: the training sets state no terms or allow research only. "
@@ -31,7 +38,7 @@ def main() -> None:
     parser.add_argument("out", type=Path, help="the model's folder")
     arguments = parser.parse_args()
     try:
-        model = fit(examples_of([*real_texts(arguments.data), *invented_texts()]))
+        model = fit(list(examples_of([*real_texts(arguments.data), *written_texts()])))
         model.card.update(_CARD)
         save_wording_model(model, arguments.out)
     except ModbotError as error:

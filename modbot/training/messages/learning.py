@@ -1,7 +1,8 @@
 """Teaching the wording model a community's own messages, without unlearning the rest.
 
 Ordinary messages are never stored, so it cannot be fitted afresh. Each weight is held near the
-current one, the more firmly the more usual its run of letters is in ordinary talk.
+current one, the more firmly the more usual its feature is in ordinary talk. Verdicts
+say only whether a message was harmful, so the model's other answers stay as they are.
 """
 
 import time
@@ -18,16 +19,16 @@ from sklearn.metrics import log_loss, roc_auc_score
 from modbot.detectors.messages.model import Grams, WordingModel
 from modbot.detectors.messages.signals.wording import PLAIN
 from modbot.errors import ModbotError
-from modbot.training.messages.corpus import examples_of, invented_texts
-from modbot.training.messages.fit import Example, matrix
+from modbot.training.messages.corpus import examples_of, written_texts
+from modbot.training.messages.fit import SPAM, Example, matrix
 from modbot.units import count, utc_day
 
 FEWEST = 5
 FOLDS = 5
 PENALTY = 0.03
 USUAL_PENALTY = 20.0
-# Invented honest talk stands in for the ordinary messages, and one in this many is used.
-HONEST_STEP = 3
+# Model-written honest talk stands in for the ordinary messages, and one in this many is used.
+HONEST_STEP = 8
 # By how much the loss on held-out labels must fall.
 CLEARLY_LOWER = 0.95
 
@@ -42,7 +43,7 @@ class Candidate(NamedTuple):
 def retrain(model: WordingModel, texts: Sequence[Grams], are_scams: Sequence[bool]) -> Candidate:
     own = list(
         {
-            grams.tobytes(): Example(grams, is_scam)
+            grams.tobytes(): Example(grams, "scam" if is_scam else "ordinary")
             for grams, is_scam in zip(texts, are_scams, strict=True)
         }.values()
     )
@@ -51,18 +52,18 @@ def retrain(model: WordingModel, texts: Sequence[Grams], are_scams: Sequence[boo
             f"Retraining needs {FEWEST} different labelled messages, with a scam among them. "
             f"There {'is' if len(own) == 1 else 'are'} {len(own)}."
         )
-    honest = examples_of(text for text in invented_texts(seed=1) if not text.is_scam)
+    honest = list(examples_of(text for text in written_texts() if text.label not in SPAM))
     Random(0).shuffle(own)
-    examples = own + [Example(example.grams, False) for example in honest[::HONEST_STEP]]
+    examples = own + honest[::HONEST_STEP]
     held_out = np.empty(len(examples))
     for fold in range(FOLDS):
         taught = _taught(model, [x for n, x in enumerate(examples) if n % FOLDS != fold])
-        held_out[fold::FOLDS] = [taught.score(x.grams) for x in examples[fold::FOLDS]]
-    current = np.array([model.score(example.grams) for example in examples])
-    is_scam = np.array([example.is_scam for example in examples])
+        held_out[fold::FOLDS] = [taught.odds(x.grams)["harm"] for x in examples[fold::FOLDS]]
+    current = np.array([model.odds(example.grams)["harm"] for example in examples])
+    is_scam = np.array([example.label == "scam" for example in examples])
     losses = [log_loss(is_scam, expit(scores)) for scores in (current, held_out)]
     alarms = [np.sum(scores[~is_scam] >= PLAIN) for scores in (current, held_out)]
-    scams = sum(example.is_scam for example in own)
+    scams = sum(example.label == "scam" for example in own)
     learned = f"{count(scams, 'scam')} and {count(len(own) - scams, 'ordinary message')}"
     card = model.card | {
         "summary": f"The scam wording model, retrained on {learned}. It holds no text.",
@@ -78,8 +79,8 @@ def retrain(model: WordingModel, texts: Sequence[Grams], are_scams: Sequence[boo
 
 def _taught(model: WordingModel, examples: Sequence[Example]) -> WordingModel:
     rows = matrix([example.grams for example in examples])
-    start, touched = rows @ model.weights + model.bias, np.unique(rows.indices)
-    rows, is_scam = rows[:, touched], np.array([example.is_scam for example in examples])
+    start, touched = rows @ model.weights[:, 0] + model.biases[0], np.unique(rows.indices)
+    rows, is_scam = rows[:, touched], np.array([example.label == "scam" for example in examples])
     penalty = PENALTY + USUAL_PENALTY * model.usual[touched]
 
     def loss(change: np.ndarray) -> tuple[float, np.ndarray]:
@@ -88,5 +89,5 @@ def _taught(model: WordingModel, examples: Sequence[Example]) -> WordingModel:
         return float(total), rows.T @ (expit(odds) - is_scam) + penalty * change
 
     weights = model.weights.copy()
-    weights[touched] += minimize(loss, np.zeros(len(touched)), jac=True, method="L-BFGS-B").x
+    weights[touched, 0] += minimize(loss, np.zeros(len(touched)), jac=True, method="L-BFGS-B").x
     return replace(model, weights=weights)

@@ -12,6 +12,7 @@ from modbot.detectors.text.letters import UNSPACED, latin
 from modbot.detectors.text.links import Link, defanged, host_of, link_to, page_of
 from modbot.detectors.text.reading import Reading, read
 from modbot.detectors.text.sites import Sites, parents
+from modbot.detectors.text.words import WORD
 
 BLOCKED_DOMAIN = Rule("messages", "blocked_domain", "It links to a blocked domain, page or invite.")
 BLOCKED_PHRASE = Rule("messages", "blocked_phrase", "It uses a blocked phrase.")
@@ -37,7 +38,6 @@ class Lists:
         self._allowed = _Places(rules.allowed_domains, sites)
         self._blocked_phrases = _phrases(rules.blocked_phrases, sites)
         self._allowed_phrases = _phrases(rules.allowed_phrases, sites)
-        self._allowed_words = [_spaced(read(phrase, sites)) for phrase in rules.allowed_phrases]
 
     def without_allowed(self, reading: Reading) -> Reading:
         """Only the allowed part is excused, so a scam gains nothing by including it."""
@@ -46,11 +46,10 @@ class Lists:
                 structs.replace(link, standing="known") if link in self._allowed else link
                 for link in reading.links
             ]
-        if self._allowed_words:
-            text = _spaced(reading)
-            for phrase in self._allowed_words:
-                text = text.replace(phrase, " ")
-            reading.words = text.split()
+        if self._allowed_phrases:
+            for found in reversed(list(self._allowed_phrases.finditer(_letters(reading)))):
+                reading.text = f"{reading.text[: found.start()]} {reading.text[found.end() :]}"
+            reading.words = WORD.findall(reading.text)
         return reading
 
     def blocked(self, reading: Reading) -> Iterator[Fact]:
@@ -65,13 +64,9 @@ class Lists:
                 sure = link.clickable and not (whole and self._sites.owner_of(link.host))
                 yield Fact(BLOCKED_DOMAIN, SURE, reason, sure=sure, basis="list")
                 break
-        if self._blocked_phrases:
-            text = latin(reading.text).lower()
-            if self._allowed_phrases:
-                text = self._allowed_phrases.sub(" ", text)
-            if self._blocked_phrases.search(text):
-                reason = "Uses a phrase that the moderators have blocked."
-                yield Fact(BLOCKED_PHRASE, SURE, reason, basis="list")
+        if self._blocked_phrases and self._blocked_phrases.search(_letters(reading)):
+            reason = "Uses a phrase that the moderators have blocked."
+            yield Fact(BLOCKED_PHRASE, SURE, reason, basis="list")
 
     def _named(self, reading: Reading) -> list[Link]:
         """Domains that make no link: in a link's label, or bare and with an unusual ending."""
@@ -131,5 +126,5 @@ def _edge(character: str, look: str) -> str:
     return "".join(f"({look}{kind})" for kind in kinds)
 
 
-def _spaced(reading: Reading) -> str:
-    return f" {' '.join(reading.words)} "
+def _letters(reading: Reading) -> str:
+    return latin(reading.text).lower()

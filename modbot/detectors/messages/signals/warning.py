@@ -1,19 +1,19 @@
-"""A member who warns of a link, asks about it or only names it."""
+"""A member who warns of a link, reports it, asks about it or only names it."""
 
 from collections.abc import Iterator
 
-from msgspec import structs
-
 from modbot.detectors.messages.context import Context
+from modbot.detectors.messages.model import grams_of
 from modbot.detectors.messages.result import ENOUGH, Excuse
 from modbot.detectors.messages.signals.listed import BLOCKED_PHRASE
-from modbot.detectors.messages.signals.wording import points_of
-from modbot.detectors.messages.stance import WARNINGS, only_tells, stance_of
+from modbot.detectors.messages.signals.wording import MIN_WORDS, WORDING
 from modbot.detectors.rules import Rule
 
 WARNING = Rule("messages", "warning", "Spares a member who warns of a scam, or asks about it.")
 ONLY_NAMED = Rule("messages", "only_named", "Spares a domain that cannot be clicked, with no lure.")
 NO_LURE = Rule("messages", "no_lure", "A sentence that offers and urges nothing is never sure.")
+# The model's odds from which a text is a warning.
+WARNS = -1.0
 MOST = 0.6 * ENOUGH
 
 
@@ -22,17 +22,17 @@ def signal(post: Context) -> Iterator[Excuse]:
     # A blocked phrase may itself sound like a warning, as "fake id" does.
     if not (post.facts or reading.leads_away) or any(f.rule is BLOCKED_PHRASE for f in post.facts):
         return
-    stance = stance_of(reading)
-    if stance in WARNINGS:
+    # A hidden link is not how anyone shows a scam to others.
+    if any(link.shown and link.standing != "known" for link in reading.links):
+        return
+    wording = sum(fact.points for fact in post.facts if fact.rule is WORDING)
+    lures = wording >= ENOUGH or reading.offers or reading.asks_for_contact
+    if reading.words and post.community.model.odds(grams_of(reading))["warning"] >= WARNS:
         reason = "It reads as a warning or a question. That does not make its link safe."
         yield Excuse(WARNING, reason, MOST, warns=True)
-    elif stance == "mention" and not _reads_as_scam(post):
+    elif lures or reading.pings_everyone or not reading.has_unfamiliar_link:
+        return
+    elif not reading.has_live_link:
         yield Excuse(ONLY_NAMED, "It only names a site, with nothing to click.", MOST)
-    elif post.facts and reading.links and (stance != "plain" or only_tells(reading)):
+    elif post.facts and len(reading.words) >= MIN_WORDS:
         yield Excuse(NO_LURE, "It may only be speaking of its link.")
-
-
-def _reads_as_scam(post: Context) -> bool:
-    """By its own words, without those in the address."""
-    links = [structs.replace(link, host="", path="") for link in post.reading.links]
-    return points_of(structs.replace(post.reading, links=links), post.community.model) >= ENOUGH
