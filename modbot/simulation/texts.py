@@ -25,7 +25,7 @@ _WORDS = {
     "|mid game|somehow|on stream|over lunch|without asking|in overtime|upstairs|at last",
     "felt": "honestly|no regrets|what a day|send help|worth it|never again|so good|classic|oh well"
     "|can't complain|I'm still annoyed|fair enough|who knew|love that|not ideal|wild|yikes|haha",
-    "prize": "arcana|immortal set|battle pass|gift card|rare courier|skin bundle|case key",
+    "item": "mousepad|hoodie|desk lamp|headset|keyboard|coffee mug|monitor stand",
 }
 _CLAUSES = (
     "{who} {did} the {kind} {thing} {when}",
@@ -36,10 +36,10 @@ _CLAUSES = (
     "apparently {who} {did} {kind} {thing} stuff",
 )
 _PITCHES = (
-    "Claim your free {prize} now, only {number} left in the {brand} giveaway {link} #{brand} #free",
-    "{brand} deal {number}: get a {prize} at the lowest price today {link} #skins #deal",
-    "Cheap MMR boost by {brand}, {number} orders done. Order now and win a {prize} {link}",
-    "New on {brand}: bet {number} coins and receive a bonus {prize} instantly {link} #bonus",
+    "Poster {number} is back in the {brand} shop, buy the {item} print {link} #{brand} #art",
+    "{brand} review {number}: the best {item} to buy this season, compared {link} #gear #deal",
+    "Top {number} {item} ideas, picked by the editors of {brand}, on discount {link}",
+    "New on the {brand} blog: {number} things to know before you buy a {item} {link} #tips",
 )
 
 
@@ -53,8 +53,8 @@ def _word(random: Random) -> str:
     return "".join(random.choices(_SYLLABLES, k=random.randint(2, 3)))
 
 
-def _link(random: Random, platform: str) -> str:
-    host = "t.co" if platform == "x" else "example.com"
+def _link(random: Random, platform: str, site: str = "example.com") -> str:
+    host = "t.co" if platform == "x" else site
     return f"https://{host}/{''.join(random.choices(ascii_letters + digits, k=10))}"
 
 
@@ -100,7 +100,7 @@ def bot_writer(habits: Random, platform: str) -> Writer:
     slogan = _fill(f"{name(habits)} {{did}} the {{kind}} {{thing}} with {name(habits)}.", habits)
 
     def write(random: Random) -> str:
-        number, link = str(random.randint(2, 999)), _link(random, platform)
+        number, link = str(random.randint(2, 999)), _link(random, platform, f"{brand}.example")
         pitch = _fill(random.choice(pitches), random, brand=brand, number=number, link=link)
         return f"{slogan} {pitch}"
 

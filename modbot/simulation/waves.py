@@ -3,22 +3,31 @@
 from datetime import UTC, datetime, timedelta
 from itertools import count
 from random import Random
+from string import ascii_lowercase
 from typing import Literal
 
 from modbot.detectors.accounts.record import Account, Post, Profile
 from modbot.detectors.messages.record import ChatMessage
-from modbot.simulation.chat_lines import HONEST, SCAMS, written
+from modbot.simulation.texts import human_writer
 
 Style = Literal["same text", "reworded", "new domains", "invite", "new accounts"]
 STYLES: tuple[Style, ...] = ("same text", "reworded", "new domains", "invite", "new accounts")
-_LURES = [line for line in SCAMS if line.endswith(" LURE") and line.isascii()]
-_CHATTER = [line for line in HONEST if "PAGE" not in line and "INVITE" not in line]
+_LURES = (
+    "Free arcana for everyone, claim your gift before it expires",
+    "Valve is giving away a $50 Steam gift card to all players, get yours",
+    "Get 3 months of Discord Nitro for free, first 100 people only",
+    "I'm quitting Dota and giving away all my skins, take what you want",
+    "@everyone the airdrop is live, connect your wallet and claim your tokens",
+    "hey can you vote for my team, just log in with Steam, we need two more votes",
+)
+_PRAISE = ("neat little site", "been using it all week", "my team likes this one", "so handy")
 
 
 class WaveSimulator:
     def __init__(self, seed: int = 0, platform: str = "discord", server: str = "1") -> None:
         self._random = Random(seed)
         self._platform, self._server = platform, server
+        self._talk = human_writer(Random(seed), "reddit")
         self._ids = count(10**17 + seed * 10**7)
 
     def message(
@@ -47,7 +56,7 @@ class WaveSimulator:
         ]
 
     def chatter(self, messages: int, start: float, seconds: float = 60) -> list[ChatMessage]:
-        return self.crowd([self._line(_CHATTER) for _ in range(messages)], start, seconds)
+        return self.crowd([self._talk(self._random) for _ in range(messages)], start, seconds)
 
     def hacked(self, text: str, start: float, channels: int = 4) -> list[ChatMessage]:
         author = str(next(self._ids))
@@ -56,19 +65,17 @@ class WaveSimulator:
     def wave(
         self, accounts: int, start: float, style: Style = "same text", seconds: float = 60
     ) -> list[ChatMessage]:
-        link = written("INVITE" if style == "invite" else "https://CODE.example/", self._random)
-        if style in ("reworded", "invite"):
-            texts = [self._line(_LURES, LURE=link) for _ in range(accounts)]
-        elif style == "new accounts":
-            texts = [f"{self._line(_CHATTER[:3])} {link}" for _ in range(accounts)]
-        else:
-            text = self._line(_LURES[:3], LURE="@@")
-            links = "SITE" if style == "new domains" else link
-            texts = [text.replace("@@", written(links, self._random)) for _ in range(accounts)]
+        lure, link, texts = self._random.choice(_LURES[:3]), self._link(style), []
+        for _ in range(accounts):
+            if style in ("reworded", "invite"):
+                lure = self._random.choice(_LURES)
+            words = self._random.choice(_PRAISE) if style == "new accounts" else lure
+            texts.append(f"{words} {self._link(style) if style == 'new domains' else link}")
         return self.crowd(texts, start, seconds, 2 if style == "new accounts" else 900)
 
-    def _line(self, patterns: list[str], **slots: str) -> str:
-        return written(self._random.choice(patterns), self._random, **slots)
+    def _link(self, style: Style) -> str:
+        code = "".join(self._random.choices(ascii_lowercase, k=7))
+        return f"https://discord.gg/{code}" if style == "invite" else f"https://{code}.example/"
 
 
 def as_account(message: ChatMessage) -> Account:

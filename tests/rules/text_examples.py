@@ -5,9 +5,11 @@ from tests.rules.example import Example
 from tests.rules.message_examples import LOOKALIKE, last, one
 
 BLOCKED = {"blocked_domains": ("bad.example",), "blocked_phrases": ("cheap boost",)}
+ADVERT = "My commissions are open, I draw logos, banners and emotes, DM me for my portfolio"
 
 EXAMPLES = {
     "wording": Example(last(one(SCAM)), last(one("the new patch notes https://news.example/a"))),
+    "advert_wording": Example(last(one(ADVERT)), last(one("I drew our team's logo last night"))),
     "lookalike": Example(last(one(LOOKALIKE)), last(one("https://boat-tours.example/"))),
     "risky_link": Example(
         last(one("https://bit.ly/a"), points_needed=0.25), last(one("https://a.example/b"))

@@ -66,6 +66,7 @@ def _posts(
         if found := context_of(post, community):
             found.at = min(written_at(post) or 0, tx.now)
             found.message.author_created_at = (known.profile or Profile()).created_at
+            found.is_in_timeline = profiles and len(account.posts) > 1
             yield Cite(subject.id, post.id or f"{found.at:.0f}", url=platform.post_url(post)), found
 
 
@@ -91,10 +92,9 @@ def _judge(tx: Transaction, source: str, posts: list[tuple[Cite, Context]]) -> l
         post.memory = memory
         result = weigh(post)
         push = push_of(cite, str(cite.subject_id), post, result)
-        if not (push and pushes.put(tx.db, cite, push, push.at + HELD)):
-            continue
-        new.append(push)
-        if result.flagged and not cited.is_decided(tx.db, cite):
+        if push and pushes.put(tx.db, cite, push, push.at + HELD):
+            new.append(push)
+        if push and result.flagged and not cited.is_decided(tx.db, cite):
             citing.keep(tx, cite, push, post.reading)
             # The limit that is tuned here is about bots, so it has no say.
             items += citing.cite_post(tx, cite, push.at, result, CERTAIN)

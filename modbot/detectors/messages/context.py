@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from modbot.detectors.campaigns.marks import Mark, marks_in
 from modbot.detectors.campaigns.memory import Memory
 from modbot.detectors.campaigns.push import Push
-from modbot.detectors.messages.model import WordingModel
+from modbot.detectors.messages.model import Question, WordingModel, grams_of
 from modbot.detectors.messages.recent import Sent
 from modbot.detectors.messages.record import ChatMessage
 from modbot.detectors.messages.result import Excuse, Fact
@@ -62,6 +62,8 @@ class Context:
     recent: Sequence[Sent] = ()
     # The chat's posts of about this time that have a mark.
     posted: Callable[[Mark], Sequence[Push[Any]]] = lambda _: ()
+    # Whether it is one of an account's many past posts, and not news in the community.
+    is_in_timeline: bool = False
     # What the signals before this one have found.
     facts: list[Fact] = field(default_factory=list)
     excuses: list[Excuse] = field(default_factory=list)
@@ -100,6 +102,10 @@ class Context:
     def words(self) -> bytes:
         """As `same_text` compares them."""
         return marks_of(self.reading.words)
+
+    @cached_property
+    def odds(self) -> dict[Question, float]:
+        return self.community.model.odds(grams_of(self.reading))
 
     @cached_property
     def marks(self) -> tuple[Mark, ...]:

@@ -23,7 +23,7 @@ FIRST_WORD = 1 << BITS
 WORD_BUCKETS = 1 << 17
 FIRST_SIGN = FIRST_WORD + WORD_BUCKETS
 SIGNS = (
-    *("no_site", "leads_nowhere", "contact", "calls_away", "offers_away"),
+    *("no_site", "leads_nowhere", "contact", "calls_away", "offers_away", "program"),
     *("known", "invite", "shortener", "host", "unknown"),
 )
 FEATURES = FIRST_SIGN + len(SIGNS)
@@ -37,7 +37,7 @@ _MIX, _SHIFT = np.uint64(0x9E3779B97F4A7C15), np.uint64(64 - BITS)
 _DIGITS = bytes.maketrans(b"123456789", b"000000000")
 _LETTER = rf"[^\W\d_{UNSPACED}]"
 # A word's first six letters, a number's first digit, or a mark such as "?" or the place of a link.
-_TOKEN = re.compile(rf"({_LETTER}{{1,6}}+|[^\s.,])(?:(?<={_LETTER}){_LETTER}++|(?<=\d)[\d.,]++)?")
+_TOKEN = re.compile(rf"({_LETTER}{{1,6}}+|[^\s.,<>])(?:(?<={_LETTER}){_LETTER}++|(?<=\d)[\d.,]++)?")
 _STARTS = np.array([FIRST_WORD, FIRST_SIGN], np.uint32)
 
 
@@ -93,6 +93,7 @@ def _signs(reading: Reading) -> list[int]:
         reading.asks_for_contact,
         leads_away and reading.pings_everyone,
         leads_away and reading.offers,
+        leads_away and reading.has_program,
     )
     signs = [FIRST_SIGN + place for place, is_so in enumerate(holds) if is_so]
     return signs + [FIRST_SIGN + SIGNS.index(kind) for kind in kinds]

@@ -5,7 +5,7 @@ import re
 from msgspec import Struct
 
 from modbot.detectors.text.letters import folded
-from modbot.detectors.text.links import EMPHASIS, Link, split_links
+from modbot.detectors.text.links import EMPHASIS, PROGRAM, Link, split_links
 from modbot.detectors.text.sites import Sites, known_sites
 from modbot.detectors.text.words import WORD, holds
 
@@ -50,6 +50,10 @@ class Reading(Struct, gc=False):
     @property
     def has_unfamiliar_link(self) -> bool:
         return bool(self.links) and any(link.standing != "known" for link in self.links)
+
+    @property
+    def has_program(self) -> bool:
+        return any(link.standing != "known" and PROGRAM.search(link.path) for link in self.links)
 
     @property
     def has_live_link(self) -> bool:

@@ -38,7 +38,8 @@ PLAIN_WEIGHT = 0.25
 
 # What the words in capitals stand for. The model sees only a link's kind.
 _ADDRESSES = {
-    **dict.fromkeys(("LINK", "PROGRAM"), "https://site.example"),
+    "LINK": "https://site.example",
+    "PROGRAM": "https://github.com/a/b.rar",
     **dict.fromkeys(("INVITE", "TG"), "https://discord.gg/a"),
     **dict.fromkeys(("FORM", "REPO"), "https://forms.gle/a"),
     **dict.fromkeys(("VIDEO", "STREAM", "PROFILE", "TRADE", "STORE", "GIFT"), "https://s.team/a"),

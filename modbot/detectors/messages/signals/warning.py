@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 from modbot.detectors.messages.context import Context
-from modbot.detectors.messages.model import grams_of
 from modbot.detectors.messages.result import ENOUGH, Excuse
 from modbot.detectors.messages.signals.listed import BLOCKED_PHRASE
-from modbot.detectors.messages.signals.wording import MIN_WORDS, WORDING
+from modbot.detectors.messages.signals.wording import WORDING
 from modbot.detectors.rules import Rule
 
 WARNING = Rule("messages", "warning", "Spares a member who warns of a scam, or asks about it.")
@@ -15,6 +14,8 @@ NO_LURE = Rule("messages", "no_lure", "A sentence that offers and urges nothing 
 # The model's odds from which a text is a warning.
 WARNS = -1.0
 MOST = 0.6 * ENOUGH
+# Fewer are a caption, and no sentence about the link.
+MIN_WORDS = 4
 
 
 def signal(post: Context) -> Iterator[Excuse]:
@@ -27,7 +28,7 @@ def signal(post: Context) -> Iterator[Excuse]:
         return
     wording = sum(fact.points for fact in post.facts if fact.rule is WORDING)
     lures = wording >= ENOUGH or reading.offers or reading.asks_for_contact
-    if reading.words and post.community.model.odds(grams_of(reading))["warning"] >= WARNS:
+    if reading.words and post.odds["warning"] >= max(WARNS, post.odds["harm"]):
         reason = "It reads as a warning or a question. That does not make its link safe."
         yield Excuse(WARNING, reason, MOST, warns=True)
     elif lures or reading.pings_everyone or not reading.has_unfamiliar_link:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from modbot.detectors.messages.context import Context
-from modbot.detectors.messages.model import grams_of
 from modbot.detectors.messages.result import ENOUGH, Category, Fact
 from modbot.detectors.rules import Rule
 
@@ -12,6 +11,7 @@ ADVERT = Rule("messages", "advert_wording", "It reads as an advert, or as spam t
 # The model's odds of harm at which wording starts to count, and at which it is enough alone.
 FAINT, PLAIN = -3.0, -0.5
 LEAST, MOST = 0.2 * ENOUGH, 1.5 * ENOUGH
+MOST_IN_TIMELINE = 0.6 * ENOUGH
 # From these odds of harm or of an advert, it is at least an advert.
 DOUBTFUL, ADVERTISES = -1.7, -1.5
 # A text is judged from this many words, or from two if it leads somewhere.
@@ -24,12 +24,17 @@ def signal(post: Context) -> Iterator[Fact]:
     reading = post.reading
     if len(reading.words) < (2 if reading.leads_away else MIN_WORDS):
         return
-    odds = post.community.model.odds(grams_of(reading))
+    odds = post.odds
     points = min(MOST, ENOUGH * (odds["harm"] - FAINT) / (PLAIN - FAINT))
+    if post.is_in_timeline:
+        # Among hundreds of anybody's posts, one will read badly. It can still be part of a campaign.
+        points = min(points, MOST_IN_TIMELINE)
     if points >= LEAST:
         category: Category = "sale" if odds["sale"] > 0 else "scam"
         degree = "like" if points >= ENOUGH else "somewhat like"
         reason = f"Its wording is {degree} that of {_KNOWN[category]}."
         yield Fact(WORDING, points, reason, category)
-    if odds["harm"] >= DOUBTFUL or odds["advert"] >= ADVERTISES:
+    if odds["advert"] >= ADVERTISES:
         yield Fact(ADVERT, ENOUGH, "It reads as an advert.", "advert")
+    elif odds["harm"] >= DOUBTFUL:
+        yield Fact(ADVERT, ENOUGH, "Its wording is somewhat like that of spam.", "advert")
