@@ -97,7 +97,9 @@ EXAMPLES = {
         last([chat.message("hi", NOW - 8 * DAY), *one(DOUBTFUL)]),
         last([chat.message("hi", NOW - 8 * DAY, "7"), *one(DOUBTFUL, author="7")]),
     ),
-    "regular": Example(regular_says(SCAM.replace("gift-drop", "site")), last([*TALK, *one(LOOKALIKE, author="7")])),
+    "regular": Example(
+        regular_says(SCAM.replace("gift-drop", "site")), last([*TALK, *one(LOOKALIKE, author="7")])
+    ),
     "program": Example(
         last(one("", file_names=["replay.png.exe"])), last(one("", file_names=["mod.jar"]))
     ),

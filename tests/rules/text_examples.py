@@ -26,6 +26,6 @@ EXAMPLES = {
     "warning": Example(last(one(f"careful, {LOOKALIKE} is a scam")), last(one(LOOKALIKE))),
     "only_named": Example(last(one("hm, stearncommunity.example")), last(one(f"hm, {LOOKALIKE}"))),
     "no_lure": Example(
-        last(one(f"so {LOOKALIKE} turned up in my inbox today")), last(one(f"free {LOOKALIKE}"))
+        last(one(f"we were talking about {LOOKALIKE} at lunch")), last(one(f"free {LOOKALIKE}"))
     ),
 }

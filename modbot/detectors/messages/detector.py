@@ -80,7 +80,7 @@ class MessageDetector:
 
     def _earlier(self, post: Context, result: MessageResult) -> list[Finding]:
         findings = []
-        for sent in (s for fact in post.facts if fact.rule.name in result.rules for s in fact.also):
+        for sent in (s for fact in post.facts if fact.reason in result.reasons for s in fact.also):
             if sent.response is None or (result.flagged and sent.response != result.response):
                 sent.response = result.response
                 own = structs.replace(result, id=sent.message.id)

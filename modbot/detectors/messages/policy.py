@@ -27,6 +27,7 @@ def decide(
     result = MessageResult(message.platform, message.id)
     if not facts:
         return result
+    result.rules = tuple(dict.fromkeys(each.rule.name for each in _in_order(facts, excuses)))
     for group in GROUPS:
         scores = {each: points_for(each, facts, excuses, settings) for each in group}
         best = max(group, key=scores.__getitem__)
@@ -35,12 +36,10 @@ def decide(
             facts = _counted(best, facts)
             break
         result.points = max(result.points, round(scores[best], 2))
-    facts = sorted(facts, key=lambda fact: -fact.points)
-    found: list[Fact | Excuse] = [*facts, *excuses]
+    found = _in_order(facts, excuses)
     result.reasons = tuple(dict.fromkeys(each.reason for each in found))
-    result.rules = tuple(dict.fromkeys(each.rule.name for each in found))
     if result.category:
-        result.kind = facts[0].rule.name
+        result.kind = found[0].rule.name
         result.sure = any(f.sure and (f.basis == "conduct" or not excuses) for f in facts)
         result.response = _response(result, facts, excuses, settings)
     return result
@@ -57,6 +56,10 @@ def points_for(
     done = sum([fact.points for fact in counted if fact.basis != "content"])
     most = min((excuse.most for excuse in excuses), default=math.inf)
     return done + min(said, most * min(1, settings.points_needed / ENOUGH))
+
+
+def _in_order(facts: Sequence[Fact], excuses: Sequence[Excuse]) -> list[Fact | Excuse]:
+    return [*sorted(facts, key=lambda fact: -fact.points), *excuses]
 
 
 def _counted(category: Category, facts: Sequence[Fact]) -> list[Fact]:

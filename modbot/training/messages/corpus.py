@@ -18,9 +18,9 @@ import msgspec
 from modbot.detectors.accounts.record import Account
 from modbot.detectors.messages.model import grams_of
 from modbot.detectors.text.letters import UNSPACED
-from modbot.detectors.text.reading import read
+from modbot.detectors.text.reading import Reading, read
 from modbot.errors import ModbotError
-from modbot.training.messages.fit import SPAM, Example
+from modbot.training.messages.fit import PLAIN_WEIGHT, SPAM, Example
 
 WRITTEN = "written"
 CHATS = (
@@ -33,8 +33,8 @@ PEOPLE = {"reddit/veterans-2023": 25, "x/train/botornot-2024-en": 20, "x/train/p
 CUT_UP, CUT_UP_WEIGHT = "resale-2022", 0.1
 HALF_WORDS = 10
 QUOTATIONS, THINNED_COPIES, WORDS_DROPPED = 8, 3, 0.3
-# Plain talk is plentiful, and teaches less than talk that leads somewhere.
-PLAIN_WEIGHT = 0.25
+# A written line's variants together count about as much as the line.
+VARIANT_WEIGHT = 0.3
 
 # What the words in capitals stand for. The model sees only a link's kind.
 _ADDRESSES = {
@@ -116,10 +116,15 @@ def examples_of(texts: Iterable[Text]) -> Iterator[Example]:
         for form in _forms(text) if text.label != "unclear" else ():
             reading = read(form)
             if len(reading.words) >= (1 if reading.leads_away else 8 if text.label in SPAM else 4):
-                is_plain = text.label == "ordinary" and text.source != WRITTEN
-                weight = PLAIN_WEIGHT if is_plain and not reading.leads_away else 1
-                is_cut_up = text.source == CUT_UP and text.label in SPAM
-                yield Example(grams_of(reading), text.label, CUT_UP_WEIGHT if is_cut_up else weight)
+                yield Example(grams_of(reading), text.label, _weight(text, form, reading))
+
+
+def _weight(text: Text, form: str, reading: Reading) -> float:
+    if text.source == WRITTEN:
+        return 1 if form == text.text else VARIANT_WEIGHT
+    if text.label in SPAM:
+        return CUT_UP_WEIGHT if text.source == CUT_UP else 1
+    return 1 if reading.leads_away else PLAIN_WEIGHT
 
 
 def _forms(text: Text) -> Iterator[str]:

@@ -29,8 +29,10 @@ ANSWERS = {
     "warning": (("warning",), (*SPAM, "ordinary")),
 }
 INVERSE_PENALTY = 1.5
+# Plain talk is plentiful, and teaches less than talk that leads somewhere.
+PLAIN_WEIGHT = 0.25
 # How much more freely a rare feature, a word and a sign may take weight than a usual run.
-RARITY_POWER, WORD_EMPHASIS, SIGN_EMPHASIS = 1.25, 2.2, 0.1
+RARITY_POWER, WORD_EMPHASIS, SIGN_EMPHASIS = 1.25, 2.2, 0.3
 # A feature seen in fewer texts than this gets no weight, so no one text can be read back.
 MIN_TEXTS = 2
 # Ordinary texts beyond the margin change nothing. A fit on one in this many finds the others.
@@ -58,7 +60,7 @@ def fit(examples: Sequence[Example]) -> WordingModel:
     worth = np.array([example.weight for example in examples])
     texts = np.bincount(rows.indices, minlength=FEATURES)
     emphasis = _emphasis(texts, len(examples))
-    telling = (labels != "ordinary") | (worth == 1)
+    telling = (labels != "ordinary") | (worth > PLAIN_WEIGHT)
     sampled = telling | (np.arange(len(labels)) % SAMPLE_STEP == 0)
     weights, biases = np.zeros((FEATURES, len(QUESTIONS)), np.float32), []
     for column, question in enumerate(QUESTIONS):

@@ -72,7 +72,9 @@ def test_the_same_scam_after_a_lull_is_a_new_campaign():
 
 def test_ordinary_messages_are_let_go():
     judge = detector()
-    findings(WaveSimulator().crowd([f"{w} https://wardmap.example/" for w in OWN_WORDS], NOW), judge)
+    findings(
+        WaveSimulator().crowd([f"{w} https://wardmap.example/" for w in OWN_WORDS], NOW), judge
+    )
     assert judge.campaigns._held and judge._recent._by_author
     judge.expire(NOW + 1000)
     assert not judge.campaigns._held and not judge._recent._by_author

@@ -102,7 +102,7 @@ def test_members_who_pass_a_warning_on_are_no_campaign():
 
 
 def test_a_sentence_about_a_link_times_nobody_out():
-    (found,) = findings([WaveSimulator().message(f"so {LIVE} turned up in my inbox today", NOW)])
+    (found,) = findings([WaveSimulator().message(f"we were talking about {LIVE} at lunch", NOW)])
     assert not found.result.sure
 
 

@@ -27,7 +27,7 @@ def signal(post: Context) -> Iterator[Fact]:
     odds = post.odds
     points = min(MOST, ENOUGH * (odds["harm"] - FAINT) / (PLAIN - FAINT))
     if post.is_in_timeline:
-        # Among hundreds of anybody's posts, one will read badly. It can still be part of a campaign.
+        # Among hundreds of anybody's posts, one will read badly. It may still join a campaign.
         points = min(points, MOST_IN_TIMELINE)
     if points >= LEAST:
         category: Category = "sale" if odds["sale"] > 0 else "scam"
