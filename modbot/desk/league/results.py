@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import get_args
 
 from rich.console import Group, RenderableType
 from rich.padding import Padding
@@ -13,7 +14,7 @@ from modbot.desk.core import Desk
 from modbot.desk.league.assessment import Assessment
 from modbot.desk.league.roster import RosterRow
 from modbot.desk.reports.terminal import inert
-from modbot.detectors.players.finding import RESULTS, Finding, listing
+from modbot.detectors.players.finding import RESULTS, BrokenRule, Finding, Obstacle, listing
 from modbot.files.grid import write_grid
 from modbot.files.sign_ups.added_columns import DRAFT
 from modbot.files.sign_ups.sheet import SignUpSheet
@@ -42,7 +43,7 @@ def _reason(finding: Finding) -> str:
 
 def own_eligibility(row: Assessment) -> list[str]:
     """For the player: the rules that they break, and nothing that moderators are weighing."""
-    shown = ("few_games", "over_rank", "inactive", "private", "unavailable", "unreadable")
+    shown = {*get_args(BrokenRule), *get_args(Obstacle)} - {"barred"}
     said = [each.reason for each in row.findings if each.kind in shown]
     if any(each.kind == "barred" for each in row.findings):
         said.append("An account of yours is barred. Ask a moderator.")

@@ -1,4 +1,4 @@
-"""`boosted`: a player's habits change, the account wins, and they change back."""
+"""`boosted`: the account wins with other habits than its own, or far above its own level."""
 
 from collections.abc import Iterator
 
@@ -12,7 +12,7 @@ from modbot.detectors.players.contrast import (
     contrast,
     likeness,
 )
-from modbot.detectors.players.differences import compared
+from modbot.detectors.players.differences import compared, line_words
 from modbot.detectors.players.finding import Finding, Fired, about, period
 from modbot.detectors.players.habits import Habits
 from modbot.detectors.players.model import Weights
@@ -22,6 +22,9 @@ from modbot.detectors.players.weighing import STRONG_MARGIN, Candidate, break_ne
 from modbot.detectors.rules import Rule
 
 LENT_AND_WON = Rule("players", "lent_and_won", "Habits changed, it won a lot, and they came back.")
+WINNING_SURGE = Rule("players", "winning_surge", "Wins and form rose far above the player's own.")
+# With fewer games after a surge than this, nobody can say that it has ended.
+_STILL_GOING = 5
 SHORTEST, FEWEST_BEFORE, FEWEST_AFTER = 15, 50, 15
 _LEAST_WIN_RATE, _BOOSTER_WIN_RATE = 0.65, 0.78
 # A player who always wins a lot has long streaks too.
@@ -71,17 +74,19 @@ def _signs(before: Habits, stretch: Habits, after: Habits, fired: Fired) -> dict
     }
 
 
-def boosted(history: History, habits: Habits, boost: Candidate) -> Finding:
+def boosted(history: History, habits: Habits, boost: Candidate, rule: Rule) -> Finding:
     before, stretch = _sides(history, habits, boost)
     away = break_near(history.start[habits.at], boost.first)
-    strong = boost.margin >= STRONG_MARGIN and not away
+    strong = bool(boost.margin >= STRONG_MARGIN and not away)
     how = "while playing like another person" if strong else "with other habits than its own"
+    how = f"{how}, then changed back" if rule is LENT_AND_WON else "playing far above its own level"
+    going = " The run has not ended." * (len(habits) - boost.end < _STILL_GOING)
     reason = (
-        f"Won {stretch.wins} of {len(stretch)} games {period(*stretch.span)} {how}, then changed "
-        f"back. It had won {before.wins} of the {len(before)} before. During those games: "
-        f"{boost.changes}.{away.sentence if away else ''}"
+        f"Won {stretch.wins} of {len(stretch)} games {period(*stretch.span)} {how}. It had won "
+        f"{before.wins} of the {len(before)} before. During those games: "
+        f"{boost.changes or line_words(before, stretch)}.{going}{away.sentence if away else ''}"
     )
-    rules, evidence = (LENT_AND_WON.name, *sorted(boost.fired)), compared(before, stretch)
+    rules, evidence = (rule.name, *sorted(boost.fired)), compared(before, stretch)
     return about(stretch, "boosted", reason, *rules, strong=strong, evidence=evidence)
 
 

@@ -79,18 +79,18 @@ def _signs(habits: Habits, at: int, popularity: Floats, fired: Fired) -> dict[st
     )
 
 
-def changed_hands(history: History, habits: Habits, change: Candidate) -> Finding:
+def changed_hands(history: History, habits: Habits, change: Candidate, rule: Rule) -> Finding:
     at, away = change.first, break_near(history.start[habits.at], change.first)
     before, after = _sides(history, habits, at)
     at = away.at if away and abs(away.at - at) <= _DATING_ERROR else at
     since, played = float(history.start[habits.at[at]]), len(history) - habits.at[at]
     # People come back from a break with other heroes and hours, but with the same keys.
     strong = change.margin >= STRONG_MARGIN and (not away or ITEMS_MOVED.name in change.fired)
-    rule, strength = HABITS_CHANGED, graded(strong)
+    strength = graded(strong)
     what = "the account began to play like another person" if strong else "its habits changed a lot"
     lasting = f"with no change back in the {played:,} games since"
-    if is_short(habits, change):
-        rule, strength, what = SHORT_CHANGE, "weak", "its habits changed"
+    if rule is SHORT_CHANGE:
+        strength, what = "weak", "its habits changed"
         lasting = f"but {played} games are too few to judge"
     return Finding(
         "changed_hands",

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterable
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 from msgspec import Struct
@@ -11,29 +11,19 @@ from msgspec.structs import force_setattr
 from modbot.detectors.players.record import History
 from modbot.detectors.rules import Rule
 
-Kind = Literal[
-    "barred", "few_games", "over_rank", "inactive",
-    "smurf", "changed_hands", "boosted", "bot_levelled", "feeding", "abandons", "sandbagging",
-    "rank_mismatch", "duplicate", "confirmed",
-    "unreadable", "private", "unavailable",
-]  # fmt: skip
+BrokenRule = Literal["barred", "few_games", "over_rank", "inactive"]
+Behaviour = Literal[
+    "smurf", "changed_hands", "boosted", "bot_levelled", "feeding", "abandons", "sandbagging"
+]
+Obstacle = Literal["unreadable", "private", "unavailable"]
+Kind = Literal[BrokenRule, Behaviour, "rank_mismatch", "duplicate", "confirmed", Obstacle]
 Result = Literal["fail", "review", "unknown", "pass"]
 # A weak finding is only a remark. A certain one states a fact, such as a broken rule.
 Strength = Literal["weak", "moderate", "strong", "certain"]
 
 # The most pressing first.
 RESULTS: tuple[Result, ...] = ("fail", "review", "unknown", "pass")
-BEHAVIOUR: tuple[Kind, ...] = (
-    "smurf",
-    "changed_hands",
-    "boosted",
-    "bot_levelled",
-    "feeding",
-    "abandons",
-    "sandbagging",
-)
-_FAILS = ("barred", "few_games", "over_rank", "inactive")
-_REVIEWS = (*BEHAVIOUR, "rank_mismatch", "duplicate", "confirmed")
+BEHAVIOUR: tuple[Kind, ...] = get_args(Behaviour)
 # How many of its games a finding names.
 SHOWN = 3
 
@@ -102,9 +92,9 @@ def spaced(games: History) -> tuple[int, ...]:
 
 def result_of(findings: Iterable[Finding], *, public_data_required: bool) -> Result:
     kinds = {finding.kind for finding in findings}
-    if kinds.intersection(_FAILS) or (public_data_required and "private" in kinds):
+    if kinds.intersection(get_args(BrokenRule)) or (public_data_required and "private" in kinds):
         return "fail"
-    if kinds.intersection(_REVIEWS):
+    if kinds.difference(get_args(Obstacle)):
         return "review"
     return "unknown" if kinds else "pass"
 

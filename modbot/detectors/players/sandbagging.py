@@ -8,7 +8,8 @@ from modbot.detectors.players.differences import compared, line_words
 from modbot.detectors.players.finding import Finding, about, period
 from modbot.detectors.players.habits import Habits
 from modbot.detectors.players.record import RANKED, History, Ints
-from modbot.detectors.players.surges import STRONG_TIMES, far_from_own
+from modbot.detectors.players.surges import far_from_own
+from modbot.detectors.players.weighing import STRONG_MARGIN
 from modbot.detectors.rules import Rule
 from modbot.units import DAY
 
@@ -35,7 +36,7 @@ def sandbagging(history: History, habits: Habits) -> Finding | None:
         during = habits.at[slump.first : slump.end]
         thrown = np.intersect1d(during, ranked)
         if PLAYING_DOWN and 2 * len(thrown) > len(during) and history.won[thrown].mean() < 1 / 2:
-            return _worded(history, thrown, PLAYING_DOWN, slump.margin >= STRONG_TIMES)
+            return _worded(history, thrown, PLAYING_DOWN, slump.margin >= STRONG_MARGIN)
     return None
 
 

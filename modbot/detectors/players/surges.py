@@ -1,28 +1,23 @@
-"""`boosted`, by results alone: wins and form far beyond the player's own, on any heroes."""
+"""Runs of results and form far from the player's own, on any heroes: surges and slumps."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from modbot.detectors.players.differences import compared, line_words
-from modbot.detectors.players.finding import Finding, Fired, about, period
+from modbot.detectors.players.finding import Fired
 from modbot.detectors.players.habits import Habits
 from modbot.detectors.players.record import Floats, History
 from modbot.detectors.players.search import peaks
-from modbot.detectors.players.weighing import Candidate, break_near
-from modbot.detectors.rules import Rule
+from modbot.detectors.players.weighing import STRONG_MARGIN, Candidate
 
-WINNING_SURGE = Rule("players", "winning_surge", "Wins and form rose far above the player's own.")
 _LENGTHS = np.array([15, 20, 30, 45, 60, 90, 120])
 _FEWEST_BEFORE, _COMPARED, _OWN_RATES = 80, 300, (0.5, 0.75)
 # Form must move by a lasting part, and a part that shrinks as chance evens out.
-_RISE, _RISE_BY_CHANCE, STRONG_TIMES = 0.7, 2.7, 1.25
+_RISE, _RISE_BY_CHANCE, _STRONG_TIMES = 0.7, 2.7, 1.25
 # By the way of a run: its least share of wins or losses, their deviations from the player's own,
 # and how many times that move. The last is a fifth above the furthest in any real history.
 _LEAST = {1: (0.7, 2.8, 1.0), -1: (0.6, 1.0, 0.85)}
 _MOST, _LEAST_HALF = 3, 3
-# With fewer games after it than this, nobody can say that it has ended.
-_STILL_GOING = 5
 
 
 def far_from_own(history: History, habits: Habits, way: int) -> Iterator[Candidate]:
@@ -45,7 +40,8 @@ def far_from_own(history: History, habits: Habits, way: int) -> Iterator[Candida
     found = (np.column_stack((rate, deviations, times)) >= _LEAST[way]).all(axis=1)
     for peak in peaks(np.where(found, (form - own) * root, -np.inf), first, _LENGTHS[-1], _MOST):
         begin, end = _dated(edge - (own + form)[peak] / 2, int(first[peak] + size[peak] // 2))
-        yield Candidate(int(places[begin]), int(places[end - 1]) + 1, {}, Fired(), times[peak])
+        margin = STRONG_MARGIN * times[peak] / _STRONG_TIMES
+        yield Candidate(int(places[begin]), int(places[end - 1]) + 1, {}, Fired(), margin)
 
 
 def _dated(gain: Floats, middle: int) -> tuple[int, int]:
@@ -53,17 +49,3 @@ def _dated(gain: Floats, middle: int) -> tuple[int, int]:
     total, earliest = np.concatenate(([0], gain.cumsum())), max(middle - _COMPARED, 1)
     first = earliest + int(total[earliest : middle - _LEAST_HALF + 1].argmin())
     return first, middle + _LEAST_HALF + int(total[middle + _LEAST_HALF :][:_COMPARED].argmax())
-
-
-def surged(history: History, habits: Habits, surge: Candidate) -> Finding:
-    before = history[habits.at[: surge.first][-_COMPARED:]]
-    stretch = history[habits.at[surge.first : surge.end]]
-    going = " The run has not ended." * (len(habits) - surge.end < _STILL_GOING)
-    away = break_near(history.start[habits.at], surge.first)
-    reason = (
-        f"Won {stretch.wins} of {len(stretch)} games {period(*stretch.span)}, playing far above "
-        f"its own level: {line_words(before, stretch)}. It had won {before.wins} of the "
-        f"{len(before)} before.{going}{away.sentence if away else ''}"
-    )
-    strong, evidence = surge.margin >= STRONG_TIMES and not away, compared(before, stretch)
-    return about(stretch, "boosted", reason, WINNING_SURGE.name, strong=strong, evidence=evidence)

@@ -33,7 +33,10 @@ async def look_up_players(desk: Desk, work: LookUps) -> None:
     run = _Run(desk, work)
     for first in range(0, len(work.targets), BATCH):
         batch = work.targets[first : first + BATCH]
-        queue = deque((await run.drafts(batch)).items())
+        if work.stopped:
+            work.failures |= dict.fromkeys(batch, work.stopped)
+            continue
+        queue = deque((await drafts_with_facts(desk, batch, work.drafts_since)).items())
         workers = [asyncio.create_task(run.work_off(queue)) for _ in range(_AT_ONCE)]
         try:
             await asyncio.gather(*workers)
@@ -79,12 +82,6 @@ class _Run:
         self._done = self._failures_in_a_row = 0
         self._refreshed: list[PlayerFetch] = []
         self._refreshed_at = 0.0
-
-    async def drafts(self, batch: list[Target]) -> dict[Target, PlayerRecord]:
-        if self._work.stopped:
-            self._work.failures |= dict.fromkeys(batch, self._work.stopped)
-            return {}
-        return await drafts_with_facts(self._desk, batch, self._work.drafts_since)
 
     async def work_off(self, queue: deque[tuple[Target, PlayerRecord]]) -> None:
         work = self._work
