@@ -15,6 +15,8 @@ MAX_UNPACKED_BYTES = 100 << 20
 LAST_ROW, LAST_COLUMN = 1_048_576, 16_384
 # Reading fills in every row and cell before the last one that a tab names.
 _MOST_SPANNED, _ROW_COST = 30_000_000, 20
+# A row is held whole while it is read, and its height and style stay afterwards.
+_MOST_IN_A_ROW, _KEPT_COST = 100_000, 40
 # Styles, merged ranges and the like, which are all held in memory.
 _MOST_FORMATTING = 200_000
 _CONTENT = {"row", "c", "v", "f", "is", "si", "t"}
@@ -42,7 +44,7 @@ class _Measure:
     def __init__(self, path: Path, most_elements: int) -> None:
         self._path, self._most = path, most_elements
         self._elements = self._formatting = self._spanned = self._tabs = 0
-        self._row = self._width = 0
+        self._row = self._width = self._row_start = 0
 
     def add(self, content: IO[bytes]) -> None:
         parser = expat.ParserCreate()
@@ -58,9 +60,11 @@ class _Measure:
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         name, size = tag.rpartition(":")[2], 1 + len(attributes) // 8
         self._elements += size
+        if name in ("row", "si"):
+            self._row_start = self._elements
         if name == "row":
             number = int(float(attributes.get("r", self._row + 1)))
-            self._spanned += _ROW_COST * max(number - self._row, 1)
+            self._spanned += _KEPT_COST + _ROW_COST * max(number - self._row, 1)
             self._row, self._width = number, 0
         elif name == "c":
             letters = _COLUMN.match(attributes.get("r", "").upper().replace("$", ""))
@@ -71,7 +75,8 @@ class _Measure:
             self._tabs += name == "sheet"
         if self._row > LAST_ROW or self._width > LAST_COLUMN:
             self._refuse("cells past a spreadsheet's last row or column")
-        if self._elements > self._most or self._spanned > _MOST_SPANNED:
+        is_crowded = self._elements - self._row_start > _MOST_IN_A_ROW + self._formatting
+        if self._elements > self._most or self._spanned > _MOST_SPANNED or is_crowded:
             self._refuse("too many cells, counting empty ones")
         if self._formatting > _MOST_FORMATTING or self._tabs > _MOST_TABS:
             self._refuse("too many tabs or too much formatting")

@@ -51,6 +51,8 @@ def hostile(scale=1):
         "the last row": rows('<row r="1048576"><c r="XFD1048576"><v>1</v></c></row>'),
         "empty cells in a row": rows(f"<row>{'<c/>' * 500_000 * scale}</row>"),
         "empty cells in many rows": rows(f"<row>{'<c/>' * 1000}</row>" * 59 * scale),
+        "values in one cell": rows(f"<row><c>{'<v/>' * 400_000 * scale}</c></row>"),
+        "rows with a height": rows('<row ht="1"/>' * 550_000 * scale),
         "a far cell in each row": rows(far),
         "a huge cell": rows(f'<row><c t="str"><v>{"x" * 5_000_000 * scale}</v></c></row>'),
         "many styles": (

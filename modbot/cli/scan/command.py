@@ -38,9 +38,9 @@ def scan(
     from modbot.cli.scan.run import Options, scan_files
     from modbot.units import parse_cutoff
 
-    options = Options(save, None if cutoff is None else parse_cutoff(cutoff), bots_cost, model)
+    options = Options(None if cutoff is None else parse_cutoff(cutoff), bots_cost, model)
     with Output(files, as_json=as_json, only_flagged=flagged) as output:
-        saved = asyncio.run(scan_files([*map(Path, files)], options, output))
+        saved = asyncio.run(scan_files([*map(Path, files)], save, options, output))
     output.summarise(saved)
     if output.failed:
         raise typer.Exit(1)

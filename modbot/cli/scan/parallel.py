@@ -23,8 +23,8 @@ Results = bytes | None
 _RESULTS = msgpack.Decoder(list[MatchResult])
 
 
-def judge_pieces(pieces: Sequence[Piece], judge: Judge) -> Iterator[tuple[int, list[MatchResult]]]:
-    """Each piece's size and results, in order. Ends early at one that is not all sound matches."""
+def judge_pieces(pieces: Sequence[Piece], judge: Judge) -> Iterator[list[MatchResult]]:
+    """Each piece's results, in order. Ends early at one that is not all sound matches."""
     # If a worker is killed, reading in order takes over.
     with (
         suppress(BrokenExecutor),
@@ -33,11 +33,9 @@ def judge_pieces(pieces: Sequence[Piece], judge: Judge) -> Iterator[tuple[int, l
         unstarted = (pool.submit(_judge, piece, judge) for piece in pieces)
         # Only a few ahead, so that results do not pile up behind a slow reader of the output.
         ahead: deque[Future[Results]] = deque(islice(unstarted, 2 * WORKERS))
-        for piece in pieces:
-            if (results := ahead.popleft().result()) is None:
-                return
+        while ahead and (results := ahead.popleft().result()) is not None:
             ahead.extend(islice(unstarted, 1))
-            yield sum(span.size for span in piece), _RESULTS.decode(results)
+            yield _RESULTS.decode(results)
 
 
 def _follow_parent() -> None:

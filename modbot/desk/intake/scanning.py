@@ -1,21 +1,21 @@
 """Scoring batches from files, with or without keeping them."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Generic, NamedTuple, TypeVar
 
-from modbot.desk.core import Desk, Transaction
+from modbot.desk.core import EVIDENCE_LIFE, Desk, Transaction
 from modbot.desk.intake.matches import judge_matches, played_at, take_matches
 from modbot.detectors.accounts.record import Account
 from modbot.detectors.accounts.result import AccountResult
 from modbot.detectors.matches.record import Match
 from modbot.detectors.matches.result import MatchResult
 
-# The feed's own page size: baselines learn, and alerts go out, as they would live.
+# A transaction for each page, so that a moderator's verdict never waits long. With the feed's own
+# size, baselines learn and alerts go out as they would live.
 _PAGE = 100
 _POSTS_A_PAGE = 500
 
-Record = TypeVar("Record")
 Result = TypeVar("Result")
 
 
@@ -38,35 +38,24 @@ def override(
 
 async def save_matches(desk: Desk, batch: Sequence[Match]) -> Saved[MatchResult]:
     """A result for each match, in order. A repeated match counts once."""
+    now, results = desk.clock(), []
+    for at in range(0, len(batch), _PAGE):
+        results += await desk.write(_save_page, batch[at : at + _PAGE])
+    return Saved(results, sum(played_at(match, now) <= now - EVIDENCE_LIFE for match in batch))
 
-    def save(tx: Transaction, page: Sequence[Match]) -> Saved[MatchResult]:
-        taken = take_matches(tx, page, unfiltered=True, live=False)
-        if len(taken) == len(page):
-            return Saved([taken[match.match_id] for match in page], 0)
-        results = [taken.pop(result.match_id, result) for result in judge_matches(tx, page)]
-        return Saved(results, sum(played_at(match, tx.now) <= tx.horizon for match in page))
 
-    return await _in_pages(desk, save, batch, _PAGE)
+def _save_page(tx: Transaction, page: Sequence[Match]) -> list[MatchResult]:
+    taken = take_matches(tx, page, unfiltered=True, live=False)
+    if len(taken) == len(page):
+        return [taken[match.match_id] for match in page]
+    return [taken.pop(result.match_id, result) for result in judge_matches(tx, page)]
 
 
 async def save_accounts(desk: Desk, batch: Sequence[Account]) -> Saved[AccountResult]:
     from modbot.desk.intake.accounts import observed_at, take_accounts
 
-    def save(tx: Transaction, page: Sequence[Account]) -> Saved[AccountResult]:
-        too_old = sum(observed_at(account, tx.now) <= tx.horizon for account in page)
-        return Saved(take_accounts(tx, page, live=False), too_old)
-
     posts_each = sum(len(account.posts) for account in batch) / len(batch)
-    return await _in_pages(desk, save, batch, math.ceil(_POSTS_A_PAGE / (posts_each + 5)))
-
-
-async def _in_pages(
-    desk: Desk,
-    save: Callable[[Transaction, Sequence[Record]], Saved[Result]],
-    batch: Sequence[Record],
-    size: int,
-) -> Saved[Result]:
-    """A short transaction for each, so that a moderator's verdict never waits long."""
-    pages = [await desk.write(save, batch[at : at + size]) for at in range(0, len(batch), size)]
-    results = [result for page in pages for result in page.results]
-    return Saved(results, sum(page.too_old for page in pages))
+    now, results, size = desk.clock(), [], math.ceil(_POSTS_A_PAGE / (posts_each + 5))
+    for at in range(0, len(batch), size):
+        results += await desk.write(take_accounts, batch[at : at + size], live=False)
+    return Saved(results, sum(observed_at(each, now) <= now - EVIDENCE_LIFE for each in batch))
