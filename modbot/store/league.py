@@ -33,6 +33,8 @@ class PlayerRecord(Struct):
     at: float
     facts: AccountFacts | None = None
     profile: Profile | None = None
+    # When its medal was seen to have changed, and the profile until then.
+    former: tuple[float, Profile] | None = None
     # Whether the service has never seen the account.
     unknown: bool = False
     career: Career | None = None

@@ -93,3 +93,12 @@ async def test_a_stand_in_from_a_higher_division_plays_under_the_teams_cap(leagu
     await approve(league, 15, "Owls")
     assert await objected(league, [1, 2, 3, 4, 15]) == {15: ["over_rank"]}
     assert await objected(league, [15]) == {}
+
+
+async def test_a_medal_won_after_a_game_is_not_held_against_it(league):
+    league.add(3, (league.person(), 3), tier=71)
+    for _ in range(2):
+        league.desk.clock.now += DAY
+        await league.vet(SignUp(0, "", ["dota:3"]), fresh=True)
+    assert await objected(league, OWLS, hours=-25) == {}
+    assert await objected(league, OWLS, hours=-23) == {3: ["over_rank"]}

@@ -45,7 +45,7 @@ def objections(
     began = league.season_began(tx.db)
     if began is None or at < began - _ENTERED_LATE:
         return {}
-    # Bars count as they stood at the time.
+    # Bars and medals count as they stood at the time.
     then, found = replace(tx, now=at), {}
     for side in sides:
         known = [Account(then, each) for each in side if not forgotten.holds(tx.db, *each)]
@@ -66,6 +66,8 @@ def _objections(account: Account, teams: set[str], playing: list[str]) -> Iterat
     found = assess_sign_up(tx, signed, {}).findings
     if any(each.kind == "barred" and (each.since or 0) <= tx.now for each in found):
         yield Objection("barred", account.bar.in_public if account.bar else BARRED_ELSEWHERE)
+    if record and record.former and tx.now < record.former[0]:
+        record.profile = record.former[1]
     for each in findings_of(account, record, signed) if record else ():
         if each.kind == "over_rank":
             yield Objection("over_rank", each.reason)

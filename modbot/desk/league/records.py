@@ -68,6 +68,9 @@ def save(tx: Transaction, target: Target, record: PlayerRecord, *, whole: bool) 
     subject = subjects.ensure(tx.db, target)
     player = league.player(tx.db, subject.id)
     if whole:
+        if (old := player.record) and old.profile and record.profile:
+            is_same = old.profile.tier == record.profile.tier
+            record.former = old.former if is_same else (record.at, old.profile)
         player.record, player.draft = record, None
         player.told = noticing.notice(Account(tx, target), record, player.told)
     else:
