@@ -62,7 +62,7 @@ async def test_only_what_is_new_since_vetting_alerts(league, scene, clock):
     clock.now += DAY
     await poll(league)
     report = await league.desk.read(stored_report, SEVEN)
-    assert report.summary == "Many abandons; Over the medal cap"
+    assert report.summary == "Many abandons; Over the cap"
     assert "Holds Ancient 1; the league's cap is Legend." in report.reasons
 
 

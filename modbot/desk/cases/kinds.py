@@ -54,7 +54,7 @@ KINDS = {
     "abandons": Kind("Many abandons", "findings", "quits"),
     "sandbagging": Kind("Possible sandbagging", "findings", "sinks"),
     "rank_mismatch": Kind("MMR does not fit", "findings", "mmr"),
-    "over_rank": Kind("Over the medal cap", "findings", "cap"),
+    "over_rank": Kind("Over the cap", "findings", "cap"),
     "private": Kind("Private history", "findings", "hides"),
     "duplicate": Kind("Claimed twice", "findings", "twice"),
     "ticket": Kind("Flagged league game", "ticket", "match"),
