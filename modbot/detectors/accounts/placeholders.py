@@ -16,6 +16,7 @@ from modbot.detectors.accounts.conventions import (
     SITE,
 )
 from modbot.detectors.accounts.features.adverts import is_pitch
+from modbot.detectors.accounts.features.prose import MIX, SHIFT, SLOTS
 from modbot.detectors.accounts.record import Post
 from modbot.detectors.rules import Rule
 from modbot.units import DAY
@@ -30,9 +31,9 @@ _HINTS = (
     *("unable to view", "replaced", *_ABROAD, *REFUGES[3:-1].split("|")),
 )
 _HINT_BYTES = tuple(hint.encode("ascii", "replace") for hint in _HINTS)
-# By the remainder of four bytes, as a number: whether a hint may open with them.
-_OPENS = np.zeros(65521, bool)
-_OPENS[np.frombuffer(b"".join(hint[:4] for hint in _HINT_BYTES), "<u4") % len(_OPENS)] = True
+# By a hash of four bytes: whether a hint may open with them.
+_OPENS = np.zeros(SLOTS, bool)
+_OPENS[np.frombuffer(b"".join(hint[:4] for hint in _HINT_BYTES), "<u4") * MIX >> SHIFT] = True
 _GONE = (
     "(?:removed|deleted|redacted|overwritten|edited|anonymi[sz]ed"
     "|wiped|erased|scrubbed|purged|nuked)"
@@ -144,7 +145,7 @@ def _hinting(texts: list[str]) -> set[int]:
     # A byte for each character keeps the positions true.
     data = "".join([*texts, "   "]).encode("ascii", "replace").lower()
     runs: NDArray[np.uint32] = np.ndarray(len(data) - 3, "<u4", data, strides=(1,))
-    likely = np.flatnonzero(_OPENS.take(runs % len(_OPENS))).tolist()
+    likely = np.flatnonzero(_OPENS.take(runs * MIX >> SHIFT)).tolist()
     if not (places := [place for place in likely if data.startswith(_HINT_BYTES, place)]):
         return set()
     return set(np.searchsorted(np.cumsum(list(map(len, texts))), places, "right").tolist())

@@ -6,7 +6,7 @@ from math import isnan
 
 from modbot.detectors.accounts.conventions import COMMUNITY_PREFIX
 from modbot.detectors.accounts.features.posts import originals
-from modbot.detectors.accounts.features.profile import account_age, seconds
+from modbot.detectors.accounts.features.profile import account_age, times_of
 from modbot.detectors.accounts.record import Account, Post, Profile
 from modbot.units import DAY, count, duration
 
@@ -35,7 +35,7 @@ def _standing(account: Account) -> str:
 
 
 def _pace(posts: Sequence[Post]) -> str:
-    times = [seconds(post.created_at) for post in posts if post.created_at]
+    times = times_of(posts)
     if len(times) < 2:
         return ""
     return f"Its {len(times):,} newest posts span {_lasting(max(times) - min(times))}."

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from modbot.detectors.accounts.features.feature import Feature, Floats
-from modbot.detectors.accounts.features.profile import seconds
+from modbot.detectors.accounts.features.profile import times_of
 from modbot.detectors.accounts.record import Post
 from modbot.units import HOUR
 
@@ -23,7 +23,7 @@ _NOT_TYPED = re.compile(r"https?://\S*|@\w+|^(?:>|&gt;).*", re.MULTILINE)
 
 def _in_order(posts: Sequence[Post]) -> tuple[list[Post], Floats]:
     timed = [post for post in posts if post.created_at]
-    times = np.array([seconds(post.created_at) for post in posts if post.created_at])
+    times = np.array(times_of(posts))
     order = np.argsort(times, kind="stable")
     return [timed[number] for number in order.tolist()], times[order]
 

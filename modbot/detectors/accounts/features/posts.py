@@ -11,7 +11,7 @@ from modbot.detectors.accounts.conventions import OWN_DOMAINS, Reading
 from modbot.detectors.accounts.features import pace, prose, rhythm, scripts, style, wording
 from modbot.detectors.accounts.features.feature import Feature, Floats, Indices
 from modbot.detectors.accounts.features.groups import Groups
-from modbot.detectors.accounts.features.profile import LARGEST, seconds
+from modbot.detectors.accounts.features.profile import LARGEST, times_of
 from modbot.detectors.accounts.features.prose import Lexicon
 from modbot.detectors.accounts.features.timeline import Timeline
 from modbot.detectors.accounts.placeholders import PLACEHOLDER, own_posts
@@ -89,7 +89,7 @@ def post_features(
 def _timing(
     accounts: Sequence[Account], posts: list[Sequence[Post]], own: list[list[Post]]
 ) -> Iterator[Block]:
-    stamps = [[seconds(post.created_at) for post in some if post.created_at] for some in posts]
+    stamps = list(map(times_of, posts))
     weekdays = np.full((len(accounts), 7), nan)
     if len(rows := np.flatnonzero(list(map(len, stamps)))):
         times = Groups(filter(None, stamps)).ordered(np.concatenate(stamps))

@@ -1,6 +1,6 @@
 """Features of the profile."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from math import nan
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from modbot.detectors.accounts.declared import declaration
 from modbot.detectors.accounts.features.feature import Feature, Floats
-from modbot.detectors.accounts.record import Account, Profile
+from modbot.detectors.accounts.record import Account, Post, Profile
 from modbot.units import DAY
 
 _READ = (
@@ -57,6 +57,10 @@ def seconds(moment: datetime) -> float:
     return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
 
 
+def times_of(posts: Iterable[Post]) -> list[float]:
+    return [seconds(post.created_at) for post in posts if post.created_at]
+
+
 def given(account: Account, name: str) -> float:
     """A value that the file's source had already derived."""
     value = account.extra.get(name)
@@ -103,7 +107,4 @@ def account_age(account: Account) -> float:
         return (seconds(observed) - seconds(created)) / DAY
     if "account_age_days" in account.extra:
         return given(account, "account_age_days")
-    if created and account.posts:
-        times = [seconds(post.created_at) for post in account.posts if post.created_at]
-        return (max(times, default=nan) - seconds(created)) / DAY
-    return nan
+    return (max(times_of(account.posts), default=nan) - seconds(created)) / DAY if created else nan

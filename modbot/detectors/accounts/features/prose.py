@@ -29,10 +29,9 @@ FEATURES = (
     Feature("prose_share", "Posts that read as machine-written"),
 )
 MOST_TEXTS = 50
-_BITS = 16
-SLOTS = 1 << _BITS
+# A 32-bit number times MIX, shifted down, is its slot.
+MIX, SHIFT, SLOTS = np.uint32(2654435761), 16, 1 << 16
 _LONGEST_RUN = 4
-_MIX = np.uint32(2654435761)
 _URL = re.compile(r"https?://[^\s\x00]*")
 # Whom a post answers and how it is tagged are habits of one program, not ways of writing.
 _ADDRESS, _HASHTAG = re.compile(r"\x00(?:@\w+\s+)+"), re.compile(r"#\w+ ?")
@@ -47,10 +46,10 @@ def hashed_runs(texts: Sequence[str]) -> tuple[NDArray[np.uint32], Indices]:
     text = replaced(_MENTION.sub("@", _ADDRESS.sub(BREAK, text)) + BREAK, _CLEANING)
     points, size = code_points(text + BREAK * _LONGEST_RUN), len(text) - 1
     slots = np.empty((_LONGEST_RUN - 1, size), np.uint32)
-    hashes = (points[:size] + np.uint32(1)) * _MIX
+    hashes = (points[:size] + np.uint32(1)) * MIX
     for extra, row in enumerate(slots, 1):
-        hashes = (hashes + points[extra : extra + size]) * _MIX
-        np.right_shift(hashes, 32 - _BITS, out=row)
+        hashes = (hashes + points[extra : extra + size]) * MIX
+        np.right_shift(hashes, SHIFT, out=row)
     return slots, np.diff(np.flatnonzero(points[: size + 1] == 0))
 
 

@@ -22,7 +22,7 @@ _WIDTHS = {1: len(_FORMAT_1), BLOB_FORMAT: len(FEATURES)}
 _BLOB = np.dtype([("format", "u1"), ("values", "<f4", len(FEATURES))])
 _UNKNOWN: bytes = np.float32("nan").astype("<f4").tobytes()
 # Posts read together: enough to hide NumPy's overhead, few enough to stay in the CPU's cache.
-_POSTS_AT_ONCE = 1000
+_POSTS_AT_ONCE = 3000
 
 
 def columns(names: Iterable[str]) -> Indices:

@@ -46,6 +46,8 @@ _FOOTER = re.compile(
     r"|(?:performed|generated|posted|removed) automatically|automated (?:message|response|reply)"
     r"|automatically (?:generated|posted|removed)|auto-?generated)"
 )
+# Apart, because a pattern with one fixed opening is found far sooner.
+_FOOTER_HINTS = tuple(map(re.compile, (r"bot\b", "automat", "oop")))
 # A post nearly repeats another with this share of its words, and echoes it with this of its pairs.
 _NEAR_COPY, _ECHO = 0.6, 0.22
 _EDGE = 8
@@ -139,9 +141,8 @@ def has_footer(text: str) -> bool:
 
 def _footers(text: str) -> int:
     """The pattern is slow, so only posts with a hint of it are searched."""
-    hints = [hint for hint in ("bot", "automat", "oop") if hint in text]
-    posts = text.split(BREAK) if hints else ()
-    return sum(map(has_footer, filter(re.compile("|".join(hints)).search, posts)))
+    ends = {text.find(BREAK, hint.end()) for hints in _FOOTER_HINTS for hint in hints.finditer(text)}
+    return sum(has_footer(text[text.rfind(BREAK, 0, end) + 1 : end]) for end in ends)
 
 
 def _most(counts: Counter[str]) -> int:
@@ -151,32 +152,34 @@ def _most(counts: Counter[str]) -> int:
 def _jaccard(keys: NDArray[np.uint64], by: Groups) -> Iterator[_Overlap]:
     """Most n-grams occur in one post and add nothing to any intersection.
 
-    Without them, a timeline's post-by-n-gram matrix is small enough for one dense product.
+    Without them, and the posts that have no others, what is left suits one dense product.
     """
     keys.sort()
     keys = keys[np.append(True, keys[1:] != keys[:-1])[: len(keys)]]
     owners, places = (keys >> np.uint64(56)).astype(np.intp), keys.astype(np.uint8)
-    sizes = np.bincount(by.starts[owners] + places, minlength=len(by.owner)).astype(np.float32)
+    posts = by.starts[owners] + places
     opens = np.ones(len(keys) + 1, bool)
     opens[1:-1] = (keys[1:] ^ keys[:-1]) >> np.uint64(8) != 0
     variety = np.bincount(owners[opens[:-1] & (places < WINDOW)], minlength=len(by.sizes)).tolist()
     shared = np.flatnonzero(~(opens[1:] & opens[:-1]))
+    shares = np.bincount(posts[shared], minlength=len(by.owner)) > 0
+    sizes = np.bincount(posts, minlength=len(by.owner))[shares].astype(np.float32)
+    before = np.append(0, np.cumsum(shares))
+    columns, rows = np.cumsum(opens[shared]), before[posts[shared]]
     edges = np.searchsorted(owners[shared], np.arange(len(by.sizes) + 1)).tolist()
-    columns, rows = np.cumsum(opens[shared]), places[shared].astype(np.intp)
-    for own, distinct, (start, end) in zip(
-        np.split(sizes, by.starts[1:]), variety, pairwise(edges), strict=True
+    # Among the posts that share any: each timeline's first, and where its recent ones and all end.
+    spans = before[by.starts + [0 * by.sizes, np.minimum(by.sizes, WINDOW), by.sizes]].T.tolist()
+    for count, distinct, (start, end), (first, recent, last) in zip(
+        by.sizes.tolist(), variety, pairwise(edges), spans, strict=True
     ):
-        count, pairs = len(own), len(own) * (len(own) - 1) or nan
-        if start == end:
-            yield _Overlap(0 / pairs, own[:0], rows[:0], distinct)
-            continue
-        grams = columns[start:end] - columns[start]
-        matrix = np.zeros((count, grams[-1] + 1), np.float32)
-        matrix[rows[start:end], grams] = 1
+        grams, own = columns[start:end] - columns[start : start + 1][: end - start], sizes[first:last]
+        usage = np.bincount(grams)
+        matrix = np.zeros((len(own), len(usage)), np.float32)
+        matrix[rows[start:end] - first, grams] = 1
         common = matrix @ matrix.T
-        common.ravel()[:: count + 1] = 0
-        union = np.maximum(own, 1)[:, None] + own
+        common.ravel()[:: len(own) + 1] = 0
+        union = own[:, None] + own
         union -= common
         common /= union
-        nearest = common[:WINDOW, :WINDOW].max(axis=0)
-        yield _Overlap(float(common.sum()) / pairs, nearest, np.bincount(grams), distinct)
+        nearest = common[: recent - first, : recent - first].max(axis=0, initial=0)
+        yield _Overlap(float(common.sum()) / (count * (count - 1) or nan), nearest, usage, distinct)
