@@ -32,11 +32,13 @@ PAN = ("pan-2019-en", "pan-2019-es")
 # Bots whose words have this cosine similarity are taken for one campaign.
 NEAR_IDENTICAL = 0.5
 SPLITS = 5
+# Reddit's other sets are for testing only.
+TRAINING = "[ruv]*"
 
 
-def numbers(folder):
+def numbers(folder, pattern="*"):
     """By id, the number that `collect` gives each account."""
-    return {key: n for n, key in enumerate(dict.fromkeys(a.id for a in accounts(folder)))}
+    return {key: n for n, key in enumerate(dict.fromkeys(a.id for a in accounts(folder, pattern)))}
 
 
 def with_parts(model, parts):
@@ -143,13 +145,13 @@ def x(samples, fitted):
 
 def reddit(samples):
     print("Reddit, from the text of at most 25 comments; unknown counts as not found")
-    number, everyone, rates = numbers("reddit"), list(accounts("reddit", "[uv]*")), []
+    number, everyone, rates = numbers("reddit", TRAINING), list(accounts("reddit", "[uv]*")), []
     is_bot = np.array([account.label == "bot" for account in everyone])
     nameless = [
         Account("reddit", a.id, posts=[Post(p.text) for p in a.posts[:25]]) for a in everyone
     ]
     for seed in range(SPLITS):
-        fitted = fit_default(samples, "reddit", lambda _: None, seed)
+        fitted = fit_default(samples, "reddit", seed)
         models = fold_models(samples, fitted, "reddit", seed)
         rates.append([])
         for name, shown in (("text", nameless), ("whole records", everyone)):
@@ -167,9 +169,9 @@ def reddit(samples):
 
 
 def main():
-    reddit(collect(accounts("reddit"), "reddit"))
+    reddit(collect(accounts("reddit", TRAINING), "reddit"))
     samples = collect(chain(accounts("x/train"), reply_bots("x")), "x")
-    x(samples, fit_default(samples, "x", lambda _: None))
+    x(samples, fit_default(samples, "x"))
 
 
 if __name__ == "__main__":

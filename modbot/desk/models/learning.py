@@ -140,9 +140,7 @@ async def train_matches(desk: Desk, actor: Actor, files: Sequence[Path]) -> str:
     )
 
 
-async def train_accounts(
-    desk: Desk, actor: Actor, files: Sequence[Path], progress: Progress | None = None
-) -> list[str]:
+async def train_accounts(desk: Desk, actor: Actor, files: Sequence[Path]) -> list[str]:
     """Fit a model for each platform in the labelled files, and use the results."""
     from modbot.files.reader import read_accounts
     from modbot.training.accounts.figures import auc
@@ -153,7 +151,7 @@ async def train_accounts(
         raise ModbotError("The files hold no accounts.")
     lines = []
     for platform, examples in groupby(labelled, lambda account: account.platform):
-        model = await asyncio.to_thread(fit, list(examples), platform, progress)
+        model = await asyncio.to_thread(fit, list(examples), platform)
         version = desk.models.add(platform, model)
         bots, humans = model.evaluation()
         held_out = auc(

@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 
 from modbot.detectors.accounts.conduct import FEWEST_POSTS
-from modbot.detectors.accounts.doubt import doubted, grounds
-from modbot.detectors.accounts.evidence import DECLARED_BOT, Evidence, applies, post_count
+from modbot.detectors.accounts.doubt import DECLARED_BOT, doubted, grounds
+from modbot.detectors.accounts.evidence import Evidence, applies, post_count
 from modbot.detectors.accounts.examples import examples
 from modbot.detectors.accounts.features.feature import Flags
 from modbot.detectors.accounts.features.posts import posts_read
@@ -35,12 +35,12 @@ def judge(
 ) -> list[AccountResult]:
     """`keep_features` also fills in each result's summary and examples."""
     read_as: dict[int, set[Rule]] = {}
-    table = model.table(accounts, read_as)
+    table = model.table(accounts, read_as, complete=keep_features or method != "default")
     of, evidence = Columns(table), model.explain(table, method)
     profiled = applies("profile", table) & ("profile" in model.trees)
     profiled |= evidence.rows_of(DECLARED_BOT)
     known = _enough(of, evidence, profiled, model).tolist()
-    weights, chances = grounds(evidence).tolist(), policy.p_bots(evidence.weights.tolist())
+    weights, honest = grounds(evidence).tolist(), evidence.weights.tolist()
     counts, doubts, fired = post_count(of).astype(int).tolist(), doubted(evidence), evidence.rules()
     threshold, results = policy.threshold, []
     for row, account in enumerate(accounts):
@@ -52,7 +52,8 @@ def judge(
             result.weight, result.doubted, result.posts_read = weight, doubts[row], counts[row]
             result.declared, is_bot = DECLARED_BOT in rules, weight > threshold
             if is_bot or doubts[row] is None:
-                result.verdict, result.p_bot = "bot" if is_bot else "human", chances[row]
+                result.verdict = "bot" if is_bot else "human"
+                result.p_bot = policy.p_bot(honest[row])
             if result.verdict != "human" or weight > 0:
                 parts = {name: float(part[row]) for name, part in evidence.parts.items()}
                 findings = reasons_against(Row(table[row].tolist()), rules, parts, is_bot)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from modbot.detectors.accounts.conduct import FEWEST_POSTS, may_be_reader
-from modbot.detectors.accounts.evidence import DECLARED_BOT, Evidence, post_count
+from modbot.detectors.accounts.evidence import Evidence, post_count
 from modbot.detectors.accounts.features.feature import Floats
 from modbot.detectors.accounts.features.table import Columns
 from modbot.detectors.rules import Rule
@@ -13,6 +13,8 @@ SPARED = 2.15
 # From this weight, at which one account in four is a bot, "human" would be a false all-clear.
 _LEANING = 1.0
 
+DECLARED_BOT = Rule("accounts", "declared_bot", "Its description says that it is automated.")
+_DECLARED = 7.0
 QUIET_READER = Rule("accounts", "quiet_reader", "A quiet account's profile alone accuses nobody.")
 PROFILE_ALONE = Rule("accounts", "profile_alone", "A doubtful profile without posts clears nobody.")
 UNEARNED_FOLLOWING = Rule(
@@ -30,7 +32,11 @@ DOUBTS = {
 }
 
 
-def add_doubts(found: Evidence, of: Columns) -> None:
+def conclude(found: Evidence, table: Floats) -> Evidence:
+    """The last step of weighing: a declaration settles an account, and others may be in doubt."""
+    of = Columns(table)
+    found.floor(DECLARED_BOT, of.declared == 1, _DECLARED)
+    found.judged |= found.fired[DECLARED_BOT]
     by_profile = (found.weights > SPARED) & (found.unaided <= SPARED)
     spared = found.note(QUIET_READER, by_profile & may_be_reader(of))
     unsettled = ~spared & ~found.rows_of(DECLARED_BOT)
@@ -38,6 +44,7 @@ def add_doubts(found: Evidence, of: Columns) -> None:
     found.note(UNEARNED_FOLLOWING, unsettled & known & (of.statuses < _FEW_POSTS))
     alone = (post_count(of) < FEWEST_POSTS) & (found.parts["profile"] > 0)
     found.note(PROFILE_ALONE, unsettled & alone & (found.weights > _LEANING))
+    return found
 
 
 def grounds(found: Evidence) -> Floats:

@@ -49,8 +49,6 @@ _PROFILE_BESIDE_PROSE = (-2.0, 1.0)
 _FORMAL_WEIGHT = 1.0
 BOT_NAME = Rule("accounts", "bot_name", "A bot's name tips an account that is already suspect.")
 _NAME_WEIGHT = 1.2
-DECLARED_BOT = Rule("accounts", "declared_bot", "Its description says that it is automated.")
-_DECLARED = 7.0
 
 
 @dataclass
@@ -165,6 +163,7 @@ def combine(trees: Mapping[str, Trees], table: Floats) -> Evidence:
     suspect = (found.weights > _EXCUSED) & (has_habit(of) | ~(of.texts > 0))
     named = _NAME_WEIGHT * found.note(BOT_NAME, suspect & (of.named_bot == 1))
     found.weights = found.weights + named
+    add_conduct(found, table)
     return found
 
 
@@ -182,8 +181,3 @@ def add_conduct(found: Evidence, table: Floats) -> None:
     if applies("text", table).any() or applies("rhythm", table).any():
         for rule, rows in convictions(Columns(table)).items():
             found.floor(rule, rows, _CONVICTED)
-
-
-def add_declarations(found: Evidence, table: Floats) -> None:
-    found.floor(DECLARED_BOT, Columns(table).declared == 1, _DECLARED)
-    found.judged |= found.fired[DECLARED_BOT]

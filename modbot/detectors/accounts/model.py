@@ -9,11 +9,17 @@ import numpy as np
 
 from modbot.detectors.accounts import evidence, format_1
 from modbot.detectors.accounts.conventions import Reading, reading_for
-from modbot.detectors.accounts.doubt import add_doubts
+from modbot.detectors.accounts.doubt import conclude
 from modbot.detectors.accounts.evidence import PARTS, Evidence, applies
 from modbot.detectors.accounts.features.feature import Floats
+from modbot.detectors.accounts.features.posts import EXTRAS
 from modbot.detectors.accounts.features.prose import Lexicon
-from modbot.detectors.accounts.features.table import FEATURES, Columns, feature_table, unpack
+from modbot.detectors.accounts.features.table import (
+    FEATURES,
+    columns,
+    feature_table,
+    unpack,
+)
 from modbot.detectors.accounts.record import Account
 from modbot.detectors.accounts.result import Method
 from modbot.detectors.accounts.scorers import Linear, Trees
@@ -70,9 +76,15 @@ class AccountModel:
         return self.notes.bot_weights, self.notes.human_weights
 
     def table(
-        self, accounts: Sequence[Account], fired: dict[int, set[Rule]] | None = None
+        self,
+        accounts: Sequence[Account],
+        fired: dict[int, set[Rule]] | None = None,
+        complete: bool = True,
     ) -> Floats:
-        return feature_table(accounts, self.reading, self.lexicon, fired)
+        """One that is not `complete` serves only this model's default method."""
+        read = (trees.columns for name, trees in self.trees.items() if name != "classic")
+        extras = complete or any({*columns(EXTRAS)} & {*some} for some in read)
+        return feature_table(accounts, self.reading, self.lexicon, fired, extras)
 
     def weigh(self, features: Sequence[bytes], method: Method = "default") -> Evidence:
         """Of stored feature blobs, as `judge` would find it today."""
@@ -80,11 +92,8 @@ class AccountModel:
 
     def general(self, table: Floats) -> Evidence:
         """Before the community's correction."""
-        if self.notes.rules != RULES:
-            return format_1.combine(self.trees, table)
-        found = evidence.combine(self.trees, table)
-        evidence.add_conduct(found, table)
-        return found
+        combine = evidence.combine if self.notes.rules == RULES else format_1.combine
+        return combine(self.trees, table)
 
     def explain(self, table: Floats, method: Method = "default") -> Evidence:
         if method != "default":
@@ -99,9 +108,7 @@ class AccountModel:
                 found.fired.clear()
             elif self.notes.rules == RULES:
                 evidence.add_conduct(found, table)
-        evidence.add_declarations(found, table)
-        add_doubts(found, Columns(table))
-        return found
+        return conclude(found, table)
 
     def _baseline(self, table: Floats, method: Method) -> Evidence:
         output = (self.trees["classic"] if method == "classic" else self.logistic).score(table)

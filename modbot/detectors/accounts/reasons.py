@@ -5,8 +5,7 @@ from itertools import islice
 
 from modbot.detectors.accounts import conduct
 from modbot.detectors.accounts.conduct import FEWEST_POSTS, FULL_POSTS, REPEAT_SHARE, TIMER_SHARE
-from modbot.detectors.accounts.doubt import DOUBTS, QUIET_READER
-from modbot.detectors.accounts.evidence import DECLARED_BOT
+from modbot.detectors.accounts.doubt import DECLARED_BOT, DOUBTS, QUIET_READER
 from modbot.detectors.accounts.features.table import Row
 from modbot.detectors.accounts.features.wording import WINDOW
 from modbot.detectors.rules import Rule

@@ -24,11 +24,7 @@ class Policy(Struct, frozen=True):
         return -self.prior - math.log(self.bots_cost)
 
     def p_bot(self, weight: float) -> float:
-        return self.p_bots([weight])[0]
-
-    def p_bots(self, weights: list[float]) -> list[float]:
-        prior = self.prior
-        return [(1 + math.tanh((weight + prior) / 2)) / 2 for weight in weights]
+        return (1 + math.tanh((weight + self.prior) / 2)) / 2
 
 
 class AccountResult(Struct, gc=False):

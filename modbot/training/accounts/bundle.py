@@ -14,7 +14,8 @@ from modbot.model_files.accounts import save_account_model
 from modbot.training.accounts.fit import fit
 from modbot.training.accounts.written_replies import reply_bots
 
-FOLDERS: dict[str, str] = {"x": "x/train", "reddit": "reddit"}
+# Reddit's other sets, zurich-2025 and threads-2026, are for testing only.
+SETS = {"x": ["x/train/*"], "reddit": ["reddit/rsc-*", "reddit/utility-*", "reddit/veterans-*"]}
 _USE = (
     "For non-commercial use: most of the training sets state no terms or allow research only. "
     "`modbot train accounts FILE...` fits a model of your own."
@@ -36,8 +37,8 @@ _CARDS = {
             "most unfamiliar bots are missed at default settings. See docs/accounts.md.",
             "Its language-model bots are all synthetic, and in English or French. Others, and "
             "other languages, are found less often. No profile count is from after 2020.",
-            "An account that only follows and reads is never accused, so most bought followers "
-            "are missed.",
+            "A quiet account that follows and reads is unknown, not a bot, and so are most bought "
+            "followers. A higher bots_cost flags both.",
             "People who only share links through an app look like bots from their posts alone.",
         ],
         "terms": f"{_USE} X's developer guidelines forbid training on data from its API.",
@@ -51,6 +52,7 @@ _CARDS = {
             "above are without it",
         ],
         "limits": [
+            "It finds none of the six real covert language-model accounts that it was tried on.",
             "Every training bot is overt and every human has an old account. Age, karma and "
             "pace count by rules that no labelled data could test, so by default its verdicts "
             "alone go to the digest and the review queue, not to alerts.",
@@ -63,9 +65,9 @@ _CARDS = {
 
 
 def bundle(data: Path, platform: str) -> AccountModel:
-    files = sorted((data / FOLDERS[platform]).glob("*.jsonl.gz"))
+    files = sorted(path for name in SETS[platform] for path in data.glob(f"{name}.jsonl.gz"))
     if not files:
-        raise ModbotError(f"There are no .jsonl.gz files in {data / FOLDERS[platform]}.")
+        raise ModbotError(f"{data} holds none of {', '.join(SETS[platform])}.")
     simulated = reply_bots(platform) if platform == "x" else []
     model = fit(chain(read_accounts(files), simulated), platform)
     notes = msgspec.structs.replace(model.notes, card=model.card | _CARDS[platform])
@@ -84,8 +86,8 @@ def main() -> None:
     parser.add_argument("out", type=Path, help="where the x and reddit folders are written")
     arguments = parser.parse_args()
     try:
-        x, reddit = (bundle(arguments.data, platform) for platform in FOLDERS)
-        for platform, model in zip(FOLDERS, (x, with_prose_of(x, reddit)), strict=True):
+        x, reddit = (bundle(arguments.data, platform) for platform in SETS)
+        for platform, model in zip(SETS, (x, with_prose_of(x, reddit)), strict=True):
             save_account_model(model, arguments.out / platform)
             print(f"{platform}: {model.card['summary']}")
     except ModbotError as error:

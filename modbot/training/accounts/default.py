@@ -6,18 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from modbot.detectors.accounts.doubt import add_doubts, grounds
-from modbot.detectors.accounts.evidence import add_conduct, add_declarations, combine
+from modbot.detectors.accounts.doubt import conclude, grounds
+from modbot.detectors.accounts.evidence import combine
 from modbot.detectors.accounts.features.feature import Floats
 from modbot.detectors.accounts.features.prose import Lexicon
-from modbot.detectors.accounts.features.table import Columns
 from modbot.detectors.accounts.scorers import Trees
 from modbot.training.accounts.calibration import Calibration, calibrate
-from modbot.training.accounts.folds import FOLDS, cross_validation
+from modbot.training.accounts.folds import cross_validation
 from modbot.training.accounts.lexicon import fit_lexicon, read_out_of_fold, read_with
 from modbot.training.accounts.parts import accounts_for, fit_part, views_for
 from modbot.training.accounts.recipes import recipes_for
-from modbot.training.accounts.samples import Progress, Samples
+from modbot.training.accounts.samples import Samples
 
 
 class Parts(NamedTuple):
@@ -53,22 +52,17 @@ def fit_parts(samples: Samples, platform: str, only: Iterable[str] | None = None
 
 
 def weigh(trees: Mapping[str, Trees], table: Floats) -> Floats:
-    found = combine(trees, table)
-    add_conduct(found, table)
-    add_declarations(found, table)
-    add_doubts(found, Columns(table))
+    found = conclude(combine(trees, table), table)
     return np.where(found.judged, grounds(found), np.nan)
 
 
-def fit_default(samples: Samples, platform: str, progress: Progress, seed: int = 0) -> Fitted:
+def fit_default(samples: Samples, platform: str, seed: int = 0) -> Fitted:
     splits, folds = list(cross_validation(samples, seed=seed)), []
     read = replace(samples, table=samples.table.copy())
     for training, held in splits:
         folds.append(fit_parts(samples[training], platform))
         read.table[held] = read_with(folds[-1].lexicon, samples[held])
-        progress(len(folds) / (FOLDS + 2))
     parts = fit_parts(samples, platform)
-    progress((FOLDS + 1) / (FOLDS + 2))
     held_accounts = [samples.account[held] for _, held in splits]
     calibration = {
         name: calibrate(name, recipe, read, [fold.trees[name] for fold in folds], held_accounts)

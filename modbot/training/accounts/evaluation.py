@@ -28,7 +28,7 @@ _SWEEP_ACCOUNTS, _SWEEP_TREES = 5000, 30
 
 def evaluate(samples: Samples, platform: str) -> Iterator[Row]:
     """Each row's `figure` says what it is."""
-    fitted = fit_checked(samples, platform, lambda _: None)
+    fitted = fit_checked(samples, platform)
     rows = samples[samples.whole]
 
     def row(figure: str, method: str, weights: Floats, of: Samples, **more: Any) -> Row:

@@ -21,25 +21,19 @@ from modbot.training.accounts.figures import figures
 from modbot.training.accounts.lexicon import read_with
 from modbot.training.accounts.parts import without
 from modbot.training.accounts.recipes import LANGUAGE_MODEL_SETS
-from modbot.training.accounts.samples import Progress, Samples, collect
+from modbot.training.accounts.samples import Samples, collect
 
 FEWEST_OF_EACH = 10
 _KEPT_BOTS, _KEPT_HUMANS = 1000, 3000
 
 
-def fit(
-    accounts: Iterable[Account], platform: str, progress: Progress | None = None
-) -> AccountModel:
-    """Fits on the labelled accounts of this platform. `progress` is told the share done."""
-    report = progress or (lambda _: None)
+def fit(accounts: Iterable[Account], platform: str) -> AccountModel:
+    """Fits on the labelled accounts of this platform."""
     samples = collect(accounts, platform)
-    fitted = fit_checked(samples, platform, lambda done: report(0.2 + 0.7 * done))
-    model = assemble(samples, platform, fitted)
-    report(1.0)
-    return model
+    return assemble(samples, platform, fit_checked(samples, platform))
 
 
-def fit_checked(samples: Samples, platform: str, progress: Progress) -> Fitted:
+def fit_checked(samples: Samples, platform: str) -> Fitted:
     bots = int(samples.is_bot[samples.whole].sum())
     humans = int(samples.whole.sum()) - bots
     name = reading_for(platform).title
@@ -48,7 +42,7 @@ def fit_checked(samples: Samples, platform: str, progress: Progress) -> Fitted:
             f"Too few labelled {name} accounts: found {bots} bots and {humans} humans, and need "
             f'{FEWEST_OF_EACH} of each. Give each account a "label" of "bot" or "human".'
         )
-    fitted = fit_default(samples, platform, progress)
+    fitted = fit_default(samples, platform)
     if not fitted.parts.trees:
         needed = "posts" if platform == "reddit" else "follower and post counts, or posts"
         raise ModbotError(

@@ -1,7 +1,7 @@
 """Correcting a model from a community's own labels, with nothing but the stored features."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import NamedTuple
@@ -23,7 +23,6 @@ from modbot.training.accounts.export import from_forest
 from modbot.training.accounts.figures import auc
 from modbot.training.accounts.fit import effect_shares
 from modbot.training.accounts.parts import varies
-from modbot.training.accounts.samples import Progress
 
 FEWEST_OF_EACH = 10
 _FOLDS = 5
@@ -50,7 +49,7 @@ def retrain(
     current: AccountModel,
     features: Sequence[bytes],
     is_bot: Sequence[bool],
-    progress: Progress | None = None,
+    progress: Callable[[float], None] | None = None,
 ) -> Candidate:
     """Pass every confirmed label: the new correction replaces any that `current` has.
 

@@ -1,6 +1,6 @@
 """Labelled accounts as a feature table, with shorter views of each timeline."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -15,7 +15,6 @@ from modbot.detectors.accounts.features.profile import seconds
 from modbot.detectors.accounts.features.table import FEATURES, feature_table
 from modbot.detectors.accounts.record import Account, Post, Profile
 
-Progress = Callable[[float], None]
 # A model must work from a few posts as well as many, so it is shown each timeline at these lengths.
 VIEWS = {"x": (5, 10, 20, 50, 100), "reddit": (1, 2, 3, 5, 10, 25, 100)}
 # Labelled Reddit bots are scarce, so several separate runs of each length are taken.
@@ -60,7 +59,7 @@ class Samples:
         return bool(self.is_bot.any() and not self.is_bot.all())
 
 
-def collect(accounts: Iterable[Account], platform: str, views: bool = True) -> Samples:
+def collect(accounts: Iterable[Account], platform: str) -> Samples:
     """The labelled accounts of one platform."""
     labelled = (a for a in accounts if a.label and a.platform == platform and not a.unavailable)
     tables = [np.empty((0, len(FEATURES)), np.float32)]
@@ -78,7 +77,7 @@ def collect(accounts: Iterable[Account], platform: str, views: bool = True) -> S
             marks = _traces(account)
             account = replace(account, posts=list(posts_read(account)))
             held = len(account.posts)
-            for posts in [*(_views(account) if views else ()), account.posts]:
+            for posts in [*_views(account), account.posts]:
                 size = len(posts)
                 shown.append(replace(account, posts=posts))
                 dataset = account.dataset or UNNAMED

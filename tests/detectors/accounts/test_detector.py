@@ -178,6 +178,13 @@ def test_stored_features_give_the_same_weight():
     assert weights_of([]) == []
 
 
+@pytest.mark.parametrize("platform", ["x", "reddit"])
+def test_leaving_out_the_features_that_nothing_reads_changes_no_answer(platform):
+    accounts = crowd(12, platform, 150)
+    lean, kept = (judge(bundled(platform), accounts, Policy(), "default", k) for k in (False, True))
+    assert [(r.weight, r.reasons) for r in lean] == [(r.weight, r.reasons) for r in kept]
+
+
 def test_a_model_judges_accounts_of_any_platform_alike():
     account = SIMULATOR.bot("x", "spam")
     own, other = judge(bundled(), [account, replace(account, platform="chirp")], Policy())

@@ -19,10 +19,7 @@ from tests.detectors.accounts.support import SIMULATOR, crowd
 
 @pytest.mark.parametrize(("platform", "posts"), [("x", 0), ("x", 12), ("reddit", 12)])
 def test_a_small_file_gives_a_working_model(tmp_path, platform, posts):
-    shares = []
-    save_account_model(fit(iter(crowd(60, platform, posts)), platform, shares.append), tmp_path)
-    assert shares == sorted(shares)
-    assert shares[-1] == 1
+    save_account_model(fit(iter(crowd(60, platform, posts)), platform), tmp_path)
     fresh = [SIMULATOR.human(platform, "ann", posts), SIMULATOR.bot(platform, "spam", posts)]
     for method in ("default", "classic", "logistic"):
         results = judge(load_account_model(tmp_path), fresh, Policy(), method)

@@ -33,6 +33,8 @@ _METADATA = (
 )
 FEATURES = (*TEXT, *rhythm.FEATURES, *rhythm.WEEKDAYS, *_METADATA)
 CONDUCT = (*prose.FEATURES, *scripts.FEATURES, *rhythm.PACE, *pace.FEATURES)
+# Slow to measure, and read by no rule, so they are left out for a model that does not read them.
+EXTRAS = ("jaccard_1", "compression", *(f.name for f in (*rhythm.WEEKDAYS, *_METADATA)))
 _FEWEST_LINKS = 3
 # Some features, the accounts that have them, and their values with a row for each feature.
 Block = tuple[Sequence[Feature], Sequence[int] | Indices, Floats]
@@ -58,7 +60,11 @@ def prose_texts(own: Sequence[Post], reading: Reading) -> list[str]:
 
 
 def post_features(
-    accounts: Sequence[Account], reading: Reading, lexicon: Lexicon | None, fired: list[set[Rule]]
+    accounts: Sequence[Account],
+    reading: Reading,
+    lexicon: Lexicon | None,
+    fired: list[set[Rule]],
+    extras: bool,
 ) -> Iterator[Block]:
     """`fired` is given the rules that changed what was read of each account."""
     posts = list(map(posts_read, accounts))
@@ -68,7 +74,7 @@ def post_features(
     worded = [[post for post in some if post.text][: reading.most_texts] for some in posts]
     if rows := [row for row, some in enumerate(worded) if some]:
         timelines = [Timeline.of([p.text or "" for p in worded[row]], reading) for row in rows]
-        *repeats, echoes[rows] = wording.wording_features(timelines)
+        *repeats, echoes[rows] = wording.wording_features(timelines, extras)
         habits = np.array(list(map(_habits, filter(None, worded), timelines))).T
         # Scripts are sought among the posts that are not reposts.
         echoes[rows] /= np.maximum(1 - habits[2], 1 / MOST_POSTS)
@@ -76,50 +82,48 @@ def post_features(
     if rows := [row for row, some in enumerate(own) if some]:
         texts = [prose_texts(own[row], reading) for row in rows]
         yield prose.FEATURES, rows, prose.prose_features(texts, lexicon)
-    yield from _timing(accounts, posts, own)
     every = range(len(accounts))
-    yield _METADATA, every, np.array(list(map(_metadata, accounts, posts))).T
-    yield (
-        scripts.FEATURES,
-        every,
-        np.array(list(map(scripts.script_features, own, echoes, fired))).T,
-    )
-
-
-def _timing(
-    accounts: Sequence[Account], posts: list[Sequence[Post]], own: list[list[Post]]
-) -> Iterator[Block]:
-    stamps = list(map(times_of, posts))
-    weekdays = np.full((len(accounts), 7), nan)
-    if len(rows := np.flatnonzero(list(map(len, stamps)))):
+    found = list(map(scripts.script_features, own, echoes, fired))
+    yield scripts.FEATURES, every, np.array(found).T
+    stamps, weekdays = list(map(times_of, posts)), np.full((len(accounts), 7), nan)
+    if len(timed := np.flatnonzero(list(map(len, stamps)))):
         times = Groups(filter(None, stamps)).ordered(np.concatenate(stamps))
-        weekdays[rows] = rhythm.weekday_counts(times)
-        beats = rhythm.rhythm_features(times)
-        thinned = np.array([account.posts_are == "random_sample" for account in accounts])
-        whole = ~np.isnan(beats[0]) & ~thinned[rows]
-        rows, times = rows[whole], times[whole]
-        yield (*rhythm.FEATURES, *rhythm.PACE), rows, beats[:, whole]
-        runs = times[:, pace.RUN - 1 :] - times[:, : max(times.shape[1] - pace.RUN + 1, 0)]
-        writing = np.zeros((len(pace.FEATURES), len(rows)))
-        for place, row in enumerate(rows.tolist()):
-            if (runs[place] < pace.RUN_SECONDS).any():
-                writing[0, place] = pace.fastest_run(own[row])[0]
-            if own[row] and own[row][0].subreddit:
-                writing[1, place] = len(pace.busiest_hour(own[row]))
-        yield pace.FEATURES, rows, writing
+        weekdays[timed] = rhythm.weekday_counts(times)
+        # The gaps in a thinned timeline mean nothing.
+        whole = np.array([accounts[row].posts_are != "random_sample" for row in timed])
+        yield from _timing(timed[whole], times[whole], own)
+    if extras:
+        yield rhythm.WEEKDAYS, every, _weekdays(accounts, weekdays)
+        yield _METADATA, every, np.array(list(map(_metadata, accounts, posts))).T
+
+
+def _timing(rows: Indices, times: Floats, own: list[list[Post]]) -> Iterator[Block]:
+    beats = rhythm.rhythm_features(times)
+    usable = ~np.isnan(beats[0])
+    rows, times = rows[usable], times[usable]
+    yield (*rhythm.FEATURES, *rhythm.PACE), rows, beats[:, usable]
+    runs = times[:, pace.RUN - 1 :] - times[:, : max(times.shape[1] - pace.RUN + 1, 0)]
+    writing = np.zeros((len(pace.FEATURES), len(rows)))
+    for place, row in enumerate(rows.tolist()):
+        if (runs[place] < pace.RUN_SECONDS).any():
+            writing[0, place] = pace.fastest_run(own[row])[0]
+        if own[row] and own[row][0].subreddit:
+            writing[1, place] = len(pace.busiest_hour(own[row]))
+    yield pace.FEATURES, rows, writing
+
+
+def _weekdays(accounts: Sequence[Account], weekdays: Floats) -> Floats:
     for row, account in enumerate(accounts):
         match account.extra.get("posts_per_weekday"):
             case [*counts] if len(counts) == 7 and all(type(count) is int for count in counts):
                 weekdays[row] = [count if 0 <= count < LARGEST else nan for count in counts]
-    shares = weekdays.T / np.maximum(weekdays.sum(axis=1), 1)
-    yield rhythm.WEEKDAYS, range(len(accounts)), np.vstack([weekdays.T, shares])
+    return np.vstack([weekdays.T, weekdays.T / np.maximum(weekdays.sum(axis=1), 1)])
 
 
 def _habits(posts: Sequence[Post], timeline: Timeline) -> Sequence[float]:
-    replies = reposts = 0
-    for post, text in zip(posts, timeline.posts, strict=True):
-        replies += text[:1] == "@" if post.is_reply is None else post.is_reply
-        reposts += text[:4] == "RT @" if post.is_repost is None else post.is_repost
+    texts = list(zip(posts, timeline.posts, strict=True))
+    replies = sum([text[:1] == "@" if p.is_reply is None else p.is_reply for p, text in texts])
+    reposts = sum([text[:4] == "RT @" if p.is_repost is None else p.is_repost for p, text in texts])
     links = [url for post in posts if post.urls for url in post.urls] or timeline.links
     return len(posts), replies / len(posts), reposts / len(posts), _top_domain(links)
 

@@ -60,6 +60,7 @@ def feature_table(
     reading: Reading,
     lexicon: Lexicon | None = None,
     fired: dict[int, set[Rule]] | None = None,
+    extras: bool = True,
 ) -> Floats:
     """A row for each account and a column for each of FEATURES. `fired` is filled in by row."""
     table = np.full((len(FEATURES), len(accounts)), np.nan, np.float32)
@@ -67,7 +68,7 @@ def feature_table(
     fired = {} if fired is None else fired
     for rows in _batches(accounts):
         batch, rules = [accounts[row] for row in rows], [fired.setdefault(n, set()) for n in rows]
-        for features, having, values in posts.post_features(batch, reading, lexicon, rules):
+        for features, having, values in posts.post_features(batch, reading, lexicon, rules, extras):
             cells = np.ix_(columns(feature.name for feature in features), np.array(rows)[having])
             table[cells] = values.clip(-profile.LARGEST, profile.LARGEST)
     return table.T

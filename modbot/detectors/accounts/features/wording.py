@@ -51,13 +51,13 @@ _FOOTER_HINTS = tuple(map(re.compile, (r"bot\b", "automat", "oop")))
 # A post nearly repeats another with this share of its words, and echoes it with this of its pairs.
 _NEAR_COPY, _ECHO = 0.6, 0.22
 _EDGE = 8
-_MIX, _BASE = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xD6E8FEB86659FD93)
+_MIX, _BASE = np.uint64(0x9E3779B97F4A7C15), np.uint32(0x6659FD93)
 # A key is a byte for the timeline, six for the n-gram's hash and one for the post.
 MOST_TIMELINES = 255
 _HASH_BITS = np.uint64(0x00FFFFFFFFFFFF00)
 
 
-def wording_features(timelines: Sequence[Timeline]) -> Floats:
+def wording_features(timelines: Sequence[Timeline], extras: bool) -> Floats:
     """A row for each of FEATURES, then one for the share of posts that echo another."""
     by = Groups(timeline.posts for timeline in timelines)
     texts = [timeline.text.lower() for timeline in timelines]
@@ -66,11 +66,13 @@ def wording_features(timelines: Sequence[Timeline]) -> Floats:
     grams, sizes = words, []
     for size in range(3):
         keys = (grams >> np.uint64(8) & _HASH_BITS) | labels[size:]
-        sizes.append(_jaccard(keys[posts[size:] == posts[: len(grams)]], by))
+        sizes.append(_jaccard(keys[posts[size:] == posts[: len(grams)]], by, extras or size > 0))
         grams = grams[:-1] * _MIX + words[size + 1 :]
     owners = by.owner[posts[by.place[posts] < WINDOW]]
     said = np.maximum(np.bincount(owners, minlength=len(texts)), 1)
-    return np.array(list(map(_measures, timelines, texts, said.tolist(), *sizes))).T
+    samples = [text[:COMPRESSED_BYTES].encode("utf-8", "surrogatepass") for text in texts]
+    packed = list(map(compression, samples)) if extras else [nan] * len(texts)
+    return np.array(list(map(_measures, timelines, texts, said.tolist(), packed, *sizes))).T
 
 
 class _Overlap(NamedTuple):
@@ -86,8 +88,9 @@ class _Overlap(NamedTuple):
 
 
 def _measures(
-    timeline: Timeline, text: str, said: int, words: _Overlap, pairs: _Overlap, triples: _Overlap
+    timeline: Timeline, text: str, said: int, packed: float, *overlaps: _Overlap
 ) -> Sequence[float]:
+    words, pairs, triples = overlaps
     count, recent = len(timeline.posts), timeline.posts[:WINDOW]
     window, common = len(recent), np.sort(words.usage)[-10:].tolist()
     recent_text = text if count == window else BREAK.join(recent).lower()
@@ -104,7 +107,7 @@ def _measures(
         max(words.variety, 1) / said,
         _most(Counter([post[:_EDGE] for post in recent])) / window,
         _most(Counter([post[-_EDGE:] for post in recent])) / window,
-        compression(text[:COMPRESSED_BYTES].encode("utf-8", "surrogatepass")),
+        packed,
         len(set(timeline.links)) / count,
         *(len(tags) / window for tags in (mentions, hashtags)),
         *(_most(tags) / window for tags in (mentions, hashtags)),
@@ -120,8 +123,8 @@ def _spaces() -> Flags:
 
 
 @cache
-def _powers(bits: int) -> NDArray[np.uint64]:
-    return np.cumprod(np.full(1 << bits, _BASE), dtype=np.uint64)
+def _powers(bits: int) -> NDArray[np.uint32]:
+    return np.cumprod(np.full(1 << bits, _BASE), dtype=np.uint32)
 
 
 def _hashed(points: Indices) -> tuple[NDArray[np.uint64], Indices]:
@@ -129,8 +132,10 @@ def _hashed(points: Indices) -> tuple[NDArray[np.uint64], Indices]:
     inside = ~_spaces().take(points, mode="clip")
     starts = np.flatnonzero(inside & ~np.append(False, inside[:-1]))
     powers = _powers(len(points).bit_length())[: len(points)]
+    sums = np.cumsum(points * inside * powers, dtype=np.uint32)
     # The second power undoes the word's position in the text.
-    hashes = np.add.reduceat(points * inside * powers, starts) * powers[::-1][starts]
+    before = sums[starts] - points[starts] * powers[starts]
+    hashes = np.diff(before, append=sums[-1:]) * powers[::-1][starts] * _MIX
     counts = np.diff(np.searchsorted(starts, np.flatnonzero(points == 0)), prepend=0)
     return hashes, np.repeat(np.arange(len(counts)), counts)
 
@@ -141,7 +146,9 @@ def has_footer(text: str) -> bool:
 
 def _footers(text: str) -> int:
     """The pattern is slow, so only posts with a hint of it are searched."""
-    ends = {text.find(BREAK, hint.end()) for hints in _FOOTER_HINTS for hint in hints.finditer(text)}
+    ends = {
+        text.find(BREAK, hint.end()) for hints in _FOOTER_HINTS for hint in hints.finditer(text)
+    }
     return sum(has_footer(text[text.rfind(BREAK, 0, end) + 1 : end]) for end in ends)
 
 
@@ -149,7 +156,7 @@ def _most(counts: Counter[str]) -> int:
     return max(counts.values(), default=0)
 
 
-def _jaccard(keys: NDArray[np.uint64], by: Groups) -> Iterator[_Overlap]:
+def _jaccard(keys: NDArray[np.uint64], by: Groups, with_mean: bool) -> Iterator[_Overlap]:
     """Most n-grams occur in one post and add nothing to any intersection.
 
     Without them, and the posts that have no others, what is left suits one dense product.
@@ -168,18 +175,21 @@ def _jaccard(keys: NDArray[np.uint64], by: Groups) -> Iterator[_Overlap]:
     columns, rows = np.cumsum(opens[shared]), before[posts[shared]]
     edges = np.searchsorted(owners[shared], np.arange(len(by.sizes) + 1)).tolist()
     # Among the posts that share any: each timeline's first, and where its recent ones and all end.
-    spans = before[by.starts + [0 * by.sizes, np.minimum(by.sizes, WINDOW), by.sizes]].T.tolist()
+    bounds = (by.starts, by.starts + np.minimum(by.sizes, WINDOW), by.starts + by.sizes)
+    spans = before[np.transpose(bounds)].tolist()
     for count, distinct, (start, end), (first, recent, last) in zip(
         by.sizes.tolist(), variety, pairwise(edges), spans, strict=True
     ):
-        grams, own = columns[start:end] - columns[start : start + 1][: end - start], sizes[first:last]
+        grams = columns[start:end] - (columns[start] if end > start else 0)
         usage = np.bincount(grams)
-        matrix = np.zeros((len(own), len(usage)), np.float32)
+        matrix = np.zeros((last - first, len(usage)), np.float32)
         matrix[rows[start:end] - first, grams] = 1
-        common = matrix @ matrix.T
+        own = sizes[first : last if with_mean else recent]
+        common = matrix[: len(own)] @ matrix[: len(own)].T
         common.ravel()[:: len(own) + 1] = 0
         union = own[:, None] + own
         union -= common
         common /= union
         nearest = common[: recent - first, : recent - first].max(axis=0, initial=0)
-        yield _Overlap(float(common.sum()) / (count * (count - 1) or nan), nearest, usage, distinct)
+        mean = float(common.sum()) / (count * (count - 1) or nan) if with_mean else nan
+        yield _Overlap(mean, nearest, usage, distinct)
