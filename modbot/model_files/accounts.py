@@ -9,8 +9,7 @@ from modbot.detectors.accounts.features.table import COLUMN, FEATURES, columns
 from modbot.detectors.accounts.model import AccountModel, Notes
 from modbot.detectors.accounts.scorers import Linear, Trees
 from modbot.errors import ModbotError
-from modbot.model_files.account_card import render_card
-from modbot.model_files.folders import Manifest, read_folder, write_folder
+from modbot.model_files.folders import Manifest, read_folder, render_card, write_folder
 
 FORMAT = 2
 
@@ -22,7 +21,9 @@ class _Manifest(Manifest):
 
 
 def save_account_model(model: AccountModel, folder: Path) -> None:
-    card = render_card(model.reading.title, model.card, model.importances())
+    strongest = [f"{words}: {share:.1%}" for words, share in model.importances()[:12]]
+    title = f"{model.reading.title} account model"
+    card = render_card(title, model.card | {"strongest_features": strongest})
     scorers: dict[str, Trees | Linear] = {**model.trees, "logistic": model.logistic}
     arrays: dict[str, Any] = {
         f"{name}.{field.name}": getattr(holder, field.name)

@@ -23,6 +23,16 @@ class Manifest(_Version):
 M = TypeVar("M", bound=Manifest)
 
 
+def render_card(title: str, card: dict[str, Any]) -> str:
+    """As Markdown. Every entry besides the summary and date becomes a section."""
+    lines = [f"# {title}", "", f"{card['summary']} Fitted on {card['fitted_at']}."]
+    for key, value in card.items():
+        if key not in ("summary", "fitted_at"):
+            body = [f"- {item}" for item in value] if isinstance(value, list) else [str(value)]
+            lines += ["", f"## {key.replace('_', ' ').capitalize()}", "", *body]
+    return "\n".join(lines) + "\n"
+
+
 def write_folder(
     folder: Path, what: str, arrays: Mapping[str, Any], card: str, manifest: Callable[[str], M]
 ) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from modbot.detectors.messages.model import FIRST_SIGN, FIRST_WORD, SIGNS, WordingModel
-from modbot.model_files.folders import Manifest, read_folder, write_folder
+from modbot.model_files.folders import Manifest, read_folder, render_card, write_folder
 
 FORMAT = 2
 # Format 1 stores no signs. It was scored with these.
@@ -22,7 +22,7 @@ class _Manifest(Manifest):
 def save_wording_model(model: WordingModel, folder: Path) -> None:
     arrays = {"weights": model.weights.astype(np.float16), "usual": model.usual.astype(np.float16)}
     write_folder(
-        *(folder, "scam model", arrays, _card(model.card)),
+        *(folder, "scam model", arrays, render_card("Scam wording model", model.card)),
         lambda digest: _Manifest(FORMAT, digest, model.biases.tolist(), model.card),
     )
 
@@ -38,12 +38,3 @@ def load_wording_model(folder: Path) -> WordingModel:
     model.weights[FIRST_SIGN:, 0] = [_FIRST_SIGNS.get(sign, 0) for sign in SIGNS]
     model.biases[0], model.usual[:FIRST_WORD] = manifest.bias, usual
     return WordingModel(model.weights, model.biases, model.usual, manifest.card)
-
-
-def _card(card: dict[str, Any]) -> str:
-    lines = ["# Scam wording model", "", f"{card['summary']} Fitted on {card['fitted_at']}."]
-    for key, value in card.items():
-        if key not in ("summary", "fitted_at"):
-            body = [f"- {item}" for item in value] if isinstance(value, list) else [str(value)]
-            lines += ["", f"## {key.replace('_', ' ').capitalize()}", "", *body]
-    return "\n".join(lines) + "\n"

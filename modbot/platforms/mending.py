@@ -5,6 +5,7 @@ JSON, and SQLite such text. The half is dropped.
 """
 
 import re
+from collections.abc import Collection
 from typing import Any, TypeVar
 
 import msgspec
@@ -35,6 +36,19 @@ def mended(data: bytes) -> bytes:
     if b"NaN" in data:
         data = _NAN_OUTSIDE_TEXT.sub(lambda found: found[1] or b"null", data)
     return data
+
+
+def readable(items: Collection[object], shape: type[T], excused: int = 1) -> list[T]:
+    """Those that have the shape. If none of more than `excused` has, the format has changed."""
+    found, failure = [], None
+    for item in items:
+        try:
+            found.append(msgspec.convert(item, shape, strict=False))
+        except msgspec.ValidationError as error:
+            failure = error
+    if failure and not found and len(items) > excused:
+        raise failure
+    return found
 
 
 def storable(value: Any) -> Any:

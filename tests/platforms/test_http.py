@@ -32,7 +32,7 @@ async def free():
 
 
 @pytest.fixture(params=["steam", "opendota", "x"])
-async def service(request):
+async def service(request, desk):
     async with aiohttp.ClientSession() as session:
         if request.param == "steam":
             with SteamServer([match(1), match(2)]) as server:
@@ -44,7 +44,9 @@ async def service(request):
                 yield server, client, lambda: client.match(7001)
         else:
             with XServer([account(1)]) as server:
-                client = XClient(session, server.url, TOKEN)
+                config = desk.config.changed("endpoints", x=server.url)
+                desk.config = config.changed("x", token=TOKEN)
+                client = XClient(desk, "check")
                 yield server, client, lambda: client.user("person1")
 
 

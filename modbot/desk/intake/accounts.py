@@ -1,6 +1,6 @@
 """Taking in accounts: judge them, and count the sighting."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from functools import cache
 
@@ -15,7 +15,7 @@ from modbot.detectors.accounts.record import Account, Post
 from modbot.detectors.accounts.result import AccountResult
 from modbot.platforms import registry
 from modbot.platforms.capabilities import Accounts
-from modbot.store import accounts, cases, evidence, settings, subjects, usage
+from modbot.store import accounts, cases, evidence, subjects, usage
 from modbot.store.evidence import Evidence
 from modbot.store.subjects import Subject
 from modbot.targets import Target
@@ -28,16 +28,13 @@ def take_accounts(
     *,
     sighted: bool = True,
     live: bool = True,
-    cursors: Mapping[str, object] | None = None,
     noticed: Post | None = None,
 ) -> list[AccountResult]:
     """Judge and store. Only a sighting is evidence: a moderator's check accuses nobody.
 
-    Records that are not `live` date from when they were observed. `cursors` are saved in the same
-    transaction. `noticed` is the post that brought a single account to notice.
+    Records that are not `live` date from when they were observed. `noticed` is the post that
+    brought a single account to notice.
     """
-    for key, position in (cursors or {}).items():
-        settings.put(tx.db, key, position)
     results = judge_accounts(tx, batch, keep_features=True)
     # A live source leaves the trusted out before it fetches them, but a file holds everybody.
     trusted_on = cache(tx.trusted)
@@ -55,15 +52,8 @@ def take_accounts(
         # A time in the future came from a wrong clock.
         if earlier and at < earlier.scored_at <= tx.now + HOUR:
             continue
-        accounts.put(
-            tx.db,
-            subject.id,
-            account,
-            result,
-            at,
-            tx.now,
-            post_links(account.platform, result.examples),
-        )
+        links = post_links(account.platform, result.examples)
+        accounts.put(tx.db, subject.id, account, result, at, tx.now, links)
         usage.add(tx.db, utc_day(tx.now), f"{account.platform} accounts scored", 1)
         stored.add(subject.id)
         if not sighted and result.weight is not None:

@@ -16,11 +16,8 @@ _NOT_SET_UP = (
 
 
 def reddit_client(desk: Desk) -> RedditClient:
-    """For `desk.shared`, so that everything goes through one thread and one rate limit."""
-    settings = desk.config.of(RedditSettings)
-    client = RedditClient(settings, desk.config.endpoints["reddit"])
-    desk.closing.callback(client.close)
-    return client
+    """For `desk.shared`, so that everything goes through one rate limit."""
+    return RedditClient(desk.config.of(RedditSettings), desk.config.endpoints["reddit"])
 
 
 async def author_of(desk: Desk, post_id: str) -> Target:

@@ -1,9 +1,11 @@
 """Reading accounts and subreddits without holding the event loop."""
 
 import asyncio
+import threading
 import time
 from collections import deque
 from collections.abc import Callable
+from concurrent.futures import Future
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
@@ -13,9 +15,8 @@ from msgspec import Struct
 from modbot.detectors.accounts.record import Account
 from modbot.errors import CredentialError, NotFoundError, ServiceError
 from modbot.platforms.reddit import replies
-from modbot.platforms.reddit.access import CLOSING, ForbiddenError
-from modbot.platforms.reddit.settings import RedditSettings
-from modbot.platforms.reddit.worker import Worker
+from modbot.platforms.reddit.replies import ForbiddenError
+from modbot.platforms.reddit.settings import CLOSING, RedditSettings
 
 if TYPE_CHECKING:
     from modbot.platforms.reddit.session import Session
@@ -37,16 +38,14 @@ class _Member(Struct):
 class RedditClient:
     def __init__(self, settings: RedditSettings, endpoint: str, timeout: float = 20) -> None:
         self.settings = settings
-        self.subreddit = settings.subreddit.strip("/ ").rpartition("/")[2]
+        self.subreddit = settings.community
         self._endpoint = endpoint.rstrip("/")
         self._timeout = timeout
-        self._worker = Worker()
+        # praw blocks, and is not thread-safe.
+        self._turn = threading.Lock()
         self._session: Session | None = None
         self._calls: deque[float] = deque(maxlen=POLLING_CALLS_PER_MINUTE)
         self._resume_at = 0.0
-
-    def close(self) -> None:
-        self._worker.close()
 
     @property
     def spare_calls(self) -> int:
@@ -63,14 +62,14 @@ class RedditClient:
     async def call(
         self, path: str, read: Callable[[Any], T], form: dict[str, Any] | None = None, **params: Any
     ) -> T:
-        """GET, or POST if there is a form. `read` runs on the worker thread too."""
+        """GET, or POST if there is a form. `read` runs off the event loop too."""
         if (wait := self._resume_at - time.monotonic()) > 0:
             raise ServiceError("Reddit's rate limit is used up.", wait)
         self._calls.append(time.monotonic())
         try:
             # praw sleeps through what is left of a spent rate limit, for up to ten minutes.
             async with asyncio.timeout(3 * self._timeout):
-                return await self._worker.run(lambda: read(self._request(path, params, form)))
+                return await self._in_turn(lambda: read(self._request(path, params, form)))
         except TimeoutError:
             raise ServiceError("Reddit is slow, or its rate limit is used up.") from None
         except msgspec.ValidationError as error:
@@ -78,6 +77,22 @@ class RedditClient:
         except ServiceError as error:
             self._resume_at = time.monotonic() + (error.retry_after or 0)
             raise
+
+    async def _in_turn(self, job: Callable[[], T]) -> T:
+        """Cancelling drops a job that has not started, and abandons one that has."""
+        outcome: Future[T] = Future()
+
+        def run() -> None:
+            with self._turn:
+                if outcome.set_running_or_notify_cancel():
+                    try:
+                        outcome.set_result(job())
+                    except Exception as error:  # noqa: BLE001 (raised again in the caller)
+                        outcome.set_exception(error)
+
+        # Unlike an executor's thread, this one is not waited for when the process ends.
+        threading.Thread(target=run, name="reddit", daemon=True).start()
+        return await asyncio.wrap_future(outcome)
 
     def _request(self, path: str, params: dict[str, Any], form: dict[str, Any] | None) -> Any:
         # Imported here so that the loop does not wait for it, nor anyone who has no Reddit.
@@ -88,9 +103,7 @@ class RedditClient:
 
     async def account(self, name: str) -> Account:
         """Never fails for one account's sake: `unavailable` says why there is nothing to judge."""
-        account = await self._account(name)
-        account.observed_at = datetime.now(UTC)
-        return account
+        return msgspec.structs.replace(await self._account(name), observed_at=datetime.now(UTC))
 
     async def _account(self, name: str) -> Account:
         if not replies.NAME.fullmatch(name):
@@ -146,14 +159,8 @@ class RedditClient:
     async def may_remove(self, moderator: str) -> bool:
         """Whether a moderator has the "Manage Posts & Comments" permission."""
 
-        def read(reply: object) -> bool:
-            listed = msgspec.convert(
-                msgspec.convert(reply, replies.Listing).data.children, list[_Member]
-            )
-            own = (m.mod_permissions for m in listed if m.name.lower() == moderator.lower())
-            return not {"all", "posts"}.isdisjoint(next(own, ()))
-
-        return await self._of_subreddit("about/moderators", read, None)
+        listed, _ = await self._of_subreddit("about/moderators", _members, None)
+        return not {"all", "posts"}.isdisjoint(listed.get(moderator.lower(), ()))
 
     async def _of_subreddit(self, path: str, read: Callable[[Any], T], after: str | None) -> T:
         try:
@@ -170,7 +177,8 @@ class RedditClient:
             ) from None
 
 
-def _members(reply: object) -> tuple[list[str], str | None]:
+def _members(reply: object) -> tuple[dict[str, tuple[str, ...]], str | None]:
+    """Each one's permissions by name, and the token of the next page."""
     page = msgspec.convert(reply, replies.Listing).data
     members = msgspec.convert(page.children, list[_Member])
-    return [member.name.lower() for member in members], page.after
+    return {member.name.lower(): member.mod_permissions for member in members}, page.after

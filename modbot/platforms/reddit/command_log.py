@@ -6,8 +6,9 @@ from modbot.desk.core import Actor, Transaction
 from modbot.desk.moderation import labels
 from modbot.errors import ModbotError
 from modbot.platforms.naming import parse_target
-from modbot.platforms.reddit import tables
+from modbot.platforms.reddit.modmail import Message
 from modbot.store import cases, outbox, settings, subjects
+from modbot.store.rows import column, insert
 from modbot.targets import Target
 
 _USAGE = (
@@ -37,16 +38,19 @@ def label(tx: Transaction, actor: Actor, words: Sequence[str], here: Target | No
     return "" if target == here else line
 
 
-def answer_to(tx: Transaction, message_id: str) -> str | None:
+def answer_to(tx: Transaction, message: Message) -> str | None:
     """None if the command is new; empty if nothing is left to send."""
-    return tables.answer_to(tx.db, message_id)
+    query = "SELECT answer FROM reddit_commands WHERE message_id = ?"
+    return next(iter(column(tx.db, query, message.id)), None)
 
 
-def save_answer(tx: Transaction, message_id: str, sent_at: float, answer: str) -> None:
-    tables.save_answer(tx.db, message_id, sent_at, answer)
+def save_answer(tx: Transaction, message: Message, answer: str = "") -> str:
+    at = message.date.timestamp()
+    insert(tx.db, "reddit_commands", "REPLACE", message_id=message.id, sent_at=at, answer=answer)
+    return answer
 
 
 def advance(tx: Transaction, key: str, position: float, horizon: float) -> None:
     """Messages from before `horizon` are never read again."""
     settings.put(tx.db, key, position)
-    tables.drop_commands(tx.db, horizon)
+    tx.db.execute("DELETE FROM reddit_commands WHERE sent_at < ?", (horizon,))

@@ -98,17 +98,17 @@ class ModmailCommands:
             return
         moderators = None
         for message in messages:
-            sent_at, command = message.date.timestamp(), _COMMAND.match(message.body_markdown)
-            if sent_at < since or not command:
+            command = _COMMAND.match(message.body_markdown)
+            if message.date.timestamp() < since or not command:
                 continue
-            answer = await self._desk.read(command_log.answer_to, message.id)
+            answer = await self._desk.read(command_log.answer_to, message)
             if answer is None:
                 # Asked afresh, so that a removed moderator loses the commands at once.
                 moderators = moderators or await self._client.members("moderators")
                 if message.author_name.lower() in moderators:
                     answer = await self._carry_out(conversation, message, command)
                 else:
-                    await self._desk.write(command_log.save_answer, message.id, sent_at, "")
+                    await self._desk.write(command_log.save_answer, message)
             if answer:
                 await self._send(conversation, message, answer)
 
@@ -117,43 +117,45 @@ class ModmailCommands:
             await self._channel.say(conversation.id, [answer], f"answer-{message.id}")
         except RejectedError as error:
             log.warning("An answer in modmail was dropped. %s", error)
-        await self._desk.write(command_log.save_answer, message.id, message.date.timestamp(), "")
+        await self._desk.write(command_log.save_answer, message)
 
     async def _carry_out(
         self, conversation: Conversation, message: Message, command: re.Match[str]
     ) -> str:
-        sent_at = message.date.timestamp()
+        name, actor = command[1].lower(), Actor(f"u/{message.author_name}", "reddit")
         argument = _ESCAPED.sub(r"\1", _LINKED.sub(r"\1", command[2])).replace("`", "").strip()
         here = await self._desk.read(command_log.case_subject, self._channel.name, conversation.id)
 
         def label(tx: Transaction) -> str:
-            actor = Actor(f"u/{message.author_name}", "reddit")
             line = command_log.label(tx, actor, argument.split(), here)
-            command_log.save_answer(tx, message.id, sent_at, line and markdown.code(line))
-            return line and markdown.code(line)
+            return command_log.save_answer(tx, message, line and markdown.code(line))
 
         try:
-            if command[1].lower() == "label":
+            if name == "label":
                 return await self._desk.write(label)
-            if command[1].lower() == "remove":
-                answer = await self._remove(conversation, message, argument, here)
-            elif command[1].lower() == "check":
+            if name == "remove":
+                answer = await self._remove(conversation, message, actor, argument, here)
+            elif name == "check":
                 answer = await self._check(argument, here)
-            elif command[1].lower() == "help":
+            elif name == "help":
                 answer = _HELP
             else:
                 answer = f"modbot has no command `!{command[1]}`, so it did nothing. {_HELP}"
         except ModbotError as error:
             # A fault that may pass is waited out, briefly: later commands wait behind it.
-            passing = type(error) is ServiceError and self._desk.clock() - sent_at < _RETRY_CHECK
-            if passing or isinstance(error, StoreError):
+            is_recent = self._desk.clock() - message.date.timestamp() < _RETRY_CHECK
+            if (type(error) is ServiceError and is_recent) or isinstance(error, StoreError):
                 raise
             answer = markdown.inert(str(error))
-        await self._desk.write(command_log.save_answer, message.id, sent_at, answer)
-        return answer
+        return await self._desk.write(command_log.save_answer, message, answer)
 
     async def _remove(
-        self, conversation: Conversation, message: Message, written: str, here: Target | None
+        self,
+        conversation: Conversation,
+        message: Message,
+        actor: Actor,
+        written: str,
+        here: Target | None,
     ) -> str:
         target = await checking.named(self._desk, written) if written else here
         if target is None:
@@ -164,19 +166,16 @@ class ModmailCommands:
         repeats = await removing.repeated_posts(self._desk, self._client, target)
 
         def order(tx: Transaction) -> int:
-            actor = Actor(f"u/{message.author_name}", "reddit")
             number = removing.order_removal(tx, actor, target, repeats, conversation.id)
             # Saved with the order, so that a restart does not give it twice.
-            begun = markdown.inert(removing.standing(tx, number))
-            command_log.save_answer(tx, message.id, message.date.timestamp(), begun)
+            command_log.save_answer(tx, message, markdown.inert(removing.standing(tx, number)))
             return number
 
         def answer(tx: Transaction, number: int) -> str:
-            words = markdown.inert(removing.standing(tx, number))
-            command_log.save_answer(tx, message.id, message.date.timestamp(), words)
             if acting.outcome(tx, number)[0]:
                 removing.mark_told(tx, number)
-            return words
+            words = markdown.inert(removing.standing(tx, number))
+            return command_log.save_answer(tx, message, words)
 
         number = await self._desk.write(order)
         await removing.remove_some(self._desk, self._client)

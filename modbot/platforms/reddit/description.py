@@ -86,15 +86,12 @@ class Reddit(Accounts, Enforcement, Setup):
 
     def is_elsewhere(self, config: "Config", url: str) -> bool:
         place = whole(url, rf"{HOST}reddit\.com/(r|u|user)/([\w-]+)/.*")
-        own = ("r", self._subreddit(config).lower())
+        own = ("r", config.of(RedditSettings).community.lower())
         return place is not None and (place[1].lower(), place[2].lower()) != own
 
     def own_names(self, config: "Config") -> list[str]:
-        subreddit, username = self._subreddit(config), config.of(RedditSettings).username
-        return [f"{subreddit}-ModTeam", username] if subreddit else []
-
-    def _subreddit(self, config: "Config") -> str:
-        return config.of(RedditSettings).subreddit.strip("/ ").rpartition("/")[2]
+        own = config.of(RedditSettings)
+        return [f"{own.community}-ModTeam", own.username] if own.community else []
 
     async def resolve(self, desk: "Desk", target: Target) -> Target:
         if target.prefix != "post":

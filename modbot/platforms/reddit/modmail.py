@@ -8,8 +8,9 @@ import msgspec
 from msgspec import Meta, Struct
 
 from modbot.errors import CredentialError
-from modbot.platforms.reddit.access import ForbiddenError
+from modbot.platforms.mending import readable
 from modbot.platforms.reddit.client import RedditClient
+from modbot.platforms.reddit.replies import ForbiddenError
 
 T = TypeVar("T")
 SUBJECT_LIMIT = 100
@@ -61,25 +62,12 @@ def _thread(reply: Any) -> Thread:
 
 
 def _conversations(reply: object) -> list[Conversation]:
-    found = _readable(msgspec.convert(reply, _Page).conversations, Conversation)
+    found = readable(msgspec.convert(reply, _Page).conversations.values(), Conversation)
     return sorted(found, key=lambda each: each.last_updated, reverse=True)
 
 
 def _messages(reply: object) -> list[Message]:
-    return sorted(_readable(_thread(reply).messages, Message), key=lambda message: message.date)
-
-
-def _readable(by_id: dict[str, Any], shape: type[T]) -> list[T]:
-    """One malformed item spoils no other. When all of several are, the format has changed."""
-    found, failure = [], None
-    for item in by_id.values():
-        try:
-            found.append(msgspec.convert(item, shape))
-        except msgspec.ValidationError as error:
-            failure = error
-    if failure and not found and len(by_id) > 1:
-        raise failure
-    return found
+    return sorted(readable(_thread(reply).messages.values(), Message), key=lambda each: each.date)
 
 
 class Modmail:

@@ -7,9 +7,8 @@ from modbot.desk.core import Desk
 from modbot.desk.operations import gaps
 from modbot.errors import ServiceError
 from modbot.platforms.reddit import intake
-from modbot.platforms.reddit.access import ForbiddenError
 from modbot.platforms.reddit.client import Feed, RedditClient
-from modbot.platforms.reddit.replies import Item, by_author
+from modbot.platforms.reddit.replies import ForbiddenError, Item, by_author
 from modbot.platforms.setbacks import may_be_the_item, take_page
 from modbot.units import HOUR, MINUTE, duration
 

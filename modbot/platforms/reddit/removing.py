@@ -9,8 +9,8 @@ from modbot.desk.moderation.steps import bot_links
 from modbot.detectors.accounts.features.posts import originals, posts_read
 from modbot.detectors.accounts.features.scripts import scripted
 from modbot.errors import NotFoundError, RejectedError, ServiceError
-from modbot.platforms.reddit.access import ForbiddenError
 from modbot.platforms.reddit.client import RedditClient
+from modbot.platforms.reddit.replies import ForbiddenError
 from modbot.platforms.setbacks import Setbacks
 from modbot.store import settings, subjects
 from modbot.store.scams import actions

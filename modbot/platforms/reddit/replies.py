@@ -9,7 +9,8 @@ import msgspec
 from msgspec import Meta, Struct
 
 from modbot.detectors.accounts.record import Account, Post, Profile
-from modbot.platforms.mending import storable
+from modbot.errors import CredentialError
+from modbot.platforms.mending import readable, storable
 
 SITE = "https://www.reddit.com"
 NAME = re.compile(r"[A-Za-z0-9_-]{1,32}")
@@ -28,6 +29,10 @@ _TAKEN_DOWN = {
 _MEDIA_HOSTS = (".redd.it", ".reddit.com", ".imgur.com")
 
 Epoch = Annotated[float, Meta(ge=0, le=1e11)]
+
+
+class ForbiddenError(CredentialError):
+    """One resource is closed to us; others may be open."""
 
 
 class Thing(Struct):
@@ -130,16 +135,8 @@ def _is_elsewhere(url: str) -> bool:
 def items(listing: object) -> tuple[list[Item], str | None]:
     """A page's posts and the token of the next page. One malformed post does not spoil a page."""
     page = msgspec.convert(listing, Listing).data
-    found, failure = [], None
-    for child in page.children:
-        try:
-            if child.get("kind") in ("t1", "t3"):
-                found.append(msgspec.convert(storable(child.get("data")), Item, strict=False))
-        except msgspec.ValidationError as error:
-            failure = error
-    if failure and not found:
-        raise failure
-    return found, page.after
+    posts = [child.get("data") for child in page.children if child.get("kind") in ("t1", "t3")]
+    return readable(storable(posts), Item, excused=0), page.after
 
 
 def unavailable(name: str, cause: str) -> Account:

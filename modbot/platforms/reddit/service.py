@@ -2,13 +2,12 @@
 
 from modbot.desk.core import Desk
 from modbot.errors import CredentialError
-from modbot.platforms.reddit.access import CLOSING
 from modbot.platforms.reddit.channel import ModmailChannel
 from modbot.platforms.reddit.checks import reddit_client
 from modbot.platforms.reddit.commands import ModmailCommands
 from modbot.platforms.reddit.modmail import Modmail
 from modbot.platforms.reddit.poller import RedditPoller
-from modbot.platforms.reddit.settings import RedditSettings
+from modbot.platforms.reddit.settings import CLOSING, RedditSettings
 from modbot.platforms.service import Job, Probe, Service
 from modbot.units import count
 

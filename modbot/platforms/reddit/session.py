@@ -1,4 +1,4 @@
-"""praw, with its failures explained. Everything here blocks, and belongs on the worker thread."""
+"""praw, with its failures explained. Everything here blocks, and must stay off the event loop."""
 
 from typing import Any
 
@@ -9,8 +9,8 @@ from requests import Response
 
 from modbot.errors import CredentialError, NotFoundError, RejectedError, ServiceError
 from modbot.platforms.mending import storable
-from modbot.platforms.reddit.access import CLOSING, ForbiddenError
-from modbot.platforms.reddit.settings import RedditSettings
+from modbot.platforms.reddit.replies import ForbiddenError
+from modbot.platforms.reddit.settings import CLOSING, RedditSettings
 from modbot.platforms.registry import layout
 from modbot.platforms.retry_after import seconds_to_wait
 from modbot.text import plain

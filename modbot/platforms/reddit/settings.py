@@ -2,11 +2,12 @@
 
 from typing import Annotated
 
-from modbot.config.section import (
-    Section,
-    from_variable,
-    key,
-    secret,
+from modbot.config.section import Section, from_variable, key, secret
+
+CLOSING = (
+    "Reddit is reported to be closing its public API: it grants no new access, apps that are not "
+    "registered at developers.reddit.com/app-registration lose theirs from 12 January 2027, and "
+    "all public access ends in March 2027. Nothing else in modbot depends on Reddit."
 )
 
 
@@ -30,3 +31,8 @@ class RedditSettings(Section, frozen=True):
     alert_on_verdicts: Annotated[
         bool, key("Alert on the Reddit model's verdict alone, not only in the digest.")
     ] = False
+
+    @property
+    def community(self) -> str:
+        """The subreddit's bare name, however it was written."""
+        return self.subreddit.strip("/ ").rpartition("/")[2]

@@ -4,26 +4,20 @@ A call's worst case is set aside before it is made, and the rest returned once t
 A process that dies in between leaves the worst case standing, so the cap still holds.
 """
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from typing import Literal
 
-from modbot.desk.core import Desk, Transaction
+from modbot.desk.core import Transaction
 from modbot.desk.operations.status import spend_meter
-from modbot.errors import AllowanceError, ModbotError
+from modbot.errors import AllowanceError
 from modbot.platforms.http import TIMEOUT_SECONDS
-from modbot.platforms.x.client import Cost, Spelling, SpellingMemory, XClient
 from modbot.platforms.x.settings import XSettings
-from modbot.store import settings, usage, watches
+from modbot.store import usage, watches
 from modbot.store.schema import sync_on_commit
 from modbot.units import DAY, utc_day
 
 Purpose = Literal["check", "watch", "stranger"]
 
-NOT_SET_UP = "X is not set up. Set MODBOT_X_TOKEN to an API v2 bearer token."
-
 X_SPEND = spend_meter("x")
-_SPELLING = "x spelling"
 _MICRO_PER_MILL = 1000
 # Dollars held back from strangers for each watched account: a profile and two pages of posts.
 _KEPT_PER_WATCH = 0.2
@@ -35,42 +29,11 @@ class CapError(AllowanceError):
     """Our own cap, rather than X, prevents a call."""
 
 
-class _StoredSpelling(SpellingMemory):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk.config.of(XSettings).spelling)
-        self._desk = desk
-
-    async def recall(self) -> Spelling:
-        stored: Spelling | None = await self._desk.read(lambda tx: settings.get(tx.db, _SPELLING))
-        return stored or self.spelling
-
-    async def remember(self, spelling: Spelling) -> None:
-        await self._desk.write(lambda tx: settings.put(tx.db, _SPELLING, spelling))
-
-
-def client(desk: Desk, purpose: Purpose) -> XClient:
-    x = desk.config.of(XSettings)
-    if not x.token:
-        raise ModbotError(NOT_SET_UP)
-
-    @asynccontextmanager
-    async def meter(cost: Cost) -> AsyncIterator[None]:
-        worst = cost.mills
-        days = await desk.write(_reserve, purpose, worst)
-        try:
-            yield
-        finally:
-            if cost.mills != worst:
-                await desk.write(_add, days, cost.mills - worst)
-
-    return XClient(desk.http, desk.config.endpoints["x"], x.token, _StoredSpelling(desk), meter)
-
-
 def spent_dollars(tx: Transaction) -> float:
     return usage.used(tx.db, utc_day(tx.now), X_SPEND) / 1e6
 
 
-def _reserve(tx: Transaction, purpose: Purpose, mills: int) -> set[str]:
+def reserve(tx: Transaction, purpose: Purpose, mills: int) -> set[str]:
     # Around midnight there is no telling which day X will bill, so both are charged.
     days = {utc_day(tx.now), utc_day(tx.now + TIMEOUT_SECONDS)}
     spent = max(usage.used(tx.db, day, X_SPEND) for day in days)
@@ -81,12 +44,12 @@ def _reserve(tx: Transaction, purpose: Purpose, mills: int) -> set[str]:
             f" ${cap:.2f} is spent. Raise x.daily_cap or wait for midnight UTC.",
             DAY - tx.now % DAY,
         )
-    _add(tx, days, mills)
+    add(tx, days, mills)
     sync_on_commit(tx.db)
     return days
 
 
-def _add(tx: Transaction, days: set[str], mills: int) -> None:
+def add(tx: Transaction, days: set[str], mills: int) -> None:
     for day in days:
         usage.add(tx.db, day, X_SPEND, mills * _MICRO_PER_MILL)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from modbot.desk.core import Desk, Transaction
 from modbot.detectors.accounts.record import Account, Post
 from modbot.detectors.accounts.staging import posts_wanted
-from modbot.platforms.x.client import MAX_HANDLE, XClient
+from modbot.platforms.x.client import XClient
 from modbot.store import accounts, subjects
 from modbot.store.subjects import Subject
 from modbot.units import DAY
@@ -45,16 +45,8 @@ class Purchase:
 
 async def look_up(client: XClient, subject: Subject) -> Account:
     """By id where that is known, since the handle may have changed."""
-    if subject.key.isdecimal():
-        return (await client.users([subject.key]))[0]
-    return await look_up_name(client, subject.name)
-
-
-async def look_up_name(client: XClient, name: str) -> Account:
-    """A number too long for a handle is an id."""
-    if name.isdecimal() and len(name) > MAX_HANDLE:
-        return (await client.users([name]))[0]
-    return await client.user(name)
+    has_id = subject.key.isdecimal()
+    return await client.user(subject.key if has_id else subject.name, is_id=has_id)
 
 
 def judged_within(tx: Transaction, subject: Subject, seconds: float) -> bool:

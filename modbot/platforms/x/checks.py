@@ -17,9 +17,8 @@ from modbot.desk.reports.report import Report
 from modbot.detectors.accounts.record import Account
 from modbot.detectors.accounts.staging import lacks_timeline
 from modbot.errors import AllowanceError
-from modbot.platforms.x import budget
-from modbot.platforms.x.buying import Purchase, judged_within, look_up, look_up_name
-from modbot.platforms.x.client import XClient
+from modbot.platforms.x.buying import Purchase, judged_within, look_up
+from modbot.platforms.x.client import NOT_SET_UP, XClient
 from modbot.platforms.x.settings import XSettings
 from modbot.store import accounts, evidence, subjects
 from modbot.store.subjects import Subject
@@ -29,7 +28,7 @@ from modbot.units import DAY
 
 async def check_x_account(desk: Desk, target: Target) -> Report:
     if not desk.config.of(XSettings).token:
-        return await desk.read(unrefreshed_report, target, budget.NOT_SET_UP)
+        return await desk.read(unrefreshed_report, target, NOT_SET_UP)
     # Moderators who ask about the same account at once share one purchase.
     async with desk.shared(_locks).setdefault(target.name.lower(), asyncio.Lock()):
         subject, has_judgement, is_fresh = await desk.read(_known, target)
@@ -61,7 +60,7 @@ def _known(tx: Transaction, target: Target) -> tuple[Subject | None, bool, bool]
 async def _check(
     desk: Desk, target: Target, subject: Subject | None, *, partial_will_do: bool
 ) -> Report:
-    client = budget.client(desk, "check")
+    client = XClient(desk, "check")
     account = await _profile(client, target.name, subject)
     if await desk.write(identify, account) is None:
         return forgotten_report(target)
@@ -80,7 +79,7 @@ async def _check(
 async def _profile(client: XClient, name: str, subject: Subject | None) -> Account:
     if subject and subject.key == name:
         return await look_up(client, subject)
-    account = await look_up_name(client, name)
+    account = await client.user(name)
     if account.unavailable == "not found" and subject and subject.key.isdecimal():
         return await look_up(client, subject)
     return account

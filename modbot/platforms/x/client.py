@@ -1,37 +1,32 @@
-"""X's API v2, with a bearer token. Every reply is paid for, so every call goes through a meter."""
+"""X's API v2, with a bearer token. Every reply is paid for, so each counts against the cap."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractAsyncContextManager, nullcontext, suppress
-from dataclasses import dataclass
+from collections.abc import Mapping
 from datetime import UTC, datetime
-from functools import partial
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-import aiohttp
 import msgspec
 
+from modbot.desk.core import Desk
 from modbot.detectors.accounts.record import Account, Post
-from modbot.errors import CredentialError, ServiceError, UnreachedError
-from modbot.platforms.http import Endpoint, FormatError, Response
-from modbot.platforms.x import replies
+from modbot.errors import CredentialError, ModbotError, ServiceError, UnreachedError
+from modbot.platforms.http import Endpoint
+from modbot.platforms.mending import readable
+from modbot.platforms.x import budget, replies
 from modbot.platforms.x.refusals import SpellingError, UnavailableError, raise_refusal, unavailable
-from modbot.platforms.x.replies import Reply, Tweet, User
-from modbot.platforms.x.salvage import UNREADABLE, Salvaged, salvage_posts
+from modbot.platforms.x.replies import Includes, Reply, Tweet, User
+from modbot.platforms.x.settings import XSettings
+from modbot.store import settings
 from modbot.units import utc_stamp
 
+NOT_SET_UP = "X is not set up. Set MODBOT_X_TOKEN to an API v2 bearer token."
+MAX_PAGE, MIN_TIMELINE_PAGE, SEARCH_PAGE = 100, 5, 10
+
+T = TypeVar("T", User, Tweet)
+
 # Prices, in thousandths of a dollar.
-POST_MILLS = 5
-USER_MILLS = 10
-MAX_HANDLE = 15
-MAX_PAGE = 100
-MIN_TIMELINE_PAGE = 5
-MIN_SEARCH_PAGE = 10
-
-Spelling = Literal["tweet", "post"]
-T = TypeVar("T")
-
-_HANDLE = re.compile(rf"[A-Za-z0-9_]{{1,{MAX_HANDLE}}}")
+_MILLS: dict[type, int] = {Tweet: 5, User: 10}
+_HANDLE = re.compile(r"[A-Za-z0-9_]{1,15}")
 _USER_FIELDS = {
     "user.fields": "created_at,description,location,url,profile_image_url,protected,public_metrics"
 }
@@ -40,55 +35,18 @@ _POST_FIELDS = {
     # Here references are an expansion, which may be billed. "RT @" in the text says as much.
     "post": {"post.fields": "created_at,entities,public_metrics,note_post"},
 }
-_USER = msgspec.json.Decoder(Reply[User], strict=False)
-_USERS = msgspec.json.Decoder(Reply[list[User]], strict=False)
-_POSTS = msgspec.json.Decoder(Reply[list[Tweet]], strict=False)
-_ANYTHING = msgspec.json.Decoder(Any)
+# The setting that holds which of those X last accepted.
+_SPELLING = "x spelling"
+_OBJECT = msgspec.json.Decoder(dict[str, Any])
 
 
-@dataclass
-class Cost:
-    """What a call costs. It starts as the worst case, and stays so unless the reply shows less."""
-
-    mills: int
-
-
-Meter = Callable[[Cost], AbstractAsyncContextManager[object]]
-
-
-class SpellingMemory:
-    """The spelling that X last accepted."""
-
-    def __init__(self, spelling: Spelling = "tweet") -> None:
-        self.spelling = spelling
-
-    async def recall(self) -> Spelling:
-        return self.spelling
-
-    async def remember(self, spelling: Spelling) -> None:
-        self.spelling = spelling
-
-
-class Span(NamedTuple):
-    """Which posts a listing asks for."""
-
-    since_id: str | None = None
-    until_id: str | None = None
-    start_time: str | None = None
-
-
-_EVERYTHING = Span()
-
-
-@dataclass(frozen=True)
-class Timeline:
+class Timeline(NamedTuple):
     posts: list[Post]
     next_token: str | None = None
     unavailable: str | None = None
 
 
-@dataclass(frozen=True)
-class Listing:
+class Listing(NamedTuple):
     """A page of a search or of mentions: the authors, each with their posts on it."""
 
     authors: list[Account]
@@ -98,42 +56,32 @@ class Listing:
 
 
 class XClient:
-    def __init__(
-        self,
-        session: aiohttp.ClientSession,
-        base_url: str,
-        token: str,
-        spelling: SpellingMemory | None = None,
-        meter: Meter = nullcontext,
-    ) -> None:
-        self.endpoint = Endpoint(
-            session, "X", base_url, {"Authorization": f"Bearer {token}"}, token
-        )
-        self._spelling = spelling or SpellingMemory()
-        self._meter = meter
+    def __init__(self, desk: Desk, purpose: budget.Purpose) -> None:
+        if not (token := desk.config.of(XSettings).token):
+            raise ModbotError(NOT_SET_UP)
+        headers = {"Authorization": f"Bearer {token}"}
+        self.endpoint = Endpoint(desk.http, "X", desk.config.endpoints["x"], headers, token)
+        self._desk, self._purpose = desk, purpose
         # Calls that failed and may still have been billed.
         self.wasted_calls = 0
 
-    async def user(self, handle: str) -> Account:
-        """The profile or, with "@handle" as its id, an account that says why there is none."""
-        if not _HANDLE.fullmatch(handle):
-            return replies.missing_handle(handle, "not found", datetime.now(UTC))
-        path = f"/2/users/by/username/{handle}"
+    async def user(self, name: str, *, is_id: bool = False) -> Account:
+        """The profile, or an account that says why there is none. Too long a number is an id."""
+        now, is_handle = datetime.now(UTC), _HANDLE.fullmatch(name)
+        if name.isdecimal() and (is_id or not is_handle):
+            path, query, blank = "/2/users", {"ids": name}, Account("x", name, observed_at=now)
+        else:
+            path, query = f"/2/users/by/username/{name}", {}
+            blank = replies.missing_handle(name, "not found", now)
+            if not is_handle:
+                return blank
         try:
-            reply = await self._get(path, _USER_FIELDS, self._reader(_USER), USER_MILLS)
-            return self._profiles([reply.data] if reply.data else [], reply)[0]
+            users, reply = await self._buy(path, query | _USER_FIELDS, User, _MILLS[User])
+            if not users:
+                raise self._reported(reply)
         except UnavailableError as error:
-            return replies.missing_handle(handle, error.cause, datetime.now(UTC))
-
-    async def users(self, ids: Sequence[str]) -> list[Account]:
-        """Up to 100 profiles; suspended and missing accounts come last, with the cause."""
-        query = {"ids": ",".join(ids), **_USER_FIELDS}
-        try:
-            reply = await self._get("/2/users", query, self._reader(_USERS), USER_MILLS * len(ids))
-            return self._profiles(reply.data or [], reply)
-        except UnavailableError as error:
-            now = datetime.now(UTC)
-            return [Account("x", id_, observed_at=now, unavailable=error.cause) for id_ in ids]
+            return msgspec.structs.replace(blank, unavailable=error.cause)
+        return _filled(replies.user_account(users[0], now))
 
     async def timeline(
         self, user_id: str, count: int, *, token: str | None = None, since: float | None = None
@@ -143,102 +91,81 @@ class XClient:
         start_time = None if since is None else utc_stamp(since)
         terms = {"pagination_token": token, "start_time": start_time}
         try:
-            reply = await self._posts(f"/2/users/{user_id}/tweets", count, POST_MILLS, terms)
+            posts, reply = await self._posts(f"/2/users/{user_id}/tweets", count, terms)
         except UnavailableError as error:
             return Timeline([], unavailable=error.cause)
-        posts = [post for post in reply.data or [] if post.text != UNREADABLE]
         return Timeline(replies.to_posts(posts, reply.includes), reply.meta.next_token)
 
-    async def search(self, query: str, count: int, span: Span = _EVERYTHING) -> Listing:
-        """Matching posts of the last seven days, newest first."""
-        return await self._listing("/2/tweets/search/recent", count, span, query)
-
-    async def mentions(self, user_id: str, count: int, span: Span = _EVERYTHING) -> Listing:
-        return await self._listing(f"/2/users/{user_id}/mentions", count, span)
-
-    async def _listing(self, path: str, count: int, span: Span, query: str = "") -> Listing:
-        count = min(max(count, MIN_SEARCH_PAGE), MAX_PAGE)
-        terms = {"query": query, "expansions": "author_id", **span._asdict(), **_USER_FIELDS}
-        reply = await self._posts(path, count, POST_MILLS + USER_MILLS, terms)
-        posts = reply.data or []
+    async def listing(self, user_id: str | None, terms: Mapping[str, str | None]) -> Listing:
+        """An account's mentions, or else a search of the last seven days. Newest first."""
+        path = f"/2/users/{user_id}/mentions" if user_id else "/2/tweets/search/recent"
+        terms = {**terms, "expansions": "author_id", **_USER_FIELDS}
+        posts, reply = await self._posts(path, SEARCH_PAGE, terms)
         authors = replies.authors_of(posts, reply.includes, datetime.now(UTC))
-        ids = sorted((post.id for post in posts), key=lambda id: (len(id), id)) or [""]
-        more = bool(posts and reply.meta.next_token)
-        return Listing([_filled(a) for a in authors], ids[-1] or None, ids[0] or None, more)
+        # The cursor passes malformed posts too.
+        ids = [str(post.get("id")) for post in reply.data or () if isinstance(post, dict)]
+        ends = [end(filter(str.isdecimal, ids), key=int, default=None) for end in (max, min)]
+        more = bool(ends[0] and reply.meta.next_token)
+        return Listing(list(map(_filled, authors)), ends[0], ends[1], more)
 
     async def _posts(
-        self, path: str, count: int, mills_each: int, terms: Mapping[str, str | None]
-    ) -> Reply[list[Tweet]]:
+        self, path: str, count: int, terms: Mapping[str, str | None]
+    ) -> tuple[list[Tweet], Reply[Any]]:
         query = {name: value for name, value in terms.items() if value}
         query["max_results"] = str(count)
-        get = partial(self._get, path, read=self._read_posts, worst_mills=count * mills_each)
-        spelling = await self._spelling.recall()
+        worst = count * (_MILLS[Tweet] + _MILLS[User] * ("expansions" in query))
+        first = self._desk.config.of(XSettings).spelling
+        spelling = await self._desk.read(lambda tx: settings.get(tx.db, _SPELLING, first))
         try:
-            reply = await get(query | _POST_FIELDS[spelling])
+            posts, reply = await self._buy(path, query | _POST_FIELDS[spelling], Tweet, worst)
         except SpellingError:
             spelling = "post" if spelling == "tweet" else "tweet"
-            reply = await get(query | _POST_FIELDS[spelling])
-            await self._spelling.remember(spelling)
+            posts, reply = await self._buy(path, query | _POST_FIELDS[spelling], Tweet, worst)
+            await self._desk.write(lambda tx: settings.put(tx.db, _SPELLING, spelling))
         # Errors beside a count of results are about single posts or authors.
-        if reply.data is None and (reply.meta.result_count is None or unavailable(reply)):
+        if not reply.data and (reply.meta.result_count is None or unavailable(reply)):
             raise self._reported(reply)
-        return reply
-
-    def _read_posts(self, response: Response) -> Reply[list[Tweet]]:
-        try:
-            return self.endpoint.decode(response, _POSTS)
-        except FormatError:
-            with suppress(msgspec.ValidationError):
-                return salvage_posts(self.endpoint.decode(response, _ANYTHING))
-            raise
-
-    def _reader(self, decoder: msgspec.json.Decoder[T]) -> Callable[[Response], T]:
-        return partial(self.endpoint.decode, decoder=decoder)
-
-    def _profiles(self, users: list[User], reply: Reply[Any]) -> list[Account]:
-        now = datetime.now(UTC)
-        accounts = [_filled(replies.user_account(user, now)) for user in users]
-        accounts += replies.unavailable_accounts(reply.errors, now)
-        if not accounts:
-            raise self._reported(reply)
-        return accounts
-
-    async def _get(
-        self,
-        path: str,
-        query: Mapping[str, str],
-        read: Callable[[Response], Reply[T]],
-        worst_mills: int,
-    ) -> Reply[T]:
-        cost = Cost(worst_mills)
-        async with self._meter(cost):
-            try:
-                return await self._buy(path, query, read, cost)
-            except ServiceError:
-                self.wasted_calls += cost.mills > 0
-                raise
+        return posts, reply
 
     async def _buy(
-        self,
-        path: str,
-        query: Mapping[str, str],
-        read: Callable[[Response], Reply[T]],
-        cost: Cost,
-    ) -> Reply[T]:
+        self, path: str, query: Mapping[str, str], shape: type[T], worst: int
+    ) -> tuple[list[T], Reply[Any]]:
+        """The worst case is set aside, and stays spent unless a sound reply shows less."""
+        days, mills = await self._desk.write(budget.reserve, self._purpose, worst), worst
         try:
             response = await self.endpoint.get(path, query)
+            # Only resources returned are billed.
+            if response.status != 200 or response.body.lstrip().startswith(b"<"):
+                mills = 0
+                raise_refusal(self.endpoint, response)
+            found, reply, mills = self._read(self.endpoint.decode(response, _OBJECT), shape)
+            return found, reply
         except (UnreachedError, CredentialError):
-            cost.mills = 0
+            mills = 0
             raise
-        # Only resources returned are billed.
-        if response.status != 200 or response.body.lstrip().startswith(b"<"):
-            cost.mills = 0
-            raise_refusal(self.endpoint, response)
-        reply = read(response)
-        if reply.data is None and not reply.errors and reply.meta.result_count is None:
-            raise self.endpoint.changed("no data")
-        cost.mills = _price(reply, cost.mills)
-        return reply
+        except ServiceError:
+            self.wasted_calls += mills > 0
+            raise
+        finally:
+            if mills != worst:
+                await self._desk.write(budget.add, days, mills - worst)
+
+    def _read(self, page: dict[str, Any], shape: type[T]) -> tuple[list[T], Reply[Any], int]:
+        """The items that are sound, the reply with all as they came, and its price."""
+        try:
+            included = msgspec.convert(page.pop("includes", None) or {}, dict[str, list[Any]])
+            reply = msgspec.convert(page, Reply[Any], strict=False)
+            if reply.data is None and not reply.errors and reply.meta.result_count is None:
+                raise self.endpoint.changed("no data")
+            reply.data = [reply.data] if isinstance(reply.data, dict) else reply.data or []
+            found = readable(msgspec.convert(reply.data, list[Any]), shape, int(shape is Tweet))
+        except msgspec.ValidationError as error:
+            raise self.endpoint.changed(str(error)) from error
+        users = included.pop("users", [])
+        reply.includes = Includes(readable(users, User, len(users)))
+        # Expansions and same-day repeats may be free; counting them keeps the cap safe.
+        extra = _MILLS[User] * len(users) + _MILLS[Tweet] * sum(map(len, included.values()))
+        return found, reply, _MILLS[shape] * len(reply.data) + extra
 
     def _reported(self, reply: Reply[Any]) -> ServiceError:
         reason = self.endpoint.quote(reply.reason) or "no reason given."
@@ -252,12 +179,3 @@ def _filled(account: Account) -> Account:
     if profile := account.profile:
         profile.location, profile.url = profile.location or "", profile.url or ""
     return account
-
-
-def _price(reply: Reply[T], worst: int) -> int:
-    """Expansions and same-day repeats may be free; counting them keeps the cap safe."""
-    if isinstance(reply, Salvaged):
-        return worst
-    data = reply.data if isinstance(reply.data, list) else [reply.data] if reply.data else []
-    items = [*data, *reply.includes.users, *reply.includes.tweets, *reply.includes.posts]
-    return sum(USER_MILLS if isinstance(item, User) else POST_MILLS for item in items)

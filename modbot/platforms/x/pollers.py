@@ -13,9 +13,9 @@ from modbot.desk.operations import gaps
 from modbot.detectors.accounts.record import Account
 from modbot.errors import ModbotError, ServiceError
 from modbot.platforms.setbacks import Setbacks, cause_of, take_page
-from modbot.platforms.x import budget, intake
+from modbot.platforms.x import intake
 from modbot.platforms.x.buying import Purchase, look_up
-from modbot.platforms.x.client import MIN_SEARCH_PAGE, Listing, Span
+from modbot.platforms.x.client import Listing, XClient
 from modbot.platforms.x.intake import Cursor, DueWatch
 from modbot.platforms.x.refusals import BadRequestError
 from modbot.platforms.x.settings import XSettings
@@ -41,7 +41,7 @@ def _turn(_: Desk) -> asyncio.Lock:
 class WatchedAccounts:
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
-        self._client = budget.client(desk, "watch")
+        self._client = XClient(desk, "watch")
         # Polls that have not finished, with what they have paid for so far.
         self._unfinished: dict[int, Purchase | None] = {}
         self._setbacks = Setbacks(MAX_TRIES)
@@ -103,7 +103,7 @@ class Strangers:
 
     def __init__(self, desk: Desk, *, query: str = "", handle: str = "") -> None:
         self._desk = desk
-        self._client = budget.client(desk, "stranger")
+        self._client = XClient(desk, "stranger")
         self._query, self._handle = query, handle.removeprefix("@")
         self._key = f"x search {query}" if query else f"x mentions {self._handle.lower()}"
         self._interval = desk.config.of(XSettings).poll_minutes * MINUTE
@@ -188,14 +188,12 @@ class Strangers:
                 raise ModbotError(f"x.own_account: @{self._handle} is {own.unavailable}.")
             cursor.user_id = own.id
             await self._desk.write(intake.save_cursor, self._key, cursor)
-        terms = (MIN_SEARCH_PAGE, Span(cursor.since_id, cursor.until_id, cursor.start_time))
+        span = {name: getattr(cursor, name) for name in ("since_id", "until_id", "start_time")}
         try:
-            if cursor.user_id:
-                return await self._client.mentions(cursor.user_id, *terms)
-            return await self._client.search(self._query, *terms)
+            return await self._client.listing(cursor.user_id, {"query": self._query, **span})
         except BadRequestError as error:
             # Search reaches back seven days, and refuses a cursor older than that.
-            if not any(at and name in str(error) for name, at in terms[1]._asdict().items()):
+            if not any(at and name in str(error) for name, at in span.items()):
                 raise
             cursor.since_id = cursor.until_id = cursor.newest_id = cursor.start_time = None
             if self._desk.clock() - cursor.polled_at > DAY:

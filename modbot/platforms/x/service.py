@@ -7,7 +7,7 @@ from modbot.desk.operations import gaps
 from modbot.errors import ModbotError
 from modbot.platforms.service import Job, Probe, Service
 from modbot.platforms.x import budget
-from modbot.platforms.x.client import MIN_TIMELINE_PAGE
+from modbot.platforms.x.client import MIN_TIMELINE_PAGE, XClient
 from modbot.platforms.x.pollers import Strangers, WatchedAccounts
 from modbot.platforms.x.settings import XSettings
 from modbot.units import MINUTE, utc_day
@@ -54,7 +54,7 @@ def _job(desk: Desk, name: str, poller: WatchedAccounts | Strangers) -> Job:
 
 async def _probe(desk: Desk) -> str:
     x = desk.config.of(XSettings)
-    client = budget.client(desk, "check")
+    client = XClient(desk, "check")
     account = await client.user(x.own_account.removeprefix("@") or "X")
     if not account.unavailable:
         # Only a request for posts shows which spelling X wants.

@@ -4,12 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from modbot.config.section import (
-    TOKEN,
-    Section,
-    key,
-    secret,
-)
+from modbot.config.section import TOKEN, Section, key, secret
 
 
 class XSettings(Section, frozen=True):

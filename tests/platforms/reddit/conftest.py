@@ -28,9 +28,7 @@ def config(server):
 
 @pytest.fixture
 def sub(desk, server):
-    subreddit = Subreddit(desk, server)
-    yield subreddit
-    subreddit.client.close()
+    return Subreddit(desk, server)
 
 
 @pytest.fixture

@@ -17,13 +17,10 @@ FARM = Target("reddit", "Karma_Farm")
 class Subreddit:
     def __init__(self, desk, server):
         self.desk, self.server = desk, server
-        self.client = None
         self.restart()
 
     def restart(self):
         """Lose everything that is not in the database."""
-        if self.client:
-            self.client.close()
         self.client = RedditClient(self.desk.config.of(RedditSettings), self.server.url)
         self.poller = RedditPoller(self.desk, self.client)
         self.commands = ModmailCommands(self.desk, self.client)

@@ -149,7 +149,6 @@ async def main():
     lookup = asyncio.create_task(client.account("Maple_Otter"))
     await asyncio.to_thread(sys.stdin.read)
     assert not lookup.done()
-    client.close()
 asyncio.run(main())
 """
     with subprocess.Popen([sys.executable, "-c", script], stdin=subprocess.PIPE) as process:

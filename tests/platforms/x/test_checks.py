@@ -10,6 +10,7 @@ from modbot.desk.moderation.forgetting import forget
 from modbot.desk.tuning import limits
 from modbot.errors import AllowanceError, ModbotError, ServiceError
 from modbot.platforms.x import budget
+from modbot.platforms.x.client import XClient
 from modbot.targets import Target
 from modbot.units import DAY
 from tests.cli_support import MODBOT, write_config
@@ -127,7 +128,7 @@ async def test_unanswered_calls_count_in_full_and_refusals_not_at_all(desk, worl
 async def test_call_at_midnight_counts_on_both_days(desk, world, clock):
     world.add("ann")
     clock.now += DAY - clock.now % DAY - 1
-    await budget.client(desk, "check").user("ann")
+    await XClient(desk, "check").user("ann")
     clock.now += 2
     assert await desk.read(budget.spent_dollars) == 0.01
 

@@ -1,11 +1,9 @@
-from contextlib import asynccontextmanager
-
-import aiohttp
 import pytest
 
 from modbot.detectors.accounts.record import Post
 from modbot.errors import AllowanceError, ServiceError
-from modbot.platforms.x.client import SpellingMemory, XClient
+from modbot.platforms.x import budget
+from modbot.platforms.x.client import XClient
 from tests.files.samples import NOON, account
 from tests.servers.x import TOKEN, XServer
 
@@ -20,29 +18,17 @@ def x(request):
 
 
 @pytest.fixture
-def charges():
-    return []
-
-
-@pytest.fixture
-async def client(x, charges):
-    @asynccontextmanager
-    async def meter(charge):
-        worst = charge.mills
-        try:
-            yield
-        finally:
-            charges.append((worst, charge.mills))
-
-    async with aiohttp.ClientSession() as session:
-        yield XClient(session, x.url, TOKEN, SpellingMemory(x.spelling), meter)
+async def client(x, desk):
+    config = desk.config.changed("endpoints", x=x.url)
+    desk.config = config.changed("x", token=TOKEN, spelling=x.spelling)
+    return XClient(desk, "check")
 
 
 async def test_profiles_and_errors_inside_a_200(client):
     assert (await client.user("PERSON1")).profile == account(1).profile
     assert (await client.user("person3")).unavailable == "suspended"
     assert (await client.user("nobody")).unavailable == "not found"
-    found = await client.users(["9003", "9001", "7"])
+    found = [await client.user(number, is_id=True) for number in ("9003", "9001", "7")]
     assert {a.id: a.unavailable for a in found} == {
         "9001": None,
         "9003": "suspended",
@@ -63,23 +49,34 @@ async def test_timeline_pages(client):
 
 async def test_listings_bring_their_authors(x, client):
     newest = x.publish("9001", Post("hello @person2", urls=["https://example.com/a"]))
-    for listing in (await client.search("hello", 10), await client.mentions("9002", 10)):
+    for listing in (
+        await client.listing(None, {"query": "hello"}),
+        await client.listing("9002", {}),
+    ):
         (author,) = listing.authors
         assert (author.handle, listing.newest_id, listing.more) == ("person1", newest, False)
         assert author.posts[0].urls == ["https://example.com/a"]
 
 
-async def test_charges_cover_the_bill(x, client, charges):
-    await client.users(["9001", "7"])
+async def test_charges_cover_the_bill(x, client, desk, monkeypatch):
+    charges = []
+
+    def add(tx, days, mills, real=budget.add):
+        charges.append(mills)
+        real(tx, days, mills)
+
+    monkeypatch.setattr(budget, "add", add)
+    await client.user("7", is_id=True)
     await client.timeline("9001", 100)
-    await client.search("post", 10)
-    assert sum(paid for _, paid in charges) == x.billed
+    await client.listing(None, {"query": "post"})
+    assert await desk.read(budget.spent_dollars) == x.billed / 1000
     x.fail("cut")
     x.fail("outage")
     for _ in range(2):
         with pytest.raises(ServiceError):
             await client.timeline("9001", 100)
-    assert charges == [(20, 10), (500, 150), (150, 70), (500, 500), (500, 0)]
+    # The worst case of each call, then whatever was returned of it.
+    assert charges == [10, -10, 500, -350, 150, -80, 500, 500, -500]
 
 
 async def test_refusals(x, client):

@@ -9,6 +9,7 @@ from modbot.desk.moderation.checking import check
 from modbot.desk.operations.status import status, status_lines
 from modbot.errors import CredentialError, ServiceError
 from modbot.platforms.x import budget, intake
+from modbot.platforms.x.client import XClient
 from modbot.platforms.x.pollers import MAX_TRIES, Strangers, WatchedAccounts
 from modbot.targets import Target
 from modbot.units import DAY, HOUR
@@ -136,8 +137,9 @@ ONLY_THE_RESOURCE = {"resource_id": "9", "resource_type": "user"}
 )
 async def test_every_way_of_saying_that_an_account_is_gone(desk, world, reply, cause):
     world.server.fail(reply, None)
-    client = budget.client(desk, "check")
-    found = [await client.user("ann"), *await client.users(["9"]), await client.timeline("9", 5)]
+    client = XClient(desk, "check")
+    found = [await client.user("ann"), await client.user("9", is_id=True)]
+    found.append(await client.timeline("9", 5))
     assert [each.unavailable for each in found] == [cause] * 3
     assert await desk.read(budget.spent_dollars) == 0
 
@@ -154,7 +156,7 @@ async def test_every_way_of_saying_that_an_account_is_gone(desk, world, reply, c
 async def test_a_refusal_gives_its_reason(desk, world, reply, failure, words):
     world.server.fail(reply)
     with pytest.raises(failure, match=words):
-        await budget.client(desk, "check").user("ann")
+        await XClient(desk, "check").user("ann")
 
 
 async def test_the_other_spelling_is_tried_and_remembered(desk, world):
@@ -162,7 +164,7 @@ async def test_the_other_spelling_is_tried_and_remembered(desk, world):
     for world.server.spelling in ("post", "tweet"):
         world.server.requests.clear()
         for _ in range(3):
-            assert (await budget.client(desk, "check").timeline(ann.id, 5)).posts
+            assert (await XClient(desk, "check").timeline(ann.id, 5)).posts
         assert len(world.calls()) == 4
 
 

@@ -90,7 +90,7 @@ def post_features(
         times = Groups(filter(None, stamps)).ordered(np.concatenate(stamps))
         weekdays[timed] = rhythm.weekday_counts(times)
         # The gaps in a thinned timeline mean nothing.
-        whole = np.array([accounts[row].posts_are != "random_sample" for row in timed])
+        whole = np.array([account.posts_are != "random_sample" for account in accounts])[timed]
         yield from _timing(timed[whole], times[whole], own)
     if extras:
         yield rhythm.WEEKDAYS, every, _weekdays(accounts, weekdays)
