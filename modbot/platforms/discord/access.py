@@ -6,7 +6,6 @@ from typing import Any
 import discord
 
 from modbot.errors import CredentialError
-from modbot.platforms.discord.routing import routes
 from modbot.platforms.discord.settings import DiscordSettings
 
 # As Discord's settings name them. Replying to an alert needs the history.
@@ -79,7 +78,7 @@ async def server_id(client: discord.Client, settings: DiscordSettings) -> int:
     """Never guessed from where the bot finds itself: anybody may have invited it."""
     if settings.server:
         return settings.server
-    for route in routes(settings):
+    for route in settings.routes:
         return (await _text_channel(client, route.channel_id)).guild.id
     raise CredentialError(f"The bot has no channel. Set discord.channel to its id. {COPY_ID}")
 

@@ -1,44 +1,61 @@
-"""The buttons under a case."""
+"""The buttons under a case. Those that act on the server need the moderator's own permission."""
 
+import asyncio
 from collections.abc import Callable
 from functools import partial
 
-from discord import ButtonStyle
+from discord import ButtonStyle, Member
 
-from modbot.desk.moderation import case_actions
-from modbot.desk.reports.building import case_report
-from modbot.desk.reports.report import Report, verdict_words
+from modbot.desk.moderation import acting, case_actions
+from modbot.desk.reports.building import case_report, find_case
+from modbot.desk.reports.report import Acts, Report, verdict_words
 from modbot.platforms import registry
 from modbot.platforms.discord import rendering
 from modbot.platforms.discord.details import details
-from modbot.platforms.discord.protection.buttons import action_buttons
-from modbot.platforms.discord.replies import Action, Control, Interaction, actor, answer, update
-from modbot.platforms.discord.rights import require_own
-from modbot.units import DAY
+from modbot.platforms.discord.replies import (
+    Action,
+    Control,
+    Interaction,
+    actor,
+    answer,
+    lines,
+    text_file,
+    update,
+)
+from modbot.platforms.discord.rights import RefusedError, require_own
+from modbot.units import DAY, HOUR, MINUTE, count
 
 _MOST_REDRAWS = 3
+# After this the moderator is told how far it has come, and the alert shows the rest.
+_PATIENCE_SECONDS = 10
+_POLL_SECONDS = 0.1
+_PAUSE_SECONDS = 6 * HOUR
 
 
 def case_buttons(report: Report) -> list[Control]:
-    case = report.case_id
-    if case is None:
+    if (case := report.case_id) is None:
         return []
-    buttons = action_buttons(report)
-    if report.verdict or (report.acts and report.acts.timed_out):
-        buttons.append(_UNDO.button("Undo", f"{case} {case_actions.verdict_stamp(report)}"))
-    if not report.verdict and not (report.accused_in_ring and report.status == "expired"):
-        dismissal = verdict_words(report.source, "dismissed")
-        buttons.append(_CONFIRM.button("Confirm", case, style=ButtonStyle.danger))
-        buttons.append(_DISMISS.button(dismissal, case, style=ButtonStyle.success))
-        if registry.platform(report.source).dismissal_sticks:
-            buttons.append(_HELPFUL.button("Helpful bot", case))
-    if report.subject.startswith("discord:") and report.status in ("open", "confirmed"):
-        buttons.append(_RECOVERED.button("Account recovered", case))
-    if report.snoozed_until:
-        buttons.append(_WAKE.button("Wake", case))
-    elif report.status in ("open", "confirmed"):
-        buttons.append(_SNOOZE.button("Snooze", case))
-    return [*buttons, _DETAILS.button("Details", case)]
+    acts = report.acts if report.acts and report.source == "discord" else Acts([])
+    stands, prefix = report.status in ("open", "confirmed"), report.subject.partition(":")[0]
+    is_ring = prefix == "ring" and report.source == "discord"
+    undecided = not report.verdict and not (report.accused_in_ring and report.status == "expired")
+    dismissal, stamp = verdict_words(report.source, "dismissed"), case_actions.verdict_stamp(report)
+    may_be_helpful = registry.platform(report.source).dismissal_sticks
+    offered = [
+        (acts.removable, _DELETE.button("Delete messages", case, style=ButtonStyle.danger)),
+        (acts.can_time_out, _TIME_OUT.button("Time out", case, style=ButtonStyle.danger)),
+        (is_ring and stands and not acts.invites_paused, _PAUSE.button("Pause invites", case)),
+        (acts.invites_paused, _RESUME.button("Resume invites", case)),
+        (is_ring, _IDS.button("Ids as a file", case)),
+        (report.verdict or acts.timed_out, _UNDO.button("Undo", f"{case} {stamp}")),
+        (undecided, _CONFIRM.button("Confirm", case, style=ButtonStyle.danger)),
+        (undecided, _DISMISS.button(dismissal, case, style=ButtonStyle.success)),
+        (undecided and may_be_helpful, _HELPFUL.button("Helpful bot", case)),
+        (stands and prefix == "discord", _RECOVERED.button("Account recovered", case)),
+        (report.snoozed_until, _WAKE.button("Wake", case)),
+        (stands and not report.snoozed_until, _SNOOZE.button("Snooze", case)),
+    ]
+    return [button for applies, button in offered if applies] + [_DETAILS.button("Details", case)]
 
 
 async def _change(
@@ -78,6 +95,58 @@ async def _redraw(interaction: Interaction, case_id: int) -> None:
         shown = report
 
 
+async def _delete(interaction: Interaction, case: str) -> None:
+    """Manage Messages is given channel by channel, so each is asked."""
+    require_own(interaction)
+    member, here = interaction.user, interaction.permissions
+    assert isinstance(member, Member)
+    allowed_here = here.manage_messages or here.administrator
+    places = [*member.guild.channels, *(thread for thread in member.guild.threads if thread.parent)]
+    allowed = {str(place.id): place.permissions_for(member).manage_messages for place in places}
+    elsewhere = member.guild_permissions.manage_messages
+    if allowed.get(str(interaction.channel_id)) != allowed_here:
+        # The roles that the bot knows are behind what Discord has just said.
+        allowed, elsewhere = {}, allowed_here
+    if not (elsewhere or any(allowed.values())):
+        raise RefusedError("You need Discord's Manage Messages permission for that.")
+    await _order(interaction, case, acting.remove_posts, lambda id_: allowed.get(id_, elsewhere))
+
+
+async def _time_out(interaction: Interaction, case: str) -> None:
+    require_own(interaction, "moderate_members")
+    member, minutes = interaction.user, interaction.client.settings.timeout_minutes
+    assert isinstance(member, Member)
+    is_owner = member.id == member.guild.owner_id
+    rank = None if is_owner else (member.top_role.position, member.top_role.id)
+    await _order(interaction, case, acting.time_out, minutes * MINUTE, rank)
+
+
+async def _pause(seconds: float, interaction: Interaction, case: str) -> None:
+    require_own(interaction, "manage_guild")
+    await _order(interaction, case, acting.pause_invites, seconds)
+
+
+async def _ids(interaction: Interaction, case: str) -> None:
+    report = await interaction.client.desk.read(case_report, int(case))
+    ids = [f"{account.member_id}\n" for account in report.accounts if account.member_id]
+    said = lines(f"{count(len(ids), 'id')}, one to a line.")
+    await answer(interaction, said, file=text_file("".join(ids), "ids.txt"))
+
+
+async def _order(
+    interaction: Interaction, case: str, give: Callable[..., int], *details: object
+) -> None:
+    desk, by = interaction.client.desk, actor(interaction)
+    order = await desk.write(lambda tx: give(tx, by, find_case(tx, int(case))[1], *details))
+    for _ in range(round(_PATIENCE_SECONDS / _POLL_SECONDS)):
+        finished, outcome = await desk.read(acting.outcome, order)
+        if finished:
+            break
+        await asyncio.sleep(_POLL_SECONDS)
+    rest = [] if finished else ["The alert will show the outcome."]
+    await answer(interaction, lines(outcome, *rest))
+
+
 def _changing(name: str, action: Callable[..., None], value: object) -> Action:
     return Action(name, "label", partial(_change, action, value), updates=True)
 
@@ -90,3 +159,8 @@ _SNOOZE = _changing("snooze", case_actions.snooze, DAY)
 _WAKE = _changing("wake", case_actions.snooze, 0)
 _UNDO = Action("undo", "label", _undo, updates=True)
 _DETAILS = Action("details", "check", _details)
+_DELETE = Action("delete", "member", _delete)
+_TIME_OUT = Action("timeout", "member", _time_out)
+_PAUSE = Action("pauseinvites", "member", partial(_pause, _PAUSE_SECONDS))
+_RESUME = Action("resumeinvites", "member", partial(_pause, 0))
+_IDS = Action("ids", "check", _ids)

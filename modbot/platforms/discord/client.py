@@ -20,8 +20,10 @@ from modbot.platforms.discord.commands import (
     watches,
 )
 from modbot.platforms.discord.commands.in_use import commands_of, in_use
-from modbot.platforms.discord.replies import Action, DeskClient, Interaction, answer_failure
+from modbot.platforms.discord.connection import client_options
+from modbot.platforms.discord.replies import Action, Interaction, answer_failure
 from modbot.platforms.discord.rights import RefusedError, needed_to_see, require
+from modbot.platforms.discord.settings import DiscordSettings
 
 if TYPE_CHECKING:
     from modbot.platforms.discord.protection.reading import Reader
@@ -29,7 +31,7 @@ if TYPE_CHECKING:
 _COMMANDS = commands_of(checks, browsing, verdicts, watches, league, tune, protect, operating)
 
 
-class _Tree(app_commands.CommandTree[DeskClient]):
+class _Tree(app_commands.CommandTree["CommandClient"]):
     async def interaction_check(self, interaction: Interaction) -> bool:
         if interaction.command is None:
             return True
@@ -53,14 +55,20 @@ class _Tree(app_commands.CommandTree[DeskClient]):
         await answer_failure(interaction, error.__cause__ or error)
 
 
-class CommandClient(DeskClient):
+class CommandClient(discord.Client):
     def __init__(self, desk: Desk, reader: "Reader | None" = None) -> None:
-        super().__init__(desk, reader is not None)
+        super().__init__(**client_options(desk.config, reads=reader is not None))
+        self.desk = desk
+        self.server_id: int | None = None
         self._reader = reader
         self._registered_for: list[str] | None = None
         self.tree = _Tree(self)
         for command in _COMMANDS:
             self.tree.add_command(command)
+
+    @property
+    def settings(self) -> DiscordSettings:
+        return self.desk.config.of(DiscordSettings)
 
     async def on_interaction(self, interaction: Interaction) -> None:
         if interaction.type is not discord.InteractionType.component:

@@ -16,8 +16,7 @@ from modbot.platforms.discord.access import NEEDED, TO_POST, usable_channel
 from modbot.platforms.discord.case_buttons import case_buttons
 from modbot.platforms.discord.connection import Rest
 from modbot.platforms.discord.replies import arguments
-from modbot.platforms.discord.routing import Route, is_wanted, routes
-from modbot.platforms.discord.settings import DiscordSettings
+from modbot.platforms.discord.settings import DiscordSettings, Route
 
 _PINGED = ("scam", "campaign", "raid")
 
@@ -35,12 +34,16 @@ class BotChannel(Channel):
         self._fix = f"The bot needs {', '.join(NEEDED.values())} in channel {route.channel_id}."
 
     def accepts(self, report: Report) -> bool:
-        return report.source in self._route.sources and is_wanted(self._settings, report)
+        return report.source in self._route.sources and self._settings.wants(
+            report.source, report.watched
+        )
 
     def leaves_to_digest(self, report: Report) -> bool:
-        is_routed = any(report.source in route.sources for route in routes(self._settings))
+        is_routed = any(report.source in route.sources for route in self._settings.routes)
         has_a_place = is_routed or bool(self._settings.webhook)
-        return self.takes_notices and not (has_a_place and is_wanted(self._settings, report))
+        return self.takes_notices and not (
+            has_a_place and self._settings.wants(report.source, report.watched)
+        )
 
     async def post(self, report: Report, nonce: str) -> str:
         sent = arguments(rendering.alert(report), case_buttons(report))

@@ -19,7 +19,6 @@ from modbot.platforms.discord.access import (
 from modbot.platforms.discord.connection import Rest
 from modbot.platforms.discord.failures import NO_INTENT, NO_TWO_FACTOR
 from modbot.platforms.discord.rights import roles_by_right
-from modbot.platforms.discord.routing import routes
 from modbot.platforms.discord.settings import DiscordSettings
 from modbot.platforms.service import Probe
 
@@ -53,7 +52,7 @@ async def _describe_server(client: discord.Client, settings: DiscordSettings) ->
         if unknown := [role for role in roles if role not in names]:
             raise ModbotError(f"discord.{right}_roles: {server.name} has no role {unknown[0]}.")
         findings.append(f"{right}: {', '.join(names[role] for role in roles) or 'moderators'}")
-    routed = {source for route in routes(settings) for source in route.sources}
+    routed = {source for route in settings.routes for source in route.sources}
     if not settings.webhook and (
         lost := [
             source

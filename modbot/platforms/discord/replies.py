@@ -5,41 +5,25 @@ import logging
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, ClassVar, Concatenate, ParamSpec
+from typing import TYPE_CHECKING, Any, ClassVar, Concatenate, ParamSpec, TypeAlias
 
 import discord
-from discord import app_commands
 
 from modbot.config.keys import hide_secrets
-from modbot.desk.core import Actor, Desk, Transaction
+from modbot.desk.core import Actor, Transaction
 from modbot.errors import ModbotError
-from modbot.platforms.discord.connection import client_options
 from modbot.platforms.discord.markup import CONTENT, fit, inert
 from modbot.platforms.discord.rendering import Message
 from modbot.platforms.discord.rights import Right
-from modbot.platforms.discord.settings import DiscordSettings
+
+if TYPE_CHECKING:
+    from modbot.platforms.discord.client import CommandClient
 
 log = logging.getLogger(__name__)
 
 P = ParamSpec("P")
 Control = discord.ui.Item[Any]
-Commands = tuple[app_commands.Command[Any, ..., None] | app_commands.ContextMenu, ...]
-
-
-class DeskClient(discord.Client):
-    """What commands and buttons find at `interaction.client`."""
-
-    def __init__(self, desk: Desk, reads: bool) -> None:
-        super().__init__(**client_options(desk.config, reads))
-        self.desk = desk
-        self.server_id: int | None = None
-
-    @property
-    def settings(self) -> DiscordSettings:
-        return self.desk.config.of(DiscordSettings)
-
-
-Interaction = discord.Interaction[DeskClient]
+Interaction: TypeAlias = discord.Interaction["CommandClient"]
 
 
 @dataclass
@@ -89,10 +73,6 @@ def lines(*texts: str) -> Message:
 
 def text_file(text: str, name: str) -> discord.File:
     return discord.File(io.BytesIO(text.encode()), name)
-
-
-async def begin(interaction: Interaction) -> Desk:
-    return interaction.client.desk
 
 
 async def answer(

@@ -5,7 +5,6 @@ from modbot.platforms.discord.connection import Rest
 from modbot.platforms.discord.gateway import Gateway
 from modbot.platforms.discord.posting import BotChannel
 from modbot.platforms.discord.probes import bot_probes
-from modbot.platforms.discord.routing import routes
 from modbot.platforms.discord.sample_alert import sample_probes
 from modbot.platforms.discord.settings import DiscordSettings
 from modbot.platforms.service import Job, Probe, Service
@@ -28,7 +27,7 @@ def bot_service(desk: Desk) -> Service:
         ]
     gateway = Gateway(desk, reader)
     desk.closing.push_async_callback(gateway.close)
-    channels = [BotChannel(rest, desk, route) for route in routes(settings)]
+    channels = [BotChannel(rest, desk, route) for route in settings.routes]
     own = [Probe(f"Discord channel{c.name.removeprefix('discord')}", c.describe) for c in channels]
     return Service(
         [Job("discord commands", gateway.step), *jobs],

@@ -1,6 +1,6 @@
 """The [discord] table of the config file."""
 
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from msgspec import Meta, field
 
@@ -13,6 +13,14 @@ from modbot.config.section import (
     secret,
 )
 from modbot.platforms import registry
+
+
+class Route(NamedTuple):
+    # By its role and not its id, so that a replaced channel inherits what is still unsent.
+    name: str
+    channel_id: int
+    sources: frozenset[str]
+    takes_notices: bool
 
 
 class DiscordSettings(Section, frozen=True):
@@ -79,3 +87,16 @@ class DiscordSettings(Section, frozen=True):
         if unknown := set(self.watched_only) - set(registry.sources()):
             choices = ", ".join(registry.sources())
             raise ValueError(f"watched_only: {min(unknown)[:40]} is none of {choices}")
+
+    @property
+    def routes(self) -> list[Route]:
+        """Which sources go to which of the bot's channels."""
+        own = {source: self.channels.get(source, 0) for source in registry.sources()}
+        rest = frozenset(source for source, channel in own.items() if not channel)
+        found = [Route("discord", self.channel, rest, True)] if self.channel else []
+        for source in filter(own.get, own):
+            found.append(Route(f"discord {source}", own[source], frozenset([source]), not found))
+        return found
+
+    def wants(self, source: str, is_watched: bool) -> bool:
+        return is_watched or source not in self.watched_only

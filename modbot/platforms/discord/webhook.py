@@ -18,7 +18,6 @@ from modbot.errors import CredentialError, ModbotError, NotFoundError, RejectedE
 from modbot.platforms.channel import Channel
 from modbot.platforms.discord import failures, rendering
 from modbot.platforms.discord.rendering import Message
-from modbot.platforms.discord.routing import is_wanted
 from modbot.platforms.discord.sample_alert import sample_probes
 from modbot.platforms.discord.settings import DiscordSettings
 from modbot.platforms.discord.user_agent import USER_AGENT
@@ -59,7 +58,7 @@ class WebhookChannel(Channel):
         self._unanswered: list[str] = []
 
     def accepts(self, report: Report) -> bool:
-        return is_wanted(self._settings, report)
+        return self._settings.wants(report.source, report.watched)
 
     def leaves_to_digest(self, report: Report) -> bool:
         return True

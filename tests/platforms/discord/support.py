@@ -8,7 +8,6 @@ from modbot.desk.reports import delivery
 from modbot.platforms.discord.client import CommandClient
 from modbot.platforms.discord.connection import plain_failures
 from modbot.platforms.discord.posting import BotChannel
-from modbot.platforms.discord.routing import routes
 from modbot.platforms.discord.settings import DiscordSettings
 from modbot.platforms.registry import layout
 from tests.servers.discord import SERVER, text_of
@@ -62,7 +61,7 @@ class Guild:
         self.dana, self.eli = self.join("dana", mods), self.join("eli", mods)
         self.member = self.join("sam")
         configure(desk, channel=self.channel.id)
-        (route,) = routes(desk.config.of(DiscordSettings))
+        (route,) = desk.config.of(DiscordSettings).routes
         (self.worker,) = await workers(desk, [BotChannel(self, desk, route)])
         return self
 

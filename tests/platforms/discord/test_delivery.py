@@ -10,7 +10,6 @@ from modbot.desk.reports import digest
 from modbot.errors import CredentialError, ServiceError
 from modbot.platforms.discord.connection import Rest
 from modbot.platforms.discord.posting import BotChannel
-from modbot.platforms.discord.routing import routes
 from modbot.platforms.discord.settings import DiscordSettings
 from modbot.platforms.discord.webhook import WebhookChannel
 from modbot.targets import Target
@@ -27,7 +26,7 @@ async def bot_workers(desk, timeout=30):
     rest = Rest(desk)
     rest.timeout = timeout
     settings = desk.config.of(DiscordSettings)
-    return await workers(desk, [BotChannel(rest, desk, route) for route in routes(settings)])
+    return await workers(desk, [BotChannel(rest, desk, route) for route in settings.routes])
 
 
 async def webhook_workers(desk, timeout=30):

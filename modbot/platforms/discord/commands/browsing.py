@@ -17,7 +17,7 @@ from modbot.errors import ModbotError
 from modbot.platforms.choices import Source
 from modbot.platforms.discord import rendering
 from modbot.platforms.discord.case_buttons import case_buttons
-from modbot.platforms.discord.commands import completion
+from modbot.platforms.discord.commands import naming
 from modbot.platforms.discord.commands.naming import Subject
 from modbot.platforms.discord.details import details, entry_line
 from modbot.platforms.discord.markup import DESCRIPTION, fit, inert, label, moment, subject
@@ -33,7 +33,7 @@ _SEARCH = 40
 
 
 @app_commands.command(name="suspects", extras={"right": "check"})
-@app_commands.autocomplete(kind=completion.kinds)
+@app_commands.autocomplete(kind=naming.kinds)
 async def list_suspects(
     interaction: Interaction,
     source: Source | None = None,
@@ -97,7 +97,7 @@ async def _page(desk: Desk, query: Query, page: int) -> tuple[Message, Sequence[
         discord.SelectOption(
             label=label(found.subject, 100),
             value=str(found.case_id),
-            description=label(completion.caption(found), 100),
+            description=label(naming.caption(found), 100),
         )
         for found in cases
     ]
@@ -115,7 +115,7 @@ async def _page(desk: Desk, query: Query, page: int) -> tuple[Message, Sequence[
 def _line(found: Suspect) -> str:
     snoozed = ", snoozed" if found.snoozed else ""
     return (
-        f"{subject(found.subject)} **{inert(completion.caption(found), 120)}**{snoozed}\n"
+        f"{subject(found.subject)} **{inert(naming.caption(found), 120)}**{snoozed}\n"
         f"{inert(found.summary, 120)} · {moment(found.updated_at)}"
     )
 

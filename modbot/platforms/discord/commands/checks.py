@@ -17,13 +17,12 @@ from modbot.errors import ModbotError, NotFoundError
 from modbot.platforms import registry
 from modbot.platforms.discord import rendering
 from modbot.platforms.discord.case_buttons import case_buttons
-from modbot.platforms.discord.commands import completion
+from modbot.platforms.discord.commands import naming
 from modbot.platforms.discord.commands.naming import accounts_of, mentioned
 from modbot.platforms.discord.markup import label
 from modbot.platforms.discord.player_card import PICTURE, card_embed, timeline_picture
 from modbot.platforms.discord.replies import Action, Interaction, actor, answer, lines
 from modbot.platforms.discord.rights import RefusedError
-from modbot.platforms.discord.routing import routes
 from modbot.platforms.discord.settings import DiscordSettings
 from modbot.platforms.naming import find_targets, parse_target
 from modbot.targets import Target
@@ -45,7 +44,7 @@ def spend_a_check(interaction: Interaction) -> None:
 
 
 @app_commands.command(extras={"right": "check"})
-@app_commands.autocomplete(target=completion.cases)
+@app_commands.autocomplete(target=naming.cases)
 async def check(
     interaction: Interaction,
     target: str | None = None,
@@ -154,7 +153,7 @@ async def _report(interaction: Interaction, target: Target, public: bool) -> Non
                 await asyncio.to_thread(timeline_picture, card, card.timeline), PICTURE
             )
     posted = await answer(interaction, message, case_buttons(report), public, picture)
-    for route in routes(interaction.client.settings)[:1] if public and posted else ():
+    for route in interaction.client.settings.routes[:1] if public and posted else ():
         ref = f"{interaction.channel_id}/{posted}"
         await interaction.client.desk.write(delivery.answered_in_public, route.name, ref, report)
 

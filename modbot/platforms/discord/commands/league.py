@@ -20,7 +20,7 @@ from modbot.errors import ModbotError
 from modbot.files.sign_ups.cells import references
 from modbot.files.sign_ups.sheet import sheet_of
 from modbot.platforms import registry
-from modbot.platforms.discord.commands import completion
+from modbot.platforms.discord.commands import naming
 from modbot.platforms.discord.commands.checks import spend_a_check
 from modbot.platforms.discord.commands.naming import Subjects
 from modbot.platforms.discord.markup import DESCRIPTION, fit, inert, subject
@@ -35,7 +35,6 @@ from modbot.platforms.discord.replies import (
     update,
 )
 from modbot.platforms.discord.rights import RefusedError
-from modbot.platforms.discord.routing import routes
 from modbot.platforms.discord.settings import DiscordSettings
 from modbot.text import plain
 
@@ -138,7 +137,7 @@ async def _deliver(interaction: Interaction, message: Message, sheet: bytes, nam
     try:
         await interaction.user.send(**sent, file=discord.File(io.BytesIO(sheet), name))
     except discord.HTTPException:
-        found = routes(client.desk.config.of(DiscordSettings))
+        found = client.desk.config.of(DiscordSettings).routes
         if not found:
             raise
         route = max(found, key=lambda each: registry.games().name in each.sources)
@@ -179,7 +178,7 @@ async def unlink(interaction: Interaction, account: str) -> None:
 
 
 @app_commands.command(extras={"right": "label"})
-@app_commands.autocomplete(accounts=completion.watched)
+@app_commands.autocomplete(accounts=naming.watched)
 async def bar(interaction: Interaction, accounts: Subjects, reason: str, until: str = "") -> None:
     """Bar an account from the league: it then fails vetting, under any name.
 

@@ -1,27 +1,33 @@
-"""From what a moderator typed, or the member they picked, to subjects."""
+"""Naming subjects in a command: suggestions while it is typed, and what was meant."""
 
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from discord.app_commands import Choice, Transform, Transformer
 
+from modbot.desk.cases import suspects
+from modbot.desk.cases.kinds import kind_words
+from modbot.desk.cases.suspects import Query, Suspect
 from modbot.desk.core import Desk
 from modbot.desk.moderation import checking, watching
 from modbot.errors import ModbotError, NotFoundError
-from modbot.platforms.discord.commands import completion
-from modbot.platforms.discord.replies import DeskClient, Interaction
+from modbot.platforms.discord.markup import label
+from modbot.platforms.discord.replies import Interaction
 from modbot.store import subjects
 from modbot.targets import Target
 
 _MOST_AT_ONCE = 50
+_CHOICES = 25
+_LENGTH = 100
 
 
-class _One(Transformer[DeskClient]):
+class _One(Transformer[Any]):
     async def transform(self, interaction: Interaction, written: str, /) -> Any:
         return await named(interaction.client.desk, written)
 
     async def autocomplete(self, interaction: Interaction, typed: Any, /) -> list[Choice[Any]]:
-        return await completion.cases(interaction, typed)
+        return await cases(interaction, typed)
 
 
 class _Several(_One):
@@ -72,3 +78,39 @@ async def accounts_of(desk: Desk, member_id: int) -> list[Target]:
         "No account is linked to that member. Link one with /watch. For a handle on X, write "
         "x:<handle>."
     )
+
+
+def caption(case: Suspect) -> str:
+    state = case.verdict or ("" if case.status == "open" else case.status)
+    return ", ".join(filter(None, [*case.members[:2], kind_words(case.kind), state]))
+
+
+async def cases(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    """Open cases first."""
+    desk = interaction.client.desk
+    found = await desk.read(suspects.list_cases, Query("open", search=typed), 0, _CHOICES)
+    if typed and len(found) < _CHOICES:
+        rest = await desk.read(suspects.list_cases, Query(None, search=typed), 0, _CHOICES)
+        found += [case for case in rest if case.status != "open"]
+    return _choices((case.subject, caption(case)) for case in found)
+
+
+async def watched(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    watches = await interaction.client.desk.read(watching.watched)
+    pairs = ((str(watch.target), watch.member_name or "") for watch in watches)
+    return _choices(pair for pair in pairs if typed.strip().lower() in " ".join(pair).lower())
+
+
+async def kinds(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    """There are more than a list of choices can hold."""
+    found = suspects.kinds_on(await interaction.client.desk.read(lambda tx: tx.sources))
+    fitting = [kind for kind in found if typed.lower() in f"{kind} {kind_words(kind)}".lower()]
+    return [Choice(name=kind_words(kind), value=kind) for kind in fitting[:_CHOICES]]
+
+
+def _choices(subjects: Iterable[tuple[str, str]]) -> list[Choice[str]]:
+    usable = [(subject, hint) for subject, hint in subjects if len(subject) <= _LENGTH]
+    return [
+        Choice(name=label(f"{subject} · {hint}" if hint else subject, _LENGTH), value=subject)
+        for subject, hint in usable[:_CHOICES]
+    ]

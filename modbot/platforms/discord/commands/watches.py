@@ -6,7 +6,7 @@ from discord import app_commands
 from modbot.desk.moderation import watching
 from modbot.desk.reports.report import Accused
 from modbot.errors import ModbotError
-from modbot.platforms.discord.commands import completion
+from modbot.platforms.discord.commands import naming
 from modbot.platforms.discord.commands.naming import Subject, Subjects, accounts_of
 from modbot.platforms.discord.markup import DESCRIPTION, fit
 from modbot.platforms.discord.rendering import Message, account_line
@@ -31,7 +31,7 @@ async def watch(
 
 
 @app_commands.command(extras={"right": "label"})
-@app_commands.autocomplete(account=completion.watched)
+@app_commands.autocomplete(account=naming.watched)
 async def unwatch(
     interaction: Interaction, account: Subject | None = None, member: discord.User | None = None
 ) -> None:
