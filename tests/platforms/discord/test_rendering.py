@@ -65,7 +65,7 @@ def assert_safe(message):
 
 @given(reports(), hostile, many)
 def test_every_message_is_inert_and_inside_the_limits(report, text, repeats):
-    entry = Entry(1, 1e9, text, text, "note", 1, text, text, None, None, True, None, text)
+    entry = Entry(1, 1e9, text, text, "note", 1, text, text, None, None, True, None, text, "dota")
     assert_safe(rendering.alert(report))
     assert_safe(rendering.follow_up(report, text))
     assert_safe(

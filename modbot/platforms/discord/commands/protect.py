@@ -9,6 +9,7 @@ from modbot.desk.core import Actor, Transaction
 from modbot.desk.moderation import containing, protecting, scam_lists
 from modbot.detectors.messages.result import CATEGORIES, Category, Response
 from modbot.errors import ModbotError
+from modbot.platforms.discord.access import places_of
 from modbot.platforms.discord.commands.checks import picked
 from modbot.platforms.discord.markup import FIELD, fit, inert
 from modbot.platforms.discord.rendering import Message
@@ -89,13 +90,15 @@ async def protect(
     said = await desk.write(change, actor(interaction))
     if ping_role and not (remove or ping_role.mentionable):
         said.append("To be pinged, the role must allow anyone to mention it.")
+    if trap_channel and not trap_channel.permissions_for(trap_channel.guild.me).view_channel:
+        said.append("The bot cannot see that channel, so a trap there catches nobody.")
     if category and response:
         preview = await desk.read(protecting.preview, category, response)
         save = _SAVE.button("Save", f"{category} {response}", style=ButtonStyle.primary)
         unsaved = f"Not saved yet: the response to {category} would be {response}."
         await answer(interaction, lines(*said, unsaved, preview), [save])
     else:
-        await answer(interaction, await desk.read(_shown, said))
+        await answer(interaction, await desk.read(_shown, interaction, said))
 
 
 @app_commands.command(extras={"right": "tune"})
@@ -132,10 +135,12 @@ async def _save(interaction: Interaction, argument: str) -> None:
     desk, words = interaction.client.desk, f"Set the response to {category} to {response}"
     by = actor(interaction)
     said = await desk.write(protecting.change, by, f"scams.{category}", response, words)
-    await update(interaction, await desk.read(_shown, [said, "/protect undo takes it back."]))
+    await update(
+        interaction, await desk.read(_shown, interaction, [said, "/protect undo takes it back."])
+    )
 
 
-def _shown(tx: Transaction, said: list[str]) -> Message:
+def _shown(tx: Transaction, interaction: Interaction, said: list[str]) -> Message:
     config = protecting.config(tx)
     scams, server = config.scams, config.of(DiscordSettings)
     listed = {
@@ -147,11 +152,13 @@ def _shown(tx: Transaction, said: list[str]) -> Message:
         + [f"<#{each}>" for each in server.exempt_channels],
         "Role to ping": [f"<@&{server.ping_role}>"] if server.ping_role else [],
     }
+    traps = filter(None, map(interaction.client.get_channel, server.trap_channels))
+    trapped = {place for trap in traps for place in places_of(trap)}
     warnings = {
         "No message is read until protect = true under [discord].": not server.protect,
         "auto_timeout is on: the surest signs time out in any category.": server.auto_timeout,
         "The circuit breaker has tripped, so modbot only alerts.": containing.is_broken(tx),
-        "A trap that is exempt is not read.": {*server.trap_channels} & {*server.exempt_channels},
+        "A trap that is exempt is not read.": trapped & {*server.exempt_channels},
     }
     fields = [
         {"name": name, "value": fit(entries, FIELD) or "None", "inline": False}

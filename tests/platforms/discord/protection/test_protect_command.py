@@ -1,3 +1,4 @@
+import discord
 import pytest
 
 from modbot.desk.moderation import protecting
@@ -48,6 +49,16 @@ async def test_a_trap_exemptions_and_a_ping_work_at_once(bot, server, scene):
     assert f"<#{FORUM}>" not in await bot.ask(
         "protect", trap_channel=chat.Channel(FORUM), remove=True
     )
+
+
+async def test_a_trap_that_cannot_work_is_said_so(bot, server):
+    await bot.start(exempt_channels=(chat.CATEGORY,))
+    assert "not read" not in await bot.ask("protect", trap_channel=chat.Channel(ROOMS[0]))
+    assert "exempt is not read" in await bot.ask("protect", trap_channel=chat.Channel(ROOMS[-1]))
+    await bot.stop()
+    server.permissions &= ~discord.Permissions(view_channel=True).value
+    await bot.start()
+    assert "cannot see that" in await bot.ask("protect", trap_channel=chat.Channel(ROOMS[1]))
 
 
 async def test_own_names_and_domains_are_guarded_at_once(bot, server):
