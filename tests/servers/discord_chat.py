@@ -17,7 +17,7 @@ from tests.servers.base import json_reply
 from tests.servers.discord import BOT, CHANNEL, SERVER, DiscordServer
 
 MANAGE_SERVER, MANAGE_MESSAGES, MODERATE_MEMBERS = 1 << 5, 1 << 13, 1 << 40
-MANAGE_THREADS = 1 << 34
+VIEW_CHANNEL, MANAGE_THREADS = 1 << 10, 1 << 34
 GUILD_MESSAGES, MESSAGE_CONTENT = 1 << 9, 1 << 15
 ROOMS = list(range(10**17 + 100, 10**17 + 120))
 FORUM, CATEGORY = 10**17 + 20, 10**17 + 21
@@ -69,6 +69,8 @@ class ChatServer(DiscordServer):
         self.no_history, self.closed_dms = set(), set()
         # By channel: a role that may not manage its messages.
         self.closed_to = {}
+        # Channels that the bot may not see.
+        self.hidden = set()
         # What members have said and is still there, by message id.
         self.chat = {}
         self.posted_at = []
@@ -233,10 +235,11 @@ class ChatServer(DiscordServer):
     def _room(self, channel):
         role = self.closed_to.get(channel)
         denied = {"id": str(role), "type": 0, "allow": "0", "deny": str(MANAGE_MESSAGES)}
+        unseen = {"id": str(BOTS), "type": 0, "allow": "0", "deny": str(VIEW_CHANNEL)}
         room = self.threads.get(channel) or base._channel(channel) | {
             "type": {FORUM: 15, CATEGORY: 4}.get(channel, 0),
             "parent_id": str(CATEGORY) if channel == ROOMS[-1] else None,
-            "permission_overwrites": [denied] if role else [],
+            "permission_overwrites": [denied] * bool(role) + [unseen] * (channel in self.hidden),
         }
         return room | {"last_message_id": max(self._ids_in(channel), default=None)}
 

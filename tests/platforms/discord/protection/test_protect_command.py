@@ -1,4 +1,3 @@
-import discord
 import pytest
 
 from modbot.desk.moderation import protecting
@@ -52,12 +51,10 @@ async def test_a_trap_exemptions_and_a_ping_work_at_once(bot, server, scene):
 
 
 async def test_a_trap_that_cannot_work_is_said_so(bot, server):
+    server.hidden.add(ROOMS[1])
     await bot.start(exempt_channels=(chat.CATEGORY,))
     assert "not read" not in await bot.ask("protect", trap_channel=chat.Channel(ROOMS[0]))
     assert "exempt is not read" in await bot.ask("protect", trap_channel=chat.Channel(ROOMS[-1]))
-    await bot.stop()
-    server.permissions &= ~discord.Permissions(view_channel=True).value
-    await bot.start()
     assert "cannot see that" in await bot.ask("protect", trap_channel=chat.Channel(ROOMS[1]))
 
 
