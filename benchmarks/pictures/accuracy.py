@@ -1,9 +1,10 @@
 """Pictures judged alone, by models that saw neither them nor their near copies.
 
 Scams first seen before March 2026 are fitted, and later ones tested. Each quarter of the ordinary
-pictures' sources is left out in turn. It takes about half an hour of CPU.
+pictures' sources is left out in turn. It takes about ten minutes of CPU.
 """
 
+import io
 import re
 from importlib.resources import files
 from pathlib import Path
@@ -13,7 +14,8 @@ import pdqhash
 from PIL import Image
 
 from benchmarks.data import DATA
-from benchmarks.pictures.readings import both_ways, bright, cached, dark_photo, edited, stock_words
+from benchmarks.pictures import drawn
+from benchmarks.pictures.readings import both_ways, bright, bytes_of, cached, dark_photo, edited
 from modbot.detectors.messages.context import Community
 from modbot.detectors.messages.detector import MessageDetector
 from modbot.detectors.messages.record import ChatMessage
@@ -57,6 +59,14 @@ def split():
         "Ordinary": ordinary,
         "Screenshots of scams": [row for row in rows if "chat_captures" in row["file"]],
     }
+    made = list(drawn.rows())
+    read = cached("drawn", made, both_ways)
+    for label in ("scam", "ordinary"):
+        sets[f"Drawn, {label}"] = [
+            row | read[row["file"]] | {"community": community}
+            for row in made
+            if row["label"] == label
+        ]
     return earlier, sets
 
 
@@ -69,27 +79,30 @@ def judged(row):
 
 
 def pdq(row):
-    return pdqhash.compute(np.asarray(Image.open(DATA / "pictures" / row["file"]).convert("RGB")))[
-        0
-    ]
+    bits, _ = pdqhash.compute(np.asarray(Image.open(io.BytesIO(bytes_of(row))).convert("RGB")))
+    return bits
+
+
+def has_keywords(row):
+    return len({*re.findall(KEYWORDS, row["words"].lower())}) > 1
 
 
 def main():
     earlier, sets = split()
     known = np.array([pdq(row) for row in earlier if "chat_captures" not in row["file"]])
-    print("| Flagged | Of | modbot | PDQ | Stock OCR and keywords |\n|---|--:|--:|--:|--:|")
+    print("| Flagged | Of | modbot | PDQ | Full OCR and keywords |\n|---|--:|--:|--:|--:|")
     for name, rows in sets.items():
-        stock = cached("stock", rows, stock_words)
         own = sum(judged(row).flagged for row in rows)
         hashed = sum((known != pdq(row)).sum(axis=1).min() <= PDQ_DISTANCE for row in rows)
-        listed = sum(len({*re.findall(KEYWORDS, stock[r["file"]].lower())}) > 1 for r in rows)
+        listed = sum(map(has_keywords, rows))
         print(f"| {name} | {len(rows)} | {own} | {hashed} | {listed} |", flush=True)
     for name in ("Later casino scams", "Ordinary"):
         for edit in (bright, dark_photo):
             rows = sets[name][::3]
             read = cached(edit.__name__, rows, lambda data, e=edit: both_ways(edited(data, e)))
-            own = sum(judged(row | read[row["file"]]).flagged for row in rows)
-            print(f"| {name}, simulated {edit.__name__} | {len(rows)} | {own} | | |", flush=True)
+            rows = [row | read[row["file"]] for row in rows]
+            own, listed = sum(judged(row).flagged for row in rows), sum(map(has_keywords, rows))
+            print(f"| {name}, simulated {edit.__name__} | {len(rows)} | {own} | | {listed} |")
 
 
 if __name__ == "__main__":

@@ -22,10 +22,14 @@ def cached(name, rows, read):
     known = json.loads(path.read_text()) if path and path.exists() else {}
     for row in rows:
         if row["file"] not in known:
-            known[row["file"]] = read((DATA / "pictures" / row["file"]).read_bytes())
+            known[row["file"]] = read(bytes_of(row))
     if path:
         path.write_text(json.dumps(known))
     return known
+
+
+def bytes_of(row):
+    return row.get("data") or (DATA / "pictures" / row["file"]).read_bytes()
 
 
 def both_ways(data):

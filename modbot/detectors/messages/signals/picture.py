@@ -1,5 +1,6 @@
 """What a message's pictures say, once they have been read."""
 
+import math
 import re
 from collections.abc import Iterator
 
@@ -9,6 +10,7 @@ from modbot.detectors.campaigns.memory import Memory
 from modbot.detectors.messages.context import Community, Context
 from modbot.detectors.messages.record import ChatMessage
 from modbot.detectors.messages.result import ENOUGH, SURE, Fact
+from modbot.detectors.messages.signals import wording
 from modbot.detectors.pictures.likeness import same_picture
 from modbot.detectors.pictures.record import Picture
 from modbot.detectors.rules import Rule
@@ -16,7 +18,9 @@ from modbot.detectors.text.links import defanged
 from modbot.text import plain
 
 PICTURE = Rule("messages", "picture", "A picture's words are like those of known scam pictures.")
-PICTURE_TEXT = Rule("messages", "picture_text", "A picture's words would count in a message.")
+PICTURE_TEXT = Rule(
+    "messages", "picture_text", "A picture shows a link or phrase that would count."
+)
 QR_LINK = Rule("messages", "qr_link", "A QR code holds a link that would count in a message.")
 QR_LOGIN = Rule("messages", "qr_login", "A QR code signs a stranger in as whoever scans it.")
 BLOCKED_PICTURE = Rule("messages", "blocked_picture", "It shows a blocked picture, or a near copy.")
@@ -24,9 +28,11 @@ CHAT_CAPTURE = Rule(
     "messages", "chat_capture", "Spares what others said in a screenshot of a chat."
 )
 
-# The model's log-odds at which a picture is read in full, starts to count, and is enough alone.
-SUSPECT, FAINT, PLAIN = -3.5, -2.5, 0.0
+# The log-odds at which a picture starts to count, and is enough alone.
+FAINT, PLAIN = -2.5, 0.0
 MOST = 1.5 * ENOUGH
+# Two models that agree are surer than either, by this much.
+AGREEMENT = 0.75
 # One misread letter turns a real address into a look-alike.
 MISREAD_RULES, MISREAD_SHARE = ("lookalike", "risky_link"), 0.5
 
@@ -50,8 +56,8 @@ def signal(post: Context) -> Iterator[Fact]:
 
 def is_suspect(words: str, community: Community) -> bool:
     """Whether a skim gives any cause to read the rest."""
-    text, model = _as_message(words, community, Memory()), community.picture_model
-    return bool(text.facts or text.reading.leads_away or (model and model.score(words) > SUSPECT))
+    text = _as_message(words, community, Memory())
+    return bool(text.facts or text.reading.leads_away) or _odds(words, text) > FAINT
 
 
 def _signs(picture: Picture, post: Context) -> Iterator[Fact]:
@@ -77,16 +83,18 @@ def _signs(picture: Picture, post: Context) -> Iterator[Fact]:
 def _said(words: str, post: Context) -> Iterator[Fact]:
     if not (words and (model := post.community.picture_model)):
         return
-    points = min(MOST, ENOUGH * (model.score(words) - FAINT) / (PLAIN - FAINT))
     text = _as_message(words, post.community, post.memory)
-    if points >= 0.1:
+    points = min(MOST, ENOUGH * (_odds(words, text) - FAINT) / (PLAIN - FAINT))
+    if points >= wording.LEAST:
         lines = " … ".join(plain(line, 90) for line in model.telling_lines(words))
         lines = _ADDRESS.sub(lambda address: defanged(address[0]), lines)
         degree = "like" if points >= ENOUGH else "somewhat like"
+        is_sale = text.odds["sale"] > 0 and model.score(words) < FAINT
+        known = "an offer of boosting, accounts or cheats" if is_sale else "a known scam"
         sites = [defanged(link.host) for link in text.reading.links if link.standing == "unknown"]
         named = f" It names {sites[-1]}." if sites else ""
-        reason = f"A picture reads {degree} a known scam: “{lines}”{named}"
-        yield Fact(PICTURE, points, reason, "scam")
+        reason = f"A picture reads {degree} {known}: “{lines}”{named}"
+        yield Fact(PICTURE, points, reason, "sale" if is_sale else "scam")
     for fact in text.facts:
         if fact.basis == "list" or not text.warns:
             share = MISREAD_SHARE if fact.rule.name in MISREAD_RULES else 1
@@ -94,13 +102,27 @@ def _said(words: str, post: Context) -> Iterator[Fact]:
             yield Fact(PICTURE_TEXT, fact.points * share, reason, fact.category, basis=fact.basis)
 
 
+def _odds(words: str, text: Context) -> float:
+    """The wording model knows more scams, but takes a game's rewards or a poster for one.
+
+    So it counts only together with the picture model, which has seen those.
+    """
+    model = text.community.picture_model
+    own = model.score(words) if model else -math.inf
+    if text.warns or len(text.reading.words) < wording.MIN_WORDS:
+        return own
+    return max(own, (own + text.odds["harm"]) / 2 + AGREEMENT)
+
+
 def _as_message(text: str, community: Community, memory: Memory) -> Context:
+    """With the facts that it would have as a message, apart from its wording."""
     # Imported here, since the detector gathers this signal too.
     from modbot.detectors.messages.detector import context_of, weigh
 
     weigh(post := context_of(ChatMessage("", "", text), community, memory))
+    post.facts = [f for f in post.facts if f.rule not in (wording.WORDING, wording.ADVERT)]
     return post
 
 
 def _points(facts: list[Fact]) -> tuple[float, int]:
-    return sum(fact.points for fact in facts if fact.category != "advert"), len(facts)
+    return sum(fact.points for fact in facts), len(facts)
