@@ -37,8 +37,8 @@ def accuracy():
     players, model = read_players(DATA), player_model()
     honest = [each for player in players for each in stretches(player.history, 70)]
     alarms = [
-        any(finding.kind == "changed_hands" for finding in judge_history(each, model).findings)
-        for each in honest
+        any(it.kind == "changed_hands" and it.strength != "weak" for it in findings)
+        for findings, _ in (judge_history(each, model) for each in honest)
     ]
     print(f"False changes of hands, on both sides: {share(alarms)}")
     spliced = list(splices(players))

@@ -179,8 +179,12 @@ def company(game: Game, *, opponents: bool = False) -> list[int]:
     """The public accounts beside the player, or against them."""
     if (own := game.player_slot) is None or not game.heroes:
         return []
-    side = (at for at in game.heroes if at != own and ((at < DIRE) != (own < DIRE)) == opponents)
-    return [it for at in side if (it := game.heroes[at].account_id) and it not in ANONYMOUS]
+    on_dire = (own >= DIRE) != opponents
+    return [
+        seat.account_id or 0
+        for slot, seat in game.heroes.items()
+        if seat.account_id not in ANONYMOUS and slot != own and (slot >= DIRE) == on_dire
+    ]
 
 
 def _whole(values: NDArray[Any]) -> Ints:

@@ -30,6 +30,7 @@ def sandbagging(history: History, habits: Habits) -> Finding | None:
     run, odds = _losing_run(history[ranked])
     if LOSING_RUN and odds >= _ODDS:
         return _worded(history, ranked[run], LOSING_RUN, odds >= _STRONG_ODDS)
+    habits = habits[-2 * RECENT_GAMES :]
     # Feeding is a finding of its own.
     habits = habits[~fed(history)[habits.at]]
     for slump in far_from_own(history, habits, -1):

@@ -27,17 +27,20 @@ def far_from_own(history: History, habits: Habits, way: int) -> Iterator[Candida
     """
     places = np.flatnonzero(history.matchmade[habits.at])
     edge, won = way * habits.edge[places], habits.won[places] == (way > 0)
-    totals = np.vstack(([0, 0], np.column_stack((edge, won)).cumsum(axis=0)))
-    starts = np.arange(_FEWEST_BEFORE, len(places))
-    fitting = np.nonzero(starts[:, None] + _LENGTHS <= len(places))
-    first, size = starts[fitting[0]], _LENGTHS[fitting[1]]
+    edges, wins = (np.concatenate(([0], each.cumsum())) for each in (edge, won))
+    least_rate, least_deviations, least_times = _LEAST[way]
+    starts = [
+        np.flatnonzero(wins[length:] - wins[:-length] >= least_rate * length) for length in _LENGTHS
+    ]
+    first, size = np.concatenate(starts), np.repeat(_LENGTHS, list(map(len, starts)))
+    first, size = first[first >= _FEWEST_BEFORE], size[first >= _FEWEST_BEFORE]
     earlier = np.maximum(first - _COMPARED, 0)
-    own, usual = (totals[first] - totals[earlier]).T / (first - earlier)
-    form, rate = (totals[first + size] - totals[first]).T / size
+    own, usual = ((total[first] - total[earlier]) / (first - earlier) for total in (edges, wins))
+    form, rate = ((total[first + size] - total[first]) / size for total in (edges, wins))
     usual, root = np.clip(usual, *_OWN_RATES), np.sqrt(size)
     deviations = (rate - usual) * root / np.sqrt(usual * (1 - usual))
     times = (form - own) / (_RISE + _RISE_BY_CHANCE / root)
-    found = (np.column_stack((rate, deviations, times)) >= _LEAST[way]).all(axis=1)
+    found = (deviations >= least_deviations) & (times >= least_times)
     for peak in peaks(np.where(found, (form - own) * root, -np.inf), first, _LENGTHS[-1], _MOST):
         begin, end = _dated(edge - (own + form)[peak] / 2, int(first[peak] + size[peak] // 2))
         margin = STRONG_MARGIN * times[peak] / _STRONG_TIMES
