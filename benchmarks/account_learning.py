@@ -33,7 +33,7 @@ TRIALS = {
 def trial(model, pool, held_out, queued, wrong, seed):
     random, blobs = np.random.default_rng(seed), pack(pool.table)
     if queued:
-        queue = review_order(model, blobs, grounds(model.weigh(blobs)), Policy(), LABELS, seed)
+        queue = review_order(grounds(model.weigh(blobs)), Policy(), LABELS, seed)
         chosen = [index for index, _ in queue]
     else:
         chosen = random.permutation(len(pool))[:LABELS]

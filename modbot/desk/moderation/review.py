@@ -1,8 +1,7 @@
 """The review queue: what labelling would teach the most, mixed with unflagged traffic."""
 
 import random
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -21,15 +20,6 @@ class Candidate(NamedTuple):
     target: Target
     # "informative", or "random" for the sample that keeps recall measurable.
     why: str
-
-
-@dataclass
-class _StoredFeatures:
-    tx: Transaction
-    subject_ids: Sequence[int]
-
-    def __getitem__(self, index: int) -> bytes:
-        return accounts.features(self.tx.db, self.subject_ids[index])
 
 
 def review_queue(
@@ -53,12 +43,8 @@ def _accounts(
 ) -> list[Candidate]:
     skipped = {subject.id for target in passed if (subject := subjects.find(tx.db, target))}
     pool = [row for row in accounts.unlabelled(tx.db, source, _POOL) if row[0] not in skipped]
-    if not pool:
-        return []
-    ids, weights = zip(*pool, strict=True)
-    model, policy = tx.models.account_model(source), tx.tuning.policy(source)
-    order = review_order(model, _StoredFeatures(tx, ids), weights, policy, count, len(pool))
-    chosen = [(subjects.get(tx.db, ids[index]), why) for index, why in order]
+    order = review_order([weight for _, weight in pool], tx.tuning.policy(source), count, len(pool))
+    chosen = [(subjects.get(tx.db, pool[index][0]), why) for index, why in order]
     return [Candidate(subject.target, why) for subject, why in chosen if not is_exempt(tx, subject)]
 
 

@@ -3,12 +3,11 @@ from modbot.detectors.accounts.result import Policy
 from modbot.detectors.accounts.review import review_order
 from tests.detectors.accounts.support import bundled, crowd
 
-POOL = judge(bundled(), crowd(80, posts=0), Policy(), keep_features=True)
+POOL = judge(bundled(), crowd(80, posts=0), Policy())
 
 
 def queue(pool, count, seed=0):
-    blobs, weights = [r.features for r in pool], [r.weight for r in pool]
-    return review_order(bundled(), blobs, weights, Policy(), count, seed)
+    return review_order([result.weight for result in pool], Policy(), count, seed)
 
 
 def test_a_quarter_of_the_queue_is_random_unflagged_traffic():
