@@ -18,8 +18,8 @@ from benchmarks.account_sets import accounts, bundled, show, weights_of
 from modbot.detectors.accounts.evidence import applies
 from modbot.detectors.accounts.record import Account, Post
 from modbot.training.accounts.audit import audit
+from modbot.training.accounts.baselines import baseline_weights
 from modbot.training.accounts.bundle import with_prose_of
-from modbot.training.accounts.comparison import baseline_weights
 from modbot.training.accounts.default import fit_default, fit_parts
 from modbot.training.accounts.figures import auc, figures
 from modbot.training.accounts.folds import cross_validation, leave_out
@@ -71,7 +71,9 @@ def pan(samples, default, groups=None):
     inside, weights = np.isin(samples.dataset, PAN), {"default": default}
     for training, held in cross_validation(samples, groups):
         rows = samples.table[held & inside]
-        for name, values in baseline_weights(samples[training & inside], rows).items():
+        for name, values in baseline_weights(
+            samples[training & inside & samples.whole], rows
+        ).items():
             weights.setdefault(name, np.zeros(len(samples)))[held & inside] = values
     for name in PAN:
         rows = (samples.dataset == name) & samples.whole

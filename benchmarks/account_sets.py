@@ -1,6 +1,9 @@
 """The labelled account sets in the data folder, and what the account benchmarks share."""
 
+import os
+import sys
 from importlib.resources import files
+from pathlib import Path
 
 import numpy as np
 
@@ -9,6 +12,11 @@ from modbot.detectors.accounts.detector import judge
 from modbot.detectors.accounts.result import Policy
 from modbot.files.reader import read_accounts
 from modbot.model_files.accounts import load_account_model
+
+# To compare with another release, set MODBOT_EARLIER to its `modbot` program.
+PROGRAMS = {"modbot": Path(sys.executable).with_name("modbot")}
+if earlier := os.environ.get("MODBOT_EARLIER"):
+    PROGRAMS["earlier release"] = Path(earlier)
 
 
 def bundled(platform):

@@ -3,33 +3,75 @@
 Accounts whose id or handle is also in the training sets are left out. Precision is at 10% bots.
 """
 
+import json
+import os
+import subprocess
+import tempfile
+from pathlib import Path
 from random import Random
 
+import msgspec
 import numpy as np
 
-from benchmarks.account_sets import accounts, bundled, show, weights_of
+from benchmarks.account_sets import PROGRAMS, accounts, bundled, show, weights_of
 from modbot.detectors.accounts.detector import judge
 from modbot.detectors.accounts.features.posts import originals
 from modbot.detectors.accounts.record import Account, Post
 from modbot.detectors.accounts.result import Policy
 from modbot.training.accounts.figures import auc, figures
 
+BOUGHT, FALSE_ALARMS = "vendor-purchased-2019", 0.02
+# The test sets that hold profiles alone, as that one does.
+PROFILE_SETS = ("botometer-feedback-2019", "twibot-20-experts")
+
 
 def names(account):
     return {account.id.lower(), "@" + account.handle.lower().lstrip("@")}
 
 
-def labelled_sets(model):
+def unseen_sets():
     test = [a for a in accounts("x/test") if a.label and a.dataset != "ai-replies-2026"]
     seen = {name for account in accounts("x/train") for name in names(account)}
-    for dataset in sorted({account.dataset for account in test}):
-        everyone = [account for account in test if account.dataset == dataset]
-        fresh = [account for account in everyone if not names(account) & seen]
-        is_bot = np.array([account.label == "bot" for account in fresh])
-        shared = len(everyone) - len(fresh)
-        print(f"{dataset}: {is_bot.sum()} bots, {(~is_bot).sum()} humans, {shared} left out")
+    fresh = [account for account in test if not names(account) & seen]
+    print(f"{len(test) - len(fresh)} accounts are left out")
+    return {name: [a for a in fresh if a.dataset == name] for name in {a.dataset for a in fresh}}
+
+
+def labelled_sets(model, sets):
+    for dataset, some in sorted(sets.items()):
+        is_bot = np.array([account.label == "bot" for account in some])
+        print(f"{dataset}: {is_bot.sum()} bots, {(~is_bot).sum()} humans")
         for method in ("default", "classic", "logistic"):
-            show("", method, figures(weights_of(model, fresh, method), is_bot))
+            show("", method, figures(weights_of(model, some, method), is_bot))
+        for cost in (1, 2):
+            verdicts = np.array([result.verdict for result in judge(model, some, Policy(cost))])
+            counts = (
+                f"{verdict}: {(verdicts[is_bot] == verdict).sum()} bots and "
+                f"{(verdicts[~is_bot] == verdict).sum()} humans"
+                for verdict in ("bot", "unknown")
+            )
+            print(f"  at bots_cost {cost}, {'; '.join(counts)}")
+
+
+def chances(program, method, some):
+    """Each `p_bot`, at a `bots_cost` so high that no doubt withholds it."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "accounts.jsonl"
+        path.write_bytes(msgspec.json.Encoder().encode_lines(some))
+        command = [program, "scan", "--json", "--model", method, "--bots-cost", "1000", path]
+        home = os.environ | {"MODBOT_HOME": str(Path(folder) / "home")}
+        rows = subprocess.run(command, env=home, capture_output=True, check=True).stdout
+    return np.array([json.loads(row)["p_bot"] or 0 for row in rows.splitlines()])
+
+
+def bought_followers(sets):
+    people = [a for name in PROFILE_SETS for a in sets[name] if a.label == "human"]
+    print(f"{BOUGHT}, at the threshold that flags {FALSE_ALARMS:.0%} of {len(people)} people")
+    for name, program in PROGRAMS.items():
+        for method in ("default", "classic", "logistic"):
+            humans, bots = np.split(chances(program, method, people + sets[BOUGHT]), [len(people)])
+            found = np.mean(bots > np.quantile(humans, 1 - FALSE_ALARMS))
+            print(f"  {name}, {method}: finds {found:.1%}")
 
 
 def of_2026(model):
@@ -56,8 +98,9 @@ def of_2026(model):
 
 
 def main():
-    model = bundled("x")
-    labelled_sets(model)
+    model, sets = bundled("x"), unseen_sets()
+    bought_followers(sets)
+    labelled_sets(model, sets)
     of_2026(model)
 
 

@@ -28,6 +28,14 @@ _FORMS = (
     rf"(?:reddit:\s*(?:/?u/)?|/?u(?:ser)?/){NAME}/?",
     rf"{HOST}reddit\.com/u(?:ser)?/(?!me(?![\w-])){NAME}{REST}",
 )
+_KEYS = {
+    "subreddit": "The subreddit's name.",
+    "client_id": "The id of a script app that you already have, at reddit.com/prefs/apps. Reddit "
+    "is reported to grant no new ones; without one, `modbot scan` still reads saved files.",
+    "client_secret": "The app's secret.",
+    "username": "A moderator account that is a developer of the app.",
+    "password": "That account's password.",
+}
 
 
 class Reddit(Accounts, Enforcement, Setup):
@@ -50,9 +58,16 @@ class Reddit(Accounts, Enforcement, Setup):
         return bool(config.of(RedditSettings).client_id)
 
     def ask_keys(self, dialogue: "Dialogue", wanted: bool) -> None:
-        from modbot.platforms.reddit.setup import ask_keys
-
-        ask_keys(dialogue, wanted)
+        if wanted:
+            for key, advice in _KEYS.items():
+                dialogue.ask(f"reddit.{key}", advice)
+            question = (
+                "Campaigns and copiers always alert. Alert on each single account that looks like "
+                "a bot too, instead of listing it in the daily digest?"
+            )
+            alerts = "reddit.alert_on_verdicts"
+            dialogue.put(alerts, dialogue.wants(question, dialogue.has(alerts)))
+            dialogue.suggest("Once the bot runs, write !help in a modmail discussion.")
 
     def setup_hints(self, config: "Config") -> dict[str, str]:
         hint = "needs credentials that already exist: Reddit is reported to grant no new ones"

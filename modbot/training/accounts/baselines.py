@@ -6,9 +6,11 @@ from typing import Any
 import numpy as np
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
+from sklearn.tree import DecisionTreeClassifier
 
 from modbot.detectors.accounts.features.feature import Floats, Indices
 from modbot.detectors.accounts.features.table import columns
+from modbot.detectors.accounts.model import logit
 from modbot.detectors.accounts.scorers import Linear, Trees, signed_log
 from modbot.training.accounts.export import from_forest
 from modbot.training.accounts.parts import varies
@@ -26,6 +28,22 @@ def classic_forest(**settings: Any) -> Any:
     """Classes weigh alike, so that the base rate can be set afterwards, as for the default."""
     forest = RandomForestClassifier(class_weight="balanced", random_state=0, **CLASSIC_SETTINGS)
     return forest.set_params(**settings)
+
+
+def baseline_weights(training: Samples, table: Floats) -> dict[str, Floats]:
+    """By method, the weights that it gives the table's rows once it is fitted."""
+    stump = DecisionTreeClassifier(max_depth=2, class_weight="balanced", random_state=0)
+    return {
+        "classic": votes(classic_forest(), training, table),
+        "depth-2 tree": votes(stump, training, table),
+        "logistic": fit_logistic(training).score(table),
+    }
+
+
+def votes(model: Any, training: Samples, table: Floats) -> Floats:
+    read = classic_columns(training)
+    model.fit(training.table[:, read], training.is_bot)
+    return logit(model.predict_proba(table[:, read])[:, 1])
 
 
 def fit_classic(rows: Samples) -> Trees:

@@ -6,16 +6,18 @@ from typing import Any
 import numpy as np
 from msgspec.structs import asdict
 
+from modbot.detectors.accounts.evidence import applies
 from modbot.detectors.accounts.features.feature import Floats
 from modbot.detectors.accounts.features.table import COLUMN, FEATURES
-from modbot.detectors.accounts.model import logit
 from modbot.detectors.accounts.result import Policy
 from modbot.training.accounts.audit import audit
-from modbot.training.accounts.baselines import classic_columns, classic_forest
-from modbot.training.accounts.comparison import cross_validated, unseen
+from modbot.training.accounts.baselines import baseline_weights, classic_forest, votes
+from modbot.training.accounts.default import fit_parts
 from modbot.training.accounts.figures import figures
-from modbot.training.accounts.fit import fit_checked, importances
-from modbot.training.accounts.folds import cross_validation
+from modbot.training.accounts.fit import effect_shares, fit_checked
+from modbot.training.accounts.folds import cross_validation, leave_out
+from modbot.training.accounts.lexicon import read_with
+from modbot.training.accounts.recipes import recipes_for
 from modbot.training.accounts.samples import Samples
 
 Row = dict[str, Any]
@@ -35,23 +37,35 @@ def evaluate(samples: Samples, platform: str) -> Iterator[Row]:
         measured = figures(weights, of.is_bot, Policy(more.get("bots_cost", 1)))
         return {"figure": figure, "platform": platform, "method": method} | more | asdict(measured)
 
-    held_out = cross_validated(samples, fitted.held_out)
+    held_out = {"default": fitted.held_out[samples.whole]}
+    for training, held in cross_validation(rows):
+        for method, weights in baseline_weights(rows[training], rows.table[held]).items():
+            held_out.setdefault(method, np.empty(len(rows)))[held] = weights
     for name in [*rows.datasets, *([ALL] if len(rows.datasets) > 1 else [])]:
         inside = (rows.dataset == name) | (name == ALL)
         for method, weights in held_out.items():
             yield row("cross_validation", method, weights[inside], rows[inside], dataset=name)
     for name in rows.datasets:
-        for method, weights in unseen(samples, name, platform, fitted.calibration).items():
-            yield row("unseen_set", method, weights, rows[rows.dataset == name], dataset=name)
+        training, held = leave_out(samples, name)
+        rest, unseen = samples[training], samples[held & samples.whole]
+        if rest.has_both_classes:
+            needed = [part for part in recipes_for(platform) if applies(part, unseen.table).any()]
+            parts = fit_parts(rest, platform, needed).calibrated(fitted.calibration)
+            others = baseline_weights(rest[rest.whole], unseen.table)
+            for method, weights in {"default": parts.weigh(unseen), **others}.items():
+                yield row("unseen_set", method, weights, unseen, dataset=name)
     for cost in BOTS_COSTS:
         for method, weights in held_out.items():
             yield row("bots_cost", method, weights, rows, bots_cost=cost)
     sample = _sweep_sample(rows)
     for setting, values in SWEEPS.items():
         for value in values:
-            weights = _classic_weights(sample, {setting: value})
+            forest = classic_forest(n_estimators=_SWEEP_TREES, **{setting: value})
+            weights = np.empty(len(sample))
+            for training, held in cross_validation(sample):
+                weights[held] = votes(forest, sample[training], sample.table[held])
             yield row(setting, "classic", weights, sample, **{setting: value})
-    shares = importances(fitted.parts, rows)
+    shares = effect_shares(fitted.parts.trees, read_with(fitted.parts.lexicon, rows))
     for name in sorted(shares, key=lambda name: -shares[name]):
         about = {"feature": name, "words": FEATURES[COLUMN[name]].words, "share": shares[name]}
         yield {"figure": "importance", "platform": platform} | about
@@ -63,12 +77,3 @@ def _sweep_sample(rows: Samples) -> Samples:
     order = np.random.default_rng(0).permutation(len(rows))
     sides = [order[rows.is_bot[order] == side][: _SWEEP_ACCOUNTS // 2] for side in (True, False)]
     return rows[np.concatenate(sides)]
-
-
-def _classic_weights(rows: Samples, settings: dict[str, int]) -> Floats:
-    table, weights = rows.table[:, classic_columns(rows)], np.empty(len(rows))
-    for training, held in cross_validation(rows):
-        forest = classic_forest(n_estimators=_SWEEP_TREES, **settings)
-        forest.fit(table[training], rows.is_bot[training])
-        weights[held] = logit(forest.predict_proba(table[held])[:, 1])
-    return weights

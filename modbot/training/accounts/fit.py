@@ -16,7 +16,7 @@ from modbot.detectors.accounts.scorers import Trees
 from modbot.errors import ModbotError
 from modbot.training.accounts.balance import balanced_weights
 from modbot.training.accounts.baselines import fit_classic, fit_logistic
-from modbot.training.accounts.default import Fitted, Parts, fit_default
+from modbot.training.accounts.default import Fitted, fit_default
 from modbot.training.accounts.figures import figures
 from modbot.training.accounts.lexicon import read_with
 from modbot.training.accounts.parts import without
@@ -55,7 +55,7 @@ def fit_checked(samples: Samples, platform: str) -> Fitted:
 def assemble(samples: Samples, platform: str, fitted: Fitted) -> AccountModel:
     rows, held_out = samples[samples.whole], fitted.held_out[samples.whole]
     shares = balanced_weights(rows, by_length=False)
-    judged = ~np.isnan(held_out)
+    judged, lexicon = ~np.isnan(held_out), fitted.parts.lexicon
 
     def kept(is_bot: bool, count: int) -> list[float]:
         chosen = _draw(shares * (judged & (rows.is_bot == is_bot)), count)
@@ -64,7 +64,7 @@ def assemble(samples: Samples, platform: str, fitted: Fitted) -> AccountModel:
     notes = Notes(
         platform,
         _card(rows, held_out),
-        importances(fitted.parts, rows[_draw(shares, 10_000)]),
+        effect_shares(fitted.parts.trees, read_with(lexicon, rows[_draw(shares, 10_000)])),
         kept(True, _KEPT_BOTS),
         kept(False, _KEPT_HUMANS),
         reading=reading_for(platform),
@@ -73,11 +73,7 @@ def assemble(samples: Samples, platform: str, fitted: Fitted) -> AccountModel:
     # The baselines stand for the methods of their day, so they are kept to the older kinds of bot.
     older = without(rows, rows.in_sets(LANGUAGE_MODEL_SETS))
     trees = {**fitted.parts.trees, "classic": fit_classic(older)}
-    return AccountModel(notes, trees, fit_logistic(older), fitted.parts.lexicon)
-
-
-def importances(parts: Parts, rows: Samples) -> dict[str, float]:
-    return effect_shares(parts.trees, read_with(parts.lexicon, rows))
+    return AccountModel(notes, trees, fit_logistic(older), lexicon)
 
 
 def effect_shares(trees: Mapping[str, Trees], table: Floats) -> dict[str, float]:
@@ -97,10 +93,8 @@ def _draw(shares: Floats, count: int) -> np.ndarray:
 
 def _card(rows: Samples, held_out: Floats) -> dict[str, Any]:
     bots = int(rows.is_bot.sum())
-    results = []
-    for dataset in rows.datasets:
-        inside = rows.dataset == dataset
-        results.append(f"{dataset}: {figures(held_out[inside], rows.is_bot[inside])}")
+    sets = {name: rows.dataset == name for name in rows.datasets}
+    results = [f"{name}: {figures(held_out[its], rows.is_bot[its])}" for name, its in sets.items()]
     return {
         "fitted_at": datetime.now(UTC).date().isoformat(),
         "summary": f"Boosted trees fitted on {bots:,} bots and {len(rows) - bots:,} humans.",
