@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from modbot.detectors.campaigns.marks import Mark, marks_in
 from modbot.detectors.campaigns.memory import Memory
 from modbot.detectors.campaigns.push import Push
-from modbot.detectors.messages.model import Question, WordingModel, grams_of
+from modbot.detectors.messages.model import HARMFUL, Question, WordingModel, grams_of
 from modbot.detectors.messages.recent import Sent
 from modbot.detectors.messages.record import ChatMessage
 from modbot.detectors.messages.result import Excuse, Fact
@@ -21,6 +21,7 @@ from modbot.detectors.text.likeness import marks_of
 from modbot.detectors.text.links import host_of
 from modbot.detectors.text.reading import Reading, read
 from modbot.detectors.text.sites import known_sites
+from modbot.detectors.text.words import holds
 
 Tool = TypeVar("Tool")
 
@@ -106,6 +107,13 @@ class Context:
     @cached_property
     def odds(self) -> dict[Question, float]:
         return self.community.model.odds(grams_of(self.reading))
+
+    @property
+    def lures(self) -> bool:
+        """By its own words, without those in an address."""
+        reading = self.reading
+        urges = reading.pings_everyone or reading.asks_for_contact
+        return urges or holds("offers", reading.words) or self.odds["harm"] >= HARMFUL
 
     @cached_property
     def marks(self) -> tuple[Mark, ...]:

@@ -18,6 +18,9 @@ QUESTIONS: tuple[Question, ...] = get_args(Question)
 # A text's features by number, in order: its runs of letters, then its words, then its signs.
 Grams = NDArray[np.uint32]
 
+# The odds of harm from which wording alone is enough.
+HARMFUL = -0.5
+
 BITS = 18
 FIRST_WORD = 1 << BITS
 WORD_BUCKETS = 1 << 17

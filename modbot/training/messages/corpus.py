@@ -96,19 +96,21 @@ def real_texts(data: Path) -> Iterator[Text]:
 
 
 def written_texts() -> Iterator[Text]:
-    random = Random(0)
     for path in sorted((files(__package__) / "written").iterdir(), key=lambda path: path.name):
-        label, scams = "", list[str]()
-        for line in path.read_text("utf-8").splitlines():
-            text = _filled(line)
-            if line.startswith("# "):
-                label = line[2:].partition(":")[0]
-            elif "QUOTE" in line:
-                for scam in random.sample(scams, QUOTATIONS):
-                    yield Text(WRITTEN, line, text.replace("QUOTE", scam), label)
-            else:
-                scams += [text] * (label == "scam")
-                yield Text(WRITTEN, line, text, label)
+        yield from texts_in(path.read_text("utf-8"))
+
+
+def texts_in(written: str) -> Iterator[Text]:
+    random, label, scams = Random(0), "", list[str]()
+    for line in written.splitlines():
+        if line.startswith("# "):
+            label = line[2:].partition(":")[0]
+        elif "QUOTE" in line:
+            for scam in random.sample(scams, QUOTATIONS):
+                yield Text(WRITTEN, line, _filled(line).replace("QUOTE", scam), label)
+        else:
+            scams += [_filled(line)] * (label == "scam")
+            yield Text(WRITTEN, line, _filled(line), label)
 
 
 def examples_of(texts: Iterable[Text]) -> Iterator[Example]:

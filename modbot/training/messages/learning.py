@@ -16,8 +16,7 @@ from scipy.optimize import minimize
 from scipy.special import expit
 from sklearn.metrics import log_loss, roc_auc_score
 
-from modbot.detectors.messages.model import Grams, WordingModel
-from modbot.detectors.messages.signals.wording import PLAIN
+from modbot.detectors.messages.model import HARMFUL, Grams, WordingModel
 from modbot.errors import ModbotError
 from modbot.training.messages.corpus import examples_of, written_texts
 from modbot.training.messages.fit import SPAM, Example, matrix
@@ -62,7 +61,7 @@ def retrain(model: WordingModel, texts: Sequence[Grams], are_scams: Sequence[boo
     current = np.array([model.odds(example.grams)["harm"] for example in examples])
     is_scam = np.array([example.label == "scam" for example in examples])
     losses = [log_loss(is_scam, expit(scores)) for scores in (current, held_out)]
-    alarms = [np.sum(scores[~is_scam] >= PLAIN) for scores in (current, held_out)]
+    alarms = [np.sum(scores[~is_scam] >= HARMFUL) for scores in (current, held_out)]
     scams = sum(example.label == "scam" for example in own)
     learned = f"{count(scams, 'scam')} and {count(len(own) - scams, 'ordinary message')}"
     card = model.card | {

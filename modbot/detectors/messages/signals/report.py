@@ -1,16 +1,11 @@
 """A member who names a link that somebody else was just flagged for, in whatever language."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-
-from msgspec import structs
 
 from modbot.detectors.messages.context import Context
-from modbot.detectors.messages.result import ENOUGH, Excuse, Fact
-from modbot.detectors.messages.signals import wording
+from modbot.detectors.messages.result import ENOUGH, Excuse
 from modbot.detectors.messages.signals.remembered import REPOST
 from modbot.detectors.rules import Rule
-from modbot.detectors.text.words import holds
 
 REPORT = Rule("messages", "report", "Spares a member who speaks of a link that was just flagged.")
 MOST = 0.6 * ENOUGH
@@ -31,18 +26,7 @@ def signal(post: Context) -> Iterator[Excuse]:
     flagged = [other for mark in marks for other in post.posted(mark) if other.flagged]
     is_own = any(other.author == author or other.says(post.words) for other in flagged)
     is_theirs = all(any(other.has(mark) for other in flagged) for mark in marks)
-    if flagged and is_theirs and not is_own and not _lures(post):
+    is_hidden = any(link.shown for link in reading.links)
+    if flagged and is_theirs and not (is_own or is_hidden or post.lures):
         reason = "It speaks of a link that somebody else has just posted."
         yield Excuse(REPORT, reason, MOST, warns=True)
-
-
-def _lures(post: Context) -> bool:
-    """By its own words, without those in the address."""
-    reading = post.reading
-    if reading.pings_everyone or reading.asks_for_contact or holds("offers", reading.words):
-        return True
-    if any(link.shown for link in reading.links):
-        return True
-    links = [structs.replace(link, host="", path="") for link in reading.links]
-    found = wording.signal(replace(post, reading=structs.replace(reading, links=links)))
-    return any(isinstance(fact, Fact) and fact.points >= ENOUGH / 2 for fact in found)

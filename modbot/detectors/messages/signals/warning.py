@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from modbot.detectors.messages.context import Context
 from modbot.detectors.messages.result import ENOUGH, Excuse
 from modbot.detectors.messages.signals.listed import BLOCKED_PHRASE
-from modbot.detectors.messages.signals.wording import WORDING
 from modbot.detectors.rules import Rule
 
 WARNING = Rule("messages", "warning", "Spares a member who warns of a scam, or asks about it.")
@@ -26,12 +25,10 @@ def signal(post: Context) -> Iterator[Excuse]:
     # A hidden link is not how anyone shows a scam to others.
     if any(link.shown and link.standing != "known" for link in reading.links):
         return
-    wording = sum(fact.points for fact in post.facts if fact.rule is WORDING)
-    lures = wording >= ENOUGH or reading.offers or reading.asks_for_contact
     if reading.words and post.odds["warning"] >= max(WARNS, post.odds["harm"]):
         reason = "It reads as a warning or a question. That does not make its link safe."
         yield Excuse(WARNING, reason, MOST, warns=True)
-    elif lures or reading.pings_everyone or not reading.has_unfamiliar_link:
+    elif post.lures or not reading.has_unfamiliar_link:
         return
     elif not reading.has_live_link:
         yield Excuse(ONLY_NAMED, "It only names a site, with nothing to click.", MOST)

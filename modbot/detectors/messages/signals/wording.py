@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from modbot.detectors.messages.context import Context
+from modbot.detectors.messages.model import HARMFUL
 from modbot.detectors.messages.result import ENOUGH, Category, Fact
 from modbot.detectors.rules import Rule
 
 WORDING = Rule("messages", "wording", "Its wording is like that of known scams or sales.")
 ADVERT = Rule("messages", "advert_wording", "It reads as an advert, or as spam that is in doubt.")
-# The model's odds of harm at which wording starts to count, and at which it is enough alone.
-FAINT, PLAIN = -3.0, -0.5
+# The model's odds of harm at which wording starts to count.
+FAINT = -2.5
 LEAST, MOST = 0.2 * ENOUGH, 1.5 * ENOUGH
 MOST_IN_TIMELINE = 0.6 * ENOUGH
 # From these odds of harm or of an advert, it is at least an advert.
@@ -25,7 +26,7 @@ def signal(post: Context) -> Iterator[Fact]:
     if len(reading.words) < (2 if reading.leads_away else MIN_WORDS):
         return
     odds = post.odds
-    points = min(MOST, ENOUGH * (odds["harm"] - FAINT) / (PLAIN - FAINT))
+    points = min(MOST, ENOUGH * (odds["harm"] - FAINT) / (HARMFUL - FAINT))
     if post.is_in_timeline:
         # Among hundreds of anybody's posts, one will read badly. It may still join a campaign.
         points = min(points, MOST_IN_TIMELINE)
