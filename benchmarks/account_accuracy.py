@@ -15,16 +15,13 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from benchmarks.account_buying import staged_buying
 from benchmarks.account_sets import accounts, bundled, show, weights_of
-from modbot.detectors.accounts.evidence import applies
 from modbot.detectors.accounts.record import Account, Post
 from modbot.training.accounts.audit import audit
 from modbot.training.accounts.baselines import baseline_weights
 from modbot.training.accounts.bundle import with_prose_of
 from modbot.training.accounts.default import fit_default, fit_parts
-from modbot.training.accounts.figures import auc, figures
+from modbot.training.accounts.figures import figures
 from modbot.training.accounts.folds import cross_validation, leave_out
-from modbot.training.accounts.parts import fit_part, views_for
-from modbot.training.accounts.recipes import recipes_for
 from modbot.training.accounts.samples import collect
 from modbot.training.accounts.written_replies import reply_bots
 
@@ -107,36 +104,12 @@ def today(samples, fitted, model_for):
         show(name, "default", figures(weights, np.array([a.label == "bot" for a in held])))
 
 
-def profiles(samples):
-    print("Profiles alone: AUC on each set left out in turn")
-    rows = samples[samples.whole & applies("profile", samples.table)]
-    recipe = recipes_for("x")["profile"]
-    greedy = recipe._replace(settings=recipe.settings | {"max_features": 0.3})
-    ways = {
-        "default": (recipe, ()),
-        "30% of features a split": (greedy, ()),
-        "without nyu-2017": (recipe, ("nyu",)),
-        "without caverlee-2011": (recipe, ("caverlee",)),
-        "human-bots and nyu only": (recipe, ("caverlee", "cresci")),
-    }
-    print(f"  {rows.datasets}")
-    for name, (way, skipped) in ways.items():
-        areas = []
-        for training, held in (leave_out(rows, dataset) for dataset in rows.datasets):
-            trees = fit_part(
-                "profile", way, views_for("profile", rows[training & ~rows.in_sets(skipped)])
-            )
-            areas.append(auc(trees.score(rows.table[held]), rows.is_bot[held]))
-        print(f"  {name:<26}mean {np.mean(areas):.3f} {np.round(areas, 2)}", flush=True)
-
-
 def x(samples, fitted):
     number, models = numbers("x/train"), fold_models(samples, fitted, "x")
     today(samples, fitted, lambda account: models[number[account.id]])
     staged_buying(lambda account: models[number[account.id]])
     print("PAN 2019, 4-fold cross-validation")
     pan(samples, fitted.held_out)
-    profiles(samples)
     print("PAN 2019, with near-identical bots in one fold")
     groups, default = campaigns(samples, number), np.zeros(len(samples))
     for training, held in cross_validation(samples, groups):

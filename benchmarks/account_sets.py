@@ -46,3 +46,19 @@ def show(name, method, measured):
 def weights_of(model, some, method="default"):
     """NaN where the verdict is unknown."""
     return np.array([result.weight for result in judge(model, some, Policy(), method)], float)
+
+
+def found_at_2_percent(bots, people):
+    return np.mean(bots > np.quantile(people, 0.98))
+
+
+def show_verdicts(model, some):
+    is_bot = np.array([account.label == "bot" for account in some])
+    for cost in (1, 2):
+        verdicts = np.array([result.verdict for result in judge(model, some, Policy(cost))])
+        counts = (
+            f"{verdict}: {(verdicts[is_bot] == verdict).sum()} bots and "
+            f"{(verdicts[~is_bot] == verdict).sum()} humans"
+            for verdict in ("bot", "unknown")
+        )
+        print(f"  at bots_cost {cost}, {'; '.join(counts)}", flush=True)

@@ -13,14 +13,22 @@ from random import Random
 import msgspec
 import numpy as np
 
-from benchmarks.account_sets import PROGRAMS, accounts, bundled, show, weights_of
+from benchmarks.account_sets import (
+    PROGRAMS,
+    accounts,
+    bundled,
+    found_at_2_percent,
+    show,
+    show_verdicts,
+    weights_of,
+)
 from modbot.detectors.accounts.detector import judge
 from modbot.detectors.accounts.features.posts import originals
 from modbot.detectors.accounts.record import Account, Post
 from modbot.detectors.accounts.result import Policy
 from modbot.training.accounts.figures import auc, figures
 
-BOUGHT, FALSE_ALARMS = "vendor-purchased-2019", 0.02
+BOUGHT = "vendor-purchased-2019"
 # The test sets that hold profiles alone, as that one does.
 PROFILE_SETS = ("botometer-feedback-2019", "twibot-20-experts")
 
@@ -43,14 +51,7 @@ def labelled_sets(model, sets):
         print(f"{dataset}: {is_bot.sum()} bots, {(~is_bot).sum()} humans")
         for method in ("default", "classic", "logistic"):
             show("", method, figures(weights_of(model, some, method), is_bot))
-        for cost in (1, 2):
-            verdicts = np.array([result.verdict for result in judge(model, some, Policy(cost))])
-            counts = (
-                f"{verdict}: {(verdicts[is_bot] == verdict).sum()} bots and "
-                f"{(verdicts[~is_bot] == verdict).sum()} humans"
-                for verdict in ("bot", "unknown")
-            )
-            print(f"  at bots_cost {cost}, {'; '.join(counts)}")
+        show_verdicts(model, some)
 
 
 def chances(program, method, some):
@@ -66,12 +67,11 @@ def chances(program, method, some):
 
 def bought_followers(sets):
     people = [a for name in PROFILE_SETS for a in sets[name] if a.label == "human"]
-    print(f"{BOUGHT}, at the threshold that flags {FALSE_ALARMS:.0%} of {len(people)} people")
+    print(f"{BOUGHT}, at the threshold that flags 2% of {len(people)} people")
     for name, program in PROGRAMS.items():
         for method in ("default", "classic", "logistic"):
             humans, bots = np.split(chances(program, method, people + sets[BOUGHT]), [len(people)])
-            found = np.mean(bots > np.quantile(humans, 1 - FALSE_ALARMS))
-            print(f"  {name}, {method}: finds {found:.1%}")
+            print(f"  {name}, {method}: finds {found_at_2_percent(bots, humans):.1%}")
 
 
 def of_2026(model):

@@ -60,6 +60,7 @@ async def test_doctor_names_a_missing_permission(desk, server):
     server.moderators.remove(BOT)
     found = await results()
     assert found["Reddit"][0] == "ok"
+    assert "12 January 2027" in found["Reddit"][1] and "March 2027" in found["Reddit"][1]
     assert found["Modmail"][0] == "FAIL" and "Manage Mod Mail" in found["Modmail"][1]
     assert not server.conversations
 
