@@ -51,8 +51,7 @@ def remove_posts(
     steps = [Step(entry, subject.source, "remove", p.subject_id, p.channel, p.post) for p in posts]
     for step in steps:
         if not may_act_in(step.channel):
-            step.state = "failed"
-            step.failure = f"the moderator lacks Manage Messages in channel {step.channel}"
+            step.state, step.failure = "failed", "the moderator lacks Manage Messages"
     actions.add(tx.db, steps)
     _close_if_finished(tx, entry)
     return entry

@@ -124,5 +124,14 @@ def _told(steps: Sequence[Step]) -> str:
         return f"{done.format(things)}."
     if kind in PAUSES:
         return f"Could not {kind}, because {steps[0].failure}."
-    whys = "; ".join(f"{number:,} because {why}" for why, number in failures.most_common(3))
+    whys = "; ".join(
+        f"{number:,}{_where([step for step in steps if step.failure == why])} because {why}"
+        for why, number in failures.most_common(3)
+    )
     return f"{done.format(f'{len(steps) - failures.total():,} of {things}')}. Not done: {whys}."
+
+
+def _where(steps: Sequence[Step]) -> str:
+    ids = sorted({step.channel for step in steps if step.channel.isdecimal()})
+    more = f" and {count(len(ids) - 2, 'other')}" * (len(ids) > 2)
+    return f" in {', '.join(f'channel {each}' for each in ids[:2])}{more}" if ids else ""

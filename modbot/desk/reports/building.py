@@ -107,9 +107,9 @@ def _show_campaign(tx: Transaction, report: Report, accused: list[Subject]) -> N
     """Its members share one event, which alone would link to a single post."""
     report.reasons = [each for each in report.reasons if each != f"{report.summary}."]
     if len(accused) > 1:
-        urls = cited.latest_links(tx.db, [member.id for member in accused], _POSTS_SHOWN)
+        posts = cited.latest_links(tx.db, [member.id for member in accused], _POSTS_SHOWN)
         word = registry.platform(report.source).post_word.capitalize()
-        report.links = [Link(f"{word} {number}", url) for number, url in enumerate(urls, 1)]
+        report.links = [Link(f"{word} by {author}", url) for author, url in posts]
 
 
 def _accounts(tx: Transaction, accused: list[Subject]) -> list[Accused]:

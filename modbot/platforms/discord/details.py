@@ -1,7 +1,7 @@
 """What an alert has no room for: notes, verdicts, and the reasons for each occurrence."""
 
 from modbot.desk.cases.suspects import Dossier, Entry
-from modbot.platforms.discord.markup import fit, inert, moment, subject
+from modbot.platforms.discord.markup import fit, inert, moment, outcome, subject
 from modbot.platforms.discord.rendering import Message, account_line, heading, occurrence_line
 
 # Together under the 6,000 that a message's embeds may hold.
@@ -64,7 +64,7 @@ def entry_line(entry: Entry, named: bool = False) -> str:
         subject(entry.subject) if named and entry.subject else "",
         f"**{inert(entry.actor, 80)}** ({inert(entry.via, 20)})",
         _VERBS.get(entry.action, entry.action),
-        inert(entry.detail, 200),
+        outcome(entry.detail, 300),
         "(undone)" if entry.undone else "",
         f"“{inert(entry.note, 1500)}”" if entry.note else "",
     ]

@@ -17,6 +17,8 @@ _LIVE = re.compile(r"@|:(?=//)|\.(?=[a-z]{2,}/)|(?<=www)\.", re.IGNORECASE)
 _SUBJECT = re.compile(r"[a-z]+:[\w-]{1,40}", re.ASCII)
 # A masked link hides where it leads, so it may lead only to the services that modbot reads.
 _ADDRESS = re.compile(r"https://([a-z.]+)/[\w/%.=?&-]{0,200}", re.ASCII)
+_MESSAGE = re.compile(r"^https://discord\.com/channels/\d+/(\d+)/")
+_CHANNEL = re.compile(r"\bchannel (\d{17,19})\b", re.ASCII)
 _MORE = 24
 
 
@@ -50,7 +52,14 @@ def link(name: str, url: str | None) -> str:
     found = _ADDRESS.fullmatch(url or "")
     sites = (site for platform in registry.platforms() for site in platform.sites)
     is_known = found and any(f".{found[1]}".endswith(f".{site}") for site in sites)
-    return f"[{subject(name)}]({url})" if is_known else subject(name)
+    # Its channel still says where a message was, once it is deleted.
+    place = "".join(f" in <#{channel}>" for channel in _MESSAGE.findall(url or ""))
+    return f"[{subject(name)}]({url}){place}" if is_known else subject(name)
+
+
+def outcome(text: str, limit: int) -> str:
+    """Inert, but for the channels that an order names by their ids."""
+    return _CHANNEL.sub(r"<#\1>", inert(text, limit))
 
 
 def moment(at: float) -> str:

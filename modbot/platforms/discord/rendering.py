@@ -15,6 +15,7 @@ from modbot.platforms.discord.markup import (
     inert,
     link,
     moment,
+    outcome,
     size,
     subject,
 )
@@ -39,10 +40,11 @@ class Message(NamedTuple):
 
 def alert(report: Report) -> Message:
     """The content is all that a phone's notification shows, so it says who and what."""
+    share = max(200, (_REMARKS - 50) // (len(report.remarks) or 1))
     paragraphs = [
         "\n".join(_standing(report)),
         fit([f"- {inert(reason, 650)}" for reason in report.reasons], _REASONS),
-        fit([f"> {inert(remark, 200)}" for remark in report.remarks], _REMARKS),
+        fit([f"> {outcome(remark, share)}" for remark in report.remarks], _REMARKS),
         inert(report.profile, 350),
         _links(report),
     ]

@@ -12,7 +12,7 @@ import discord
 from modbot.config.keys import hide_secrets
 from modbot.desk.core import Actor, Transaction
 from modbot.errors import ModbotError
-from modbot.platforms.discord.markup import CONTENT, fit, inert
+from modbot.platforms.discord.markup import CONTENT, fit, outcome
 from modbot.platforms.discord.rendering import Message
 from modbot.platforms.discord.rights import Right
 
@@ -68,7 +68,7 @@ def arguments(message: Message, items: Sequence[Control] = ()) -> dict[str, Any]
 
 
 def lines(*texts: str) -> Message:
-    return Message(fit([inert(text, 900) for text in texts], CONTENT))
+    return Message(fit([outcome(text, 900) for text in texts], CONTENT))
 
 
 def text_file(text: str, name: str) -> discord.File:

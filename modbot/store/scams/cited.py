@@ -82,9 +82,14 @@ def quotes(db: Connection, subject_ids: Sequence[int]) -> list[tuple[str, str]]:
     return [row for kind in kinds for row in db.execute(query, (*kind, array(subject_ids)))]
 
 
-def latest_links(db: Connection, subject_ids: Sequence[int], most: int) -> list[str]:
-    query = f"SELECT url FROM pushes WHERE subject_id {AMONG} AND cited AND url IS NOT NULL"
-    return column(db, f"{query} ORDER BY at DESC LIMIT ?", array(subject_ids), most)
+def latest_links(db: Connection, subject_ids: Sequence[int], most: int) -> list[tuple[str, str]]:
+    """The author's name and the link, of the latest post of each of the latest to post."""
+    query = (
+        "SELECT coalesce(author_name, name), url FROM pushes JOIN subjects ON subjects.id ="
+        f" subject_id WHERE subject_id {AMONG} AND cited AND url IS NOT NULL GROUP BY subject_id"
+        " ORDER BY max(at) DESC LIMIT ?"
+    )
+    return db.execute(query, (array(subject_ids), most)).fetchall()
 
 
 def taught(db: Connection) -> list[tuple[bytes, bool]]:

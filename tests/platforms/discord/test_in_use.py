@@ -16,7 +16,8 @@ async def test_commands_follow_the_jobs(desk, server, scene, monkeypatch):
         assert {"check", "suspects", "protect", "scams", "forget"} <= registered.keys()
         assert not {"vet", "link", "roster", "watch", "Check links"} & registered.keys()
         assert registered["tune"] == {"level", "scam_points", "undo"}
-        assert registered["pause"] == set()
+        assert registered["pause"] == set() and "watched" not in registered["suspects"]
+        assert not any(word in str(server.commands) for word in ("Steam", "/watch", "Helpful"))
 
         await scene.feeder(7)
         await gateway.step()

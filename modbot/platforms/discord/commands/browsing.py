@@ -65,7 +65,7 @@ async def case(interaction: Interaction, subject: Subject) -> None:
     """Show what is stored about a subject, with its notes and verdicts.
 
     Args:
-        subject: An account, a match or a ring
+        subject: A member, or a case's subject
     """
     dossier = await interaction.client.desk.read(suspects.dossier, subject)
     await answer(interaction, rendering.alert(dossier.report), case_buttons(dossier.report))
@@ -75,7 +75,7 @@ async def case(interaction: Interaction, subject: Subject) -> None:
 
 @app_commands.command(extras={"right": "check"})
 async def log(interaction: Interaction) -> None:
-    """Show who last labelled, watched or tuned what."""
+    """Show who last decided, ordered or changed what."""
     entries = await interaction.client.desk.read(suspects.audit_log, _LOG_ENTRIES)
     text = fit([entry_line(entry, named=True) for entry in entries], DESCRIPTION)
     await answer(interaction, Message("", [{"description": text or "Nothing has been done yet."}]))

@@ -51,11 +51,11 @@ async def check(
     member: discord.User | None = None,
     public: bool = False,
 ) -> None:
-    """Check an account, a match, a member or a message.
+    """Check a member, or whatever an id or a link names.
 
     Args:
-        target: A Steam id, a match id, a handle, or a link to any of them or to a message
-        member: Check this member, and the accounts that /watch has linked to them
+        target: An id, a handle, or a link to a profile, a match or a message
+        member: Check this member, and any accounts that are linked to them
         public: Show the answer to the whole channel
     """
     if (target is None) == (member is None):

@@ -14,12 +14,15 @@ from modbot.desk.moderation import checking, watching
 from modbot.errors import ModbotError, NotFoundError
 from modbot.platforms.discord.markup import label
 from modbot.platforms.discord.replies import Interaction
+from modbot.platforms.discord.settings import DiscordSettings
 from modbot.store import subjects
-from modbot.targets import Target
+from modbot.targets import Target, whole
 
 _MOST_AT_ONCE = 50
 _CHOICES = 25
 _LENGTH = 100
+# A Steam id is as long, and begins with those digits.
+_BARE_ID = r"(?!7656119)([1-8]?\d{17,18})"
 
 
 class _One(Transformer[Any]):
@@ -50,8 +53,10 @@ async def named(desk: Desk, written: str) -> Target:
 async def _meant(desk: Desk, written: str) -> list[Target]:
     if member_id := mentioned(written):
         own = Target("discord", str(member_id))
-        if await desk.read(lambda tx: subjects.find(tx.db, own)):
-            return [own, *await desk.read(watching.accounts_of_member, member_id)]
+        linked = await desk.read(watching.accounts_of_member, member_id)
+        is_known = await desk.read(lambda tx: subjects.find(tx.db, own))
+        if is_known or (desk.config.of(DiscordSettings).protect and not linked):
+            return [own, *linked]
         return await accounts_of(desk, member_id)
     by_name = await desk.read(watching.accounts_of_name, written)
     return by_name or [await checking.resolve(desk, checking.choose(desk, written))]
@@ -66,8 +71,8 @@ async def all_named(desk: Desk, written: str) -> list[Target]:
 
 
 def mentioned(written: str) -> int | None:
-    """Discord turns a typed @name into this whenever it can."""
-    found = re.fullmatch(r"\s*<@!?(\d{1,18}|[1-8]\d{18})>\s*", written, re.ASCII)
+    """Discord turns a typed @name into a mention whenever it can. Copy User ID gives a bare id."""
+    found = whole(written.strip(), r"<@!?(\d{1,18}|[1-8]\d{18})>", _BARE_ID)
     return int(found[1]) if found else None
 
 

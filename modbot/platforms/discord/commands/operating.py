@@ -26,7 +26,7 @@ from modbot.platforms.naming import parse_target
 
 @app_commands.command(name="status", extras={"right": "check"})
 async def show_status(interaction: Interaction) -> None:
-    """Show the bot's health, its spending, and how often each signal was right."""
+    """Show the bot's health, and how often each signal was right."""
     desk = interaction.client.desk
     pairs = status_lines(await desk.read(status))
     shown = [f"**{inert(heading, 60)}:** {inert(text, 500)}" for heading, text in pairs]
@@ -44,7 +44,7 @@ async def show_status(interaction: Interaction) -> None:
 
 @app_commands.command(extras={"right": "tune"})
 async def pause(interaction: Interaction, source: Source | None = None) -> None:
-    """Stop polling and alerts. Checks still work.
+    """Stop reading and alerting. Checks still work.
 
     Args:
         source: Only this source
@@ -54,7 +54,7 @@ async def pause(interaction: Interaction, source: Source | None = None) -> None:
 
 @app_commands.command(extras={"right": "tune"})
 async def resume(interaction: Interaction, source: Source | None = None) -> None:
-    """Start polling and alerts again.
+    """Start reading and alerting again.
 
     Args:
         source: Only this source
@@ -67,7 +67,7 @@ async def forget(interaction: Interaction, account: Subject) -> None:
     """Delete everything about an account, and never collect it again. Asks first.
 
     Args:
-        account: A Steam id, a handle or a link
+        account: A member, an id, a handle or a link
     """
     if not account.is_account:
         raise ModbotError(f"{account} is not an account. Only accounts can be forgotten.")

@@ -9,8 +9,8 @@ from modbot.platforms.discord.replies import Interaction, carry_out
 from modbot.units import HOUR
 
 _VERDICTS = {
-    "Confirm: a bot, or abuse": "confirmed",
-    "Dismiss: a human, or not abuse": "dismissed",
+    "Confirm: the case is right": "confirmed",
+    "Dismiss: the case is wrong": "dismissed",
     "Helpful bot": "helpful",
     "Account recovered: a scam, but from a stolen account": "recovered",
 }
@@ -47,7 +47,7 @@ async def note(interaction: Interaction, subject: Subject, text: str) -> None:
     """Leave a note for the other moderators.
 
     Args:
-        subject: An account, a match or a ring
+        subject: A member, or a case's subject
         text: Up to 1,000 characters
     """
     await carry_out(interaction, labels.add_note, subject, text)
@@ -60,7 +60,7 @@ async def snooze(
     """Hold back a case's alerts and replies for a while.
 
     Args:
-        subject: An account, a match or a ring
+        subject: A member, or a case's subject
         hours: 24 unless you say otherwise; 0 wakes it
     """
     await carry_out(interaction, labels.snooze, subject, hours * HOUR)

@@ -41,7 +41,7 @@ _CAUSES = {
     10003: "",
     10007: "they have left the server",
     THREAD_IS_ARCHIVED: "they are in an archived thread, which has to be opened first",
-    50001: "the bot cannot see that channel",
+    50001: "the bot lacks View Channel",
     160005: "they are in a locked thread, which has to be unlocked first",
     60003: NO_TWO_FACTOR,
 }
@@ -120,11 +120,11 @@ class _Deleter(_Enforcer):
         for step, _, moderator in waiting:
             channels[step.channel].append((step, moderator))
         requests = []
-        for channel, own in list(channels.items())[:_DELETIONS_A_SECOND]:
+        for own in list(channels.values())[:_DELETIONS_A_SECOND]:
             first, moderator = own[0]
             together = [s for s, by in own if by == moderator and self._is_recent(s)][:_BULK]
             steps = together if self._is_recent(first) else [first]
-            lack = f"the bot lacks Manage Messages in channel {channel}"
+            lack = "the bot lacks Manage Messages"
             requests.append(self._attempt(steps, _delete(client, steps, moderator), lack))
         for error in filter(None, await asyncio.gather(*requests, return_exceptions=True)):
             raise error

@@ -37,9 +37,8 @@ async def test_each_action_needs_the_moderators_own_permission(bot, server):
     assert "Timeout Members permission" in await bot.click("Time out", 8)
     assert "Manage Messages permission" in await bot.click("Delete messages", 8)
     assert len(server.chat) == 3 and not server.timed_out
-    assert "2 of 3 messages. Not done: 1 because the moderator" in await bot.click(
-        "Delete messages"
-    )
+    said = await bot.click("Delete messages")
+    assert f"2 of 3 messages. Not done: 1 in <#{ROOMS[1]}> because the moderator" in said
     await bot.click("Time out")
     assert "Timeout Members permission" in await bot.click("Undo", 7)
     assert len(server.chat) == len(server.timed_out) == 1
@@ -151,3 +150,21 @@ async def test_members_are_not_shown_the_moderators_commands(bot, server, scene)
     assert hidden()["forget"] == hidden()["pause"] == chat.MODERATE_MEMBERS
     assert hidden()["label"] == chat.base.KICK_MEMBERS
     assert hidden()["link"] is hidden()["check"] is None
+
+
+async def test_missing_permissions_are_each_named_once_with_their_channels(bot, server):
+    server.bot_may = 0
+    await bot.start(scams={"scam": "contain"})
+    bot.burst(text=PHISHING, rooms=8)
+    where = f"8 in <#{ROOMS[0]}>, <#{ROOMS[1]}> and 6 others because the bot lacks Manage Messages"
+    await bot.alert(where, "its role is not above theirs.")
+
+
+async def test_the_automatic_time_out_spares_what_is_sent_to_three_channels_at_once(bot, server):
+    await bot.start(auto_timeout=True)
+    bot.burst(text="need two more for ranked tonight, any role, message me")
+    for room in ROOMS[:3]:
+        server.forward(HACKED + 1, room, "the bracket is up https://cup.example/bracket")
+        server.say((HACKED + 1, room, "have a look, everyone plays at eight"))
+    await bot.settle()
+    assert not (server.timed_out or bot.alerts)

@@ -170,3 +170,14 @@ async def test_pictures_in_every_channel_are_contained_and_their_words_outlive_t
     await until(lambda: bot._guard.pictures.is_idle, 60)
     await bot.settle()
     assert "Picture: " in await bot.click("Details") and len(server.posted_at) == 1
+
+
+async def test_members_who_forward_or_quote_a_contained_scam_are_no_suspects(bot, server, scene):
+    await bot.start(scams={"scam": "contain"})
+    server.say((HACKED, ROOMS[0], PHISHING))
+    server.forward(HACKED + 1, ROOMS[1], PHISHING)
+    server.say((HACKED + 2, ROOMS[1], f"> {PHISHING}\nis this real?"))
+    await bot.alert("Removed 1 message")
+    await bot.settle()
+    assert await scene.subjects() == [f"discord:{HACKED}"]
+    assert list(server.timed_out) == [HACKED] and len(server.chat) == 2

@@ -112,6 +112,7 @@ async def test_doctor_explains_the_intent_and_invites_with_the_added_permissions
         return {found.name: f"{found.result} {found.detail}" for found in await examine(desk)}
 
     assert all(text[:2] == "ok" for name, text in (await findings()).items() if "Discord" in name)
+    assert "10,000 users" in (await findings())["Discord messages"]
     server.may_read_content, server.bot_may = False, chat.MANAGE_MESSAGES
     found = await findings()
     wanted = server.permissions | chat.MANAGE_MESSAGES | chat.MODERATE_MEMBERS
@@ -119,3 +120,18 @@ async def test_doctor_explains_the_intent_and_invites_with_the_added_permissions
     assert found["Discord bot"].endswith(f"permissions={wanted}")
     assert "Privileged Gateway Intents" in found["Discord messages"]
     assert "lacks Timeout Members" in found["Discord moderation"]
+
+
+async def test_a_rings_links_say_whose_message_it_is_and_where(bot, server):
+    await bot.start()
+    bot.raid(2)
+    await bot.alert(f"[Message by user{HACKED}](", f") in <#{ROOMS[HACKED % 3]}>")
+
+
+async def test_a_member_goes_by_a_bare_id_too_and_needs_no_case_to_be_named(bot, server):
+    await bot.start()
+    bot.burst()
+    await bot.alert("Scam")
+    assert "3 flagged messages" in await bot.ask("check", target=str(HACKED))
+    assert "noted" in await bot.ask("note", subject=f"<@{HACKED + 1}>", text="asked about it")
+    assert f"Forget discord:{HACKED + 2}?" in await bot.ask("forget", account=str(HACKED + 2))
