@@ -32,19 +32,18 @@ def label(
     from modbot.desk.moderation import labels, lists
     from modbot.desk.moderation.checking import resolve
 
-    names = {}
     if len(words) > 1:
         verdict = labels.parse_verdict(words[-1])
         verdicts = [(parse_target(subject), verdict, note) for subject in words[:-1]]
     elif Path(words[0]).is_file():
         verdicts = lists.read_labels(Path(words[0]))
-        names = lists.exported_names(Path(words[0]))
     else:
         raise ModbotError(f"There is no file {words[0]}. To label a subject, add its verdict.")
 
     async def give(desk: "Desk") -> list[str]:
         resolved = [(await resolve(desk, target), given, why) for target, given, why in verdicts]
-        await lists.introduce(desk, names)
+        if len(words) == 1:
+            await lists.introduce(desk, Path(words[0]))
         return await desk.write(labels.label_each, operator(), resolved)
 
     say(*at_desk(give))

@@ -49,7 +49,7 @@ async def _requests(desk: "Desk", accounts: list[str], member: str | None) -> li
     for written in accounts:
         if Path(written).is_file():
             requests += lists.read_watch_list(Path(written))
-            await lists.introduce(desk, lists.exported_names(Path(written)))
+            await lists.introduce(desk, Path(written))
         elif written.lower().endswith((".csv", ".tsv", ".txt")):
             raise ModbotError(f"There is no file {written}.")
         else:

@@ -42,14 +42,10 @@ def read_labels(path: Path) -> list[tuple[Target, Verdict, str]]:
     return _whole(path, read_table(path, LABEL_COLUMNS, ["account", "verdict"]), verdict)
 
 
-def exported_names(path: Path) -> dict[Target, str]:
-    """The names of the accounts that a list gives by their fixed id."""
+async def introduce(desk: Desk, path: Path) -> None:
+    """Store the names of the accounts that a list gives by their fixed id."""
     rows = [cells for _, cells in read_table(path, LABEL_COLUMNS, ["account"]) if cells["fixed_id"]]
-    return {_target(cells): cells["account"].rpartition(":")[2] for cells in rows}
-
-
-async def introduce(desk: Desk, names: dict[Target, str]) -> None:
-    if names:
+    if names := {_target(cells): cells["account"].rpartition(":")[2] for cells in rows}:
         from modbot.desk.intake import identity
 
         await desk.write(identity.introduce, names)

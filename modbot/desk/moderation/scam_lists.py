@@ -1,20 +1,22 @@
 """What moderators block or allow, beside the lists in the config file."""
 
 from hashlib import sha256
-from typing import TYPE_CHECKING, Literal, get_args
+from typing import Literal, get_args
 from unicodedata import east_asian_width
 
 from modbot.desk.core import Actor, Transaction
+from modbot.desk.intake.pictures import not_covered
 from modbot.desk.moderation import protecting
+from modbot.detectors.messages.record import ChatMessage
+from modbot.detectors.messages.settings import Responses, Settings
+from modbot.detectors.text.links import page_of, split_links
+from modbot.detectors.text.reading import read
+from modbot.detectors.text.sites import known_sites
 from modbot.errors import ModbotError
 from modbot.platforms import registry
 from modbot.platforms.capabilities import Chat
 from modbot.store import history, settings
 from modbot.text import plain
-
-if TYPE_CHECKING:
-    from modbot.detectors.messages.record import ChatMessage
-    from modbot.detectors.messages.settings import Settings
 
 ListName = Literal["blocked_domains", "blocked_phrases", "allowed_domains", "allowed_phrases"]
 LISTS: tuple[ListName, ...] = get_args(ListName)
@@ -32,9 +34,7 @@ def entries(tx: Transaction) -> dict[ListName, tuple[str, ...]]:
     return {name: (*getattr(tx.config.scams, name), *added.get(name, ())) for name in LISTS}
 
 
-def rules(tx: Transaction, source: str) -> "Settings":
-    from modbot.detectors.messages.settings import Responses, Settings
-
+def rules(tx: Transaction, source: str) -> Settings:
     config = protecting.config(tx)
     scams, listed = config.scams, entries(tx)
     platform = registry.owner_of(source)
@@ -68,10 +68,8 @@ def add(tx: Transaction, actor: Actor, written: str, allow: bool) -> str:
     return _save(tx, actor, added, f"{what} {shown(entry)}")
 
 
-def block_pictures(tx: Transaction, actor: Actor, message: "ChatMessage") -> list[str]:
+def block_pictures(tx: Transaction, actor: Actor, message: ChatMessage) -> list[str]:
     """Of a message whose pictures have been read. Only their hashes are kept."""
-    from modbot.desk.intake.pictures import not_covered
-
     hashes = [picture.hash.hex() for picture in message.pictures if picture.hash]
     new = {f"picture:{sha256(each.encode()).hexdigest()[:8]}": each for each in hashes}
     if not new:
@@ -116,10 +114,6 @@ def own_domain(written: str) -> str:
 
 def _entry(written: str) -> tuple[str, str]:
     """As it is stored, and the word for its kind."""
-    from modbot.detectors.text.links import page_of, split_links
-    from modbot.detectors.text.reading import read
-    from modbot.detectors.text.sites import known_sites
-
     text = plain(written).replace("[.]", ".").strip(" <>\"'")
     if len(text) > MAX_LENGTH:
         raise ModbotError(f"An entry holds {MAX_LENGTH} characters; this one has {len(text):,}.")
@@ -135,9 +129,6 @@ def _entry(written: str) -> tuple[str, str]:
 
 
 def _refuse_too_wide(entry: str, kind: str) -> None:
-    from modbot.detectors.text.links import page_of, split_links
-    from modbot.detectors.text.sites import known_sites
-
     if kind == "phrase":
         # A wide character, as in Chinese, is a word by itself.
         letters = sum(3 if east_asian_width(c) == "W" else 1 for c in entry if c.isalnum())

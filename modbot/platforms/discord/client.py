@@ -1,7 +1,7 @@
 """The client that takes commands and clicks. Each is admitted and acknowledged here alone."""
 
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import discord
 from discord import app_commands
@@ -21,12 +21,10 @@ from modbot.platforms.discord.commands import (
 )
 from modbot.platforms.discord.commands.in_use import commands_of, in_use
 from modbot.platforms.discord.connection import client_options
+from modbot.platforms.discord.protection.reading import Reader
 from modbot.platforms.discord.replies import Action, Interaction, answer_failure
 from modbot.platforms.discord.rights import RefusedError, needed_to_see, require
 from modbot.platforms.discord.settings import DiscordSettings
-
-if TYPE_CHECKING:
-    from modbot.platforms.discord.protection.reading import Reader
 
 _COMMANDS = commands_of(checks, browsing, verdicts, watches, league, tune, protect, operating)
 
@@ -56,7 +54,7 @@ class _Tree(app_commands.CommandTree["CommandClient"]):
 
 
 class CommandClient(discord.Client):
-    def __init__(self, desk: Desk, reader: "Reader | None" = None) -> None:
+    def __init__(self, desk: Desk, reader: Reader | None = None) -> None:
         super().__init__(**client_options(desk.config, reads=reader is not None))
         self.desk = desk
         self.server_id: int | None = None

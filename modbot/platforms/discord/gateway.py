@@ -2,7 +2,6 @@
 
 import asyncio
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 import discord
 from discord.app_commands import Cooldown
@@ -16,10 +15,8 @@ from modbot.platforms.discord.access import diverted_commands
 from modbot.platforms.discord.client import CommandClient
 from modbot.platforms.discord.connection import plain_failures
 from modbot.platforms.discord.failures import TIMEOUT_SECONDS
+from modbot.platforms.discord.protection.reading import Reader
 from modbot.units import HOUR
-
-if TYPE_CHECKING:
-    from modbot.platforms.discord.protection.reading import Reader
 
 _DIVERTED = "discord commands"
 _WATCH_SECONDS = 15.0
@@ -31,7 +28,7 @@ _INTENT_REFUSED = 4014
 class Gateway:
     """discord.py resumes a session by itself. Any other failure is the supervisor's to retry."""
 
-    def __init__(self, desk: Desk, reader: "Reader | None" = None) -> None:
+    def __init__(self, desk: Desk, reader: Reader | None = None) -> None:
         self._desk = desk
         self._reader = reader
         self._client: CommandClient | None = None

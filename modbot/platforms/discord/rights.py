@@ -1,6 +1,6 @@
 """Who may do what."""
 
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, get_args
 
 import discord
 
@@ -25,11 +25,7 @@ class RefusedError(ModbotError):
 
 
 def roles_by_right(settings: DiscordSettings) -> dict[Right, tuple[int, ...]]:
-    return {
-        "check": settings.check_roles,
-        "label": settings.label_roles,
-        "tune": settings.tune_roles,
-    }
+    return {right: getattr(settings, f"{right}_roles") for right in get_args(Right)[1:]}
 
 
 def needed_to_see(

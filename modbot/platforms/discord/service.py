@@ -5,6 +5,8 @@ from modbot.platforms.discord.connection import Rest
 from modbot.platforms.discord.gateway import Gateway
 from modbot.platforms.discord.posting import BotChannel
 from modbot.platforms.discord.probes import bot_probes
+from modbot.platforms.discord.protection.enforcing import enforcing_jobs
+from modbot.platforms.discord.protection.reading import Reader
 from modbot.platforms.discord.sample_alert import sample_probes
 from modbot.platforms.discord.settings import DiscordSettings
 from modbot.platforms.service import Job, Probe, Service
@@ -14,9 +16,6 @@ def bot_service(desk: Desk) -> Service:
     settings = desk.config.of(DiscordSettings)
     rest, reader, jobs = Rest(desk), None, []
     if settings.protect:
-        from modbot.platforms.discord.protection.enforcing import enforcing_jobs
-        from modbot.platforms.discord.protection.reading import Reader
-
         reader = Reader(desk)
         jobs = [
             # It has no source to be paused by: the guard itself stops reading during a pause.

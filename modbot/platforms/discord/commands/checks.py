@@ -10,7 +10,7 @@ from discord import app_commands
 
 from modbot.config.keys import hide_secrets
 from modbot.desk.core import Desk
-from modbot.desk.moderation import checking, watching
+from modbot.desk.moderation import checking
 from modbot.desk.reports import delivery
 from modbot.detectors.messages.record import ChatMessage
 from modbot.errors import ModbotError, NotFoundError
@@ -18,9 +18,11 @@ from modbot.platforms import registry
 from modbot.platforms.discord import rendering
 from modbot.platforms.discord.case_buttons import case_buttons
 from modbot.platforms.discord.commands import naming
-from modbot.platforms.discord.commands.naming import accounts_of, mentioned
 from modbot.platforms.discord.markup import label
 from modbot.platforms.discord.player_card import PICTURE, card_embed, timeline_picture
+from modbot.platforms.discord.protection.checks import message_report, open_case
+from modbot.platforms.discord.protection.media import Media
+from modbot.platforms.discord.protection.messages import chat_message
 from modbot.platforms.discord.replies import Action, Interaction, actor, answer, lines
 from modbot.platforms.discord.rights import RefusedError
 from modbot.platforms.discord.settings import DiscordSettings
@@ -61,14 +63,9 @@ async def check(
     if (target is None) == (member is None):
         raise ModbotError("Give either a target (an id, a handle or a link) or a member.")
     desk = interaction.client.desk
-    if member_id := member.id if member else mentioned(target or ""):
-        own = [Target("discord", str(member_id))] * interaction.client.settings.protect
-        linked = (
-            await desk.read(watching.accounts_of_member, member_id)
-            if own
-            else await accounts_of(desk, member_id)
-        )
-        await _check_each(interaction, list(dict.fromkeys(own + linked)), public)
+    if member_id := member.id if member else naming.mentioned(target or ""):
+        own = await naming.member_subjects(desk, member_id, always=True)
+        await _check_each(interaction, own, public)
     elif len(found := checking.likely_readings(desk, target or "")) == 1:
         await _report(interaction, found[0], public)
     else:
@@ -78,11 +75,7 @@ async def check(
 
 @app_commands.context_menu(name="Check links", extras={"right": "check"})
 async def check_links(interaction: Interaction, message: discord.Message) -> None:
-    parts: list[discord.Message | discord.MessageSnapshot] = [message, *message.message_snapshots]
-    texts = [part.content for part in parts]
-    for embed in (embed for part in parts for embed in part.embeds):
-        texts += [embed.url or "", embed.description or ""]
-    targets = find_targets("\n".join(texts))
+    targets = find_targets(chat_message(message, interaction.guild_id or 0).text)
     if not targets:
         raise NotFoundError("That message links to no player, match, X account or Reddit user.")
     await _check_each(interaction, targets, public=False)
@@ -91,18 +84,13 @@ async def check_links(interaction: Interaction, message: discord.Message) -> Non
 @app_commands.context_menu(name="Check for a scam", extras={"right": "check"})
 async def check_message(interaction: Interaction, message: discord.Message) -> None:
     # Discord hands over the text of the message that was picked, even without the intent.
-    from modbot.platforms.discord.protection.checks import message_report
-
-    desk = interaction.client.desk
-    await desk.read(checking.refuse_forgotten, Target("discord", str(message.author.id)))
-    report = await desk.read(message_report, await picked(interaction, message))
-    await answer(interaction, rendering.alert(report))
+    desk, chat = interaction.client.desk, await picked(interaction, message)
+    await desk.read(checking.refuse_forgotten, Target("discord", chat.author or ""))
+    await answer(interaction, rendering.alert(await desk.read(message_report, chat)))
 
 
 @app_commands.context_menu(name="This is a scam", extras={"right": "label"})
 async def report_scam(interaction: Interaction, message: discord.Message) -> None:
-    from modbot.platforms.discord.protection.checks import open_case
-
     chat = await picked(interaction, message)
     report = await open_case(interaction.client.desk, actor(interaction), chat)
     await answer(interaction, rendering.alert(report), case_buttons(report))
@@ -110,9 +98,6 @@ async def report_scam(interaction: Interaction, message: discord.Message) -> Non
 
 async def picked(interaction: Interaction, message: discord.Message) -> ChatMessage:
     """A message that was right-clicked, with its pictures read."""
-    from modbot.platforms.discord.protection.media import Media
-    from modbot.platforms.discord.protection.messages import chat_message
-
     chat = chat_message(message, interaction.guild_id or 0)
     return await interaction.client.desk.shared(Media).read_all(chat)
 

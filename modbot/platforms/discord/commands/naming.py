@@ -52,12 +52,7 @@ async def named(desk: Desk, written: str) -> Target:
 
 async def _meant(desk: Desk, written: str) -> list[Target]:
     if member_id := mentioned(written):
-        own = Target("discord", str(member_id))
-        linked = await desk.read(watching.accounts_of_member, member_id)
-        is_known = await desk.read(lambda tx: subjects.find(tx.db, own))
-        if is_known or (desk.config.of(DiscordSettings).protect and not linked):
-            return [own, *linked]
-        return await accounts_of(desk, member_id)
+        return await member_subjects(desk, member_id)
     by_name = await desk.read(watching.accounts_of_name, written)
     return by_name or [await checking.resolve(desk, checking.choose(desk, written))]
 
@@ -74,6 +69,17 @@ def mentioned(written: str) -> int | None:
     """Discord turns a typed @name into a mention whenever it can. Copy User ID gives a bare id."""
     found = whole(written.strip(), r"<@!?(\d{1,18}|[1-8]\d{18})>", _BARE_ID)
     return int(found[1]) if found else None
+
+
+async def member_subjects(desk: Desk, member_id: int, always: bool = False) -> list[Target]:
+    """Unless `always`, a member of whom nothing is stored stands for their linked accounts."""
+    own, protects = Target("discord", str(member_id)), desk.config.of(DiscordSettings).protect
+    linked = await desk.read(watching.accounts_of_member, member_id)
+    if (protects and (always or not linked)) or await desk.read(
+        lambda tx: subjects.find(tx.db, own)
+    ):
+        return list(dict.fromkeys([own, *linked]))
+    return await accounts_of(desk, member_id)
 
 
 async def accounts_of(desk: Desk, member_id: int) -> list[Target]:

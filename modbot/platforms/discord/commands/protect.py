@@ -31,6 +31,7 @@ _KEY = (
     "digest: a line in the daily digest. alert: a report with buttons. contain: on the surest "
     "signs, also time out and delete. To change anything here, give /protect an option."
 )
+_TO_ACT = discord.Permissions(manage_messages=True, moderate_members=True)
 Name = app_commands.Range[str, 3, 100]
 
 
@@ -154,7 +155,11 @@ def _shown(tx: Transaction, interaction: Interaction, said: list[str]) -> Messag
     }
     traps = filter(None, map(interaction.client.get_channel, server.trap_channels))
     trapped = {place for trap in traps for place in places_of(trap)}
+    acts = server.auto_timeout or any(getattr(scams, each) == "contain" for each in CATEGORIES)
+    own = interaction.guild and interaction.guild.me
+    is_unable = acts and own and not own.guild_permissions >= _TO_ACT
     warnings = {
+        "To act by itself, the bot needs Manage Messages and Timeout Members.": is_unable,
         "No message is read until protect = true under [discord].": not server.protect,
         "auto_timeout is on: the surest signs time out in any category.": server.auto_timeout,
         "The circuit breaker has tripped, so modbot only alerts.": containing.is_broken(tx),

@@ -25,6 +25,7 @@ MAX_PICTURES = 10
 FETCH_SECONDS = 10
 # Discord is asked to shrink larger pictures to this.
 FETCHED_PIXELS = 2_000_000
+GONE = "had been deleted"
 
 _UPLOAD = re.compile(r"https?://[\w.:-]+/attachments/[^\s<>()|]+", re.IGNORECASE)
 # These hold Discord's own copies of the pictures that members link to elsewhere.
@@ -83,8 +84,9 @@ class Media:
             if (url := self._allowed(URL(picture.source))) is None:
                 return Picture(picture.source, unread="is not on Discord's own hosts")
             data = await self._fetch(url)
-        except (aiohttp.ClientError, TimeoutError, ValueError):
-            return Picture(picture.source, unread="could not be fetched, or had been deleted")
+        except (aiohttp.ClientError, TimeoutError, ValueError) as error:
+            is_gone = getattr(error, "status", 0) == 404
+            return Picture(picture.source, unread=GONE if is_gone else "could not be fetched")
         read = self._desk.shared(PictureReader).read
         try:
             return await asyncio.wrap_future(
@@ -109,7 +111,7 @@ class Media:
             self._desk.http.get(url, allow_redirects=False) as reply,
         ):
             if reply.status != 200:
-                raise aiohttp.ClientError
+                raise aiohttp.ClientResponseError(reply.request_info, (), status=reply.status)
             try:
                 return await reply.content.readexactly(MAX_BYTES + 1)
             except asyncio.IncompleteReadError as whole:

@@ -12,7 +12,7 @@ from modbot.desk.core import Desk
 from modbot.desk.operations import gaps
 from modbot.detectors.messages.context import Community
 from modbot.detectors.messages.record import ChatMessage
-from modbot.platforms.discord.protection.media import Media
+from modbot.platforms.discord.protection.media import GONE, Media
 from modbot.units import DAY, count, utc_day
 
 # In messages.
@@ -85,7 +85,8 @@ class PictureQueue:
         message, pictures = waiting.message, list(waiting.message.pictures)
         at, *rest = _unread(message)
         pictures[at] = await self._desk.shared(Media).read(pictures[at], waiting.community)
-        if cause := pictures[at].unread:
+        # One that was deleted first, as containment does, is left for nobody to see.
+        if (cause := pictures[at].unread) and cause != GONE:
             self._skipped[cause] += 1
         waiting.message = replace(message, pictures=pictures)
         waiting.likelihood -= NEXT_PICTURE

@@ -170,6 +170,7 @@ async def test_pictures_in_every_channel_are_contained_and_their_words_outlive_t
     await until(lambda: bot._guard.pictures.is_idle, 60)
     await bot.settle()
     assert "Picture: " in await bot.click("Details") and len(server.posted_at) == 1
+    assert "unread" not in await bot.ask("status")
 
 
 async def test_members_who_forward_or_quote_a_contained_scam_are_no_suspects(bot, server, scene):
@@ -181,3 +182,12 @@ async def test_members_who_forward_or_quote_a_contained_scam_are_no_suspects(bot
     await bot.settle()
     assert await scene.subjects() == [f"discord:{HACKED}"]
     assert list(server.timed_out) == [HACKED] and len(server.chat) == 2
+
+
+async def test_one_stolen_account_of_a_ring_is_recovered_and_the_others_stay_held(bot, server):
+    await bot.start(scams={"scam": "contain"})
+    bot.raid(3)
+    await bot.alert("a ring of 3", "Timed out 3 members")
+    await bot.ask("label", subjects=f"<@{HACKED}>", verdict="recovered")
+    await until(lambda: server.timed_out.keys() == {HACKED + 1, HACKED + 2})
+    assert str(HACKED) not in await bot.alert("a ring of 2")

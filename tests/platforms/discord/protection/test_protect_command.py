@@ -82,3 +82,10 @@ async def test_the_config_file_still_counts_after_a_change(desk):
     assert await scams() == desk.config.scams
     with pytest.raises(ModbotError, match="left to take back"):
         await desk.write(protecting.undo, OPERATOR)
+
+
+async def test_contain_without_the_permissions_is_said_so(bot, server):
+    server.bot_may = chat.MANAGE_MESSAGES
+    await bot.start()
+    assert "the bot needs" not in await bot.ask("protect", category="scam", response="contain")
+    assert "the bot needs Manage Messages and Timeout Members" in await bot.click_answer("Save")
