@@ -23,8 +23,8 @@ def cached(name, rows, read):
     for row in rows:
         if row["file"] not in known:
             known[row["file"]] = read(bytes_of(row))
-    if path:
-        path.write_text(json.dumps(known))
+            if path:
+                path.write_text(json.dumps(known))
     return known
 
 
