@@ -43,11 +43,12 @@ def is_json(path: Path, head: bytes) -> bool:
 
 
 def is_json_lines(head: bytes) -> bool:
-    first = list(islice(filter(bytes.strip, io.BytesIO(head)), 20))
-    if not first or first[0].strip() in (b"{", b"[") or first[0].lstrip().startswith(b"[{"):
+    top = islice(filter(None, map(bytes.rstrip, io.BytesIO(head))), 20)
+    first = next(top, b"[")
+    if first.lstrip() in (b"{", b"[") or first.lstrip().startswith(b"[{"):
         return False
     # Any whole record will do, so that a damaged first line does not spoil the others.
-    return any(line[:1] == b"{" and line.rstrip()[-1:] == b"}" for line in first)
+    return any(line[:1] == b"{" and line[-1:] == b"}" for line in chain([first], top))
 
 
 def lines(path: Path, blocks: Blocks) -> Iterator[Document]:

@@ -8,10 +8,10 @@ from typing import NamedTuple, cast
 from modbot.detectors.matches.record import Match
 from modbot.files.documents import MAX_RECORD_BYTES, is_json_lines
 from modbot.files.shapes import Decoder
-from modbot.files.stream import FileError, read_blocks
+from modbot.files.stream import FileError
 
-PIECE_BYTES = 16 << 20
-_FEWEST_PIECES = 3
+PIECE_BYTES = 8 << 20
+_FEWEST_PIECES = 6
 _MATCHES = re.compile(rb'\{.*"(?:match_id|players)"', re.DOTALL)
 
 
@@ -46,7 +46,7 @@ def cut(paths: Sequence[Path]) -> list[Piece]:
 
 def _spans(path: Path) -> Iterator[Span]:
     size = path.stat().st_size
-    with path.open("rb") as file:
+    with path.open("rb", buffering=1 << 16) as file:
         head = file.read(4096)
         if not _MATCHES.match(head):
             return
@@ -63,10 +63,14 @@ def read_piece(piece: Piece) -> list[Match] | None:
     matches: list[Match] = []
     try:
         for path, start, size in piece:
-            for item in Decoder().items(path, read_blocks(path, start=start, size=size)):
+            with path.open("rb") as file:
+                file.seek(start)
+                # As one block, so that no line has to be joined from two.
+                whole = iter([file.read(size)])
+            for item in Decoder().items(path, whole):
                 if not (isinstance(item, list) and all(isinstance(m, Match) for m in item[:1])):
                     return None
                 matches += cast(list[Match], item)
-    except FileError:
+    except (FileError, OSError):
         return None
     return matches

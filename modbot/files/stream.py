@@ -63,11 +63,9 @@ class FileError(ModbotError):
         super().__init__(str(self.record))
 
 
-def read_blocks(
-    path: Path, progress: Progress | None = None, start: int = 0, size: int = sys.maxsize
-) -> Blocks:
+def read_blocks(path: Path, progress: Progress | None = None) -> Blocks:
     """Failures become FileError. `progress` is given the size of each block read from disk."""
-    head, blocks = peek(_from_disk(path, progress, start, size))
+    head, blocks = peek(_from_disk(path, progress))
     if head.startswith(WORKBOOK):
         return blocks
     for magic, unpacker in _UNPACKERS.items():
@@ -109,13 +107,10 @@ def is_text(head: bytes) -> bool:
     return head[:100].count(0) < 3
 
 
-def _from_disk(path: Path, progress: Progress | None, start: int, size: int) -> Blocks:
+def _from_disk(path: Path, progress: Progress | None) -> Blocks:
     try:
         with path.open("rb") as file:
-            if start:
-                file.seek(start)
-            while block := file.read(min(BLOCK_BYTES, size)):
-                size -= len(block)
+            while block := file.read(BLOCK_BYTES):
                 if progress:
                     progress(len(block))
                 yield block
