@@ -13,7 +13,7 @@ SETTLING = 2000
 
 def feed(detector, batch):
     pages = (batch[at : at + PAGE] for at in range(0, len(batch), PAGE))
-    return [result for page in pages for result in detector.judge_and_learn(page)[0]]
+    return [result for page in pages for result in detector.judge(page, learn=True)]
 
 
 def rates(results):

@@ -26,7 +26,7 @@ def read_grid(path: Path) -> list[list[str]]:
     """
     grid: list[list[str]] = []
     width = chars = 0
-    for number, row in read_rows(path, read_blocks(path), count_lines=False):
+    for number, row in read_rows(path, read_blocks(path), [], by_line=False):
         chars += len(row) + sum(map(len, row))
         cells = [tidy(cell) for cell in row]
         while cells and not cells[-1]:

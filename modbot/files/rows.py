@@ -39,14 +39,14 @@ def regularity(head: list[list[str]]) -> tuple[int, ...]:
 
 
 def read_rows(
-    path: Path, blocks: Blocks, fit: Fit = regularity, count_lines: bool = True
+    path: Path, blocks: Blocks, other_tabs: list[str], fit: Fit = regularity, by_line: bool = True
 ) -> Iterator[Row]:
     """Rows are numbered by their first line, as an editor would, or as a spreadsheet would."""
     head, blocks = peek(blocks)
     if head.startswith(WORKBOOK):
         from modbot.files.workbook import workbook_rows
 
-        return workbook_rows(path, blocks, lambda top: fit(top)[0] > 0)
+        return workbook_rows(path, blocks, lambda top: fit(top)[0] > 0, other_tabs)
     if not is_text(head):
         raise FileError(path, "is not text; save it as CSV, .xlsx or JSON")
     lines = _lines(path, blocks)
@@ -54,7 +54,7 @@ def read_rows(
     starts = [line[:20_000] for line in first]
     separator = max(SEPARATORS, key=lambda mark: fit(list(_reader(starts, mark))))
     rows = _csv_rows(path, chain(first, lines), separator)
-    return rows if count_lines else enumerate((cells for _, cells in rows), 1)
+    return rows if by_line else enumerate((cells for _, cells in rows), 1)
 
 
 def tidy(cell: str) -> str:

@@ -48,6 +48,8 @@ class Sheet:
                 if is_export and isinstance(record, ChatMessage):
                     record.channel_name, record.channel = channel
                 yield [record] if is_whole and isinstance(record, Account) else record
+        for title in self._table.other_tabs:
+            yield BadRecord(self.path, None, f"the tab {title!r} was not read; save it as CSV")
 
     def _require_both_halves(self) -> None:
         """Kaggle has one sheet of matches and another of their players."""

@@ -34,7 +34,8 @@ class Table:
             return 0 if at is None else known(head[at][:MAX_COLUMNS]), *regularity(head)
 
         self.path = path
-        self._rest = read_rows(path, blocks, fit)
+        self.other_tabs: list[str] = []
+        self._rest = read_rows(path, blocks, self.other_tabs, fit)
         self.head = [row for row in islice(self._rest, HEAD_LINES) if "".join(row[1]).strip()]
         self.header: list[str] = []
         if (at := find_header([cells for _, cells in self.head], known)) is not None:

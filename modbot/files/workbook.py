@@ -30,10 +30,10 @@ Suits = Callable[[list[list[str]]], bool]
 warnings.filterwarnings("ignore", module="openpyxl")
 
 
-def workbook_rows(path: Path, blocks: Blocks, suits: Suits) -> Iterator[Row]:
+def workbook_rows(path: Path, blocks: Blocks, suits: Suits, others: list[str]) -> Iterator[Row]:
     """The first visible sheet whose top rows suit, or else the first that holds anything.
 
-    A formula gives its last result.
+    A formula gives its last result. The titles of other sheets that suit are put in `others`.
     """
     file = io.BytesIO()
     for block in blocks:
@@ -41,7 +41,8 @@ def workbook_rows(path: Path, blocks: Blocks, suits: Suits) -> Iterator[Row]:
             raise too_large(path)
     with reading(path):
         require_modest(path, file, _MOST_ELEMENTS)
-        yield from chosen_tab(file, suits)[1]
+        _, others[:], rows = chosen_tab(file, suits)
+        yield from rows
 
 
 @contextmanager
@@ -55,21 +56,21 @@ def reading(path: Path) -> Iterator[None]:
         raise FileError(path, "is not a readable .xlsx; unzip it, or save it again") from error
 
 
-def chosen_tab(file: IO[bytes], suits: Suits) -> tuple[str, Iterator[Row]]:
-    """The name of its part in the file, and its rows."""
+def chosen_tab(file: IO[bytes], suits: Suits) -> tuple[str, list[str], Iterator[Row]]:
+    """The name of its part in the file, the titles of the other tabs that suit, and its rows."""
     book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
-    fallback: tuple[str, Iterator[Row]] | None = None
-    for sheet in book.worksheets:
-        if sheet.sheet_state == "visible":
-            # Some programs state a wrong size, which would cut the sheet short.
-            sheet.reset_dimensions()
-            part, rows = vars(sheet)["_worksheet_path"], _rows(sheet.values)
-            head = list(islice(rows, HEAD_LINES))
-            if suits([cells for _, cells in head]):
-                return part, chain(head, rows)
-            if head and not fallback:
-                fallback = part, chain(head, rows)
-    return fallback or (vars(book.worksheets[0])["_worksheet_path"], iter(()))
+    visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+    for sheet in visible:
+        # Some programs state a wrong size, which would cut the sheet short.
+        sheet.reset_dimensions()
+    suited = [sheet for sheet in visible if suits(_head(sheet.values))]
+    others = [sheet.title for sheet in suited[1:]]
+    sheet = next(chain(suited, (s for s in visible if _head(s.values)), visible, book.worksheets))
+    return vars(sheet)["_worksheet_path"], others, _rows(sheet.values if visible else ())
+
+
+def _head(sheet: Iterable[Sequence[object]]) -> list[list[str]]:
+    return [cells for _, cells in islice(_rows(sheet), HEAD_LINES)]
 
 
 def _rows(sheet: Iterable[Sequence[object]]) -> Iterator[Row]:

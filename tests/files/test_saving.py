@@ -3,6 +3,7 @@
 import bz2
 import csv
 
+import openpyxl
 import pytest
 
 from modbot.files import stream
@@ -47,6 +48,17 @@ def test_workbook(tmp_path, write, scan):
         tmp_path / "a.xlsx", [["Followers"], [], *csv.reader(path.read_text("utf-8").splitlines())]
     )
     assert scan(tmp_path / "a.xlsx") == scan(path)
+
+
+def test_a_second_tab_of_records_is_not_passed_over_in_silence(tmp_path, scan):
+    book, table = openpyxl.Workbook(), [[*ROW], [*ROW.values()]]
+    for title, rows in (("Notes", [["Ask", "Pat"]]), ("May", table), ("June", table)):
+        tab = book.create_sheet(title)
+        for row in rows:
+            tab.append(row)
+    book.save(tmp_path / "a.xlsx")
+    _, unread = scan(tmp_path / "a.xlsx")
+    assert "the tab 'June' was not read" in unread
 
 
 @pytest.mark.parametrize(

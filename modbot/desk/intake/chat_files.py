@@ -36,15 +36,12 @@ class Replay:
         self.sources: Counter[str] = Counter()
         self.too_old = self.unread = 0
         self._desk, self._save, self._db = desk, save, scratch
-        self._db.executescript(
-            "CREATE TABLE chat (source TEXT, at REAL, message BLOB);"
-            "CREATE TABLE found (number INTEGER PRIMARY KEY, result BLOB, is_old INTEGER)"
-        )
+        scratch.execute("CREATE TABLE chat (source TEXT, at REAL, message BLOB, result BLOB)")
 
     def add(self, messages: Sequence[ChatMessage]) -> None:
         self.sources.update([message.platform for message in messages])
         rows = ((each.platform, moment_of(each), msgpack.encode(each)) for each in messages)
-        self._db.executemany("INSERT INTO chat VALUES (?, ?, ?)", rows)
+        self._db.executemany("INSERT INTO chat VALUES (?, ?, ?, NULL)", rows)
 
     async def judge(self, progress: Callable[[int], None] = lambda done: None) -> None:
         chats = {platform.name: platform for platform in registry.having(Chat)}
@@ -68,14 +65,11 @@ class Replay:
                     progress(done)
                     # An interrupt takes effect only at an await.
                     await asyncio.sleep(0)
-        (self.too_old,) = self._db.execute("SELECT count(*) FROM found WHERE is_old").fetchone()
 
     def results(self) -> Iterator[tuple[list[ChatMessage], list[MessageResult]]]:
         """In batches, in input order."""
-        rows = self._db.execute(
-            "SELECT message, result FROM chat LEFT JOIN found ON number = chat.rowid"
-            " ORDER BY chat.rowid"
-        )
+        rows = self._db.execute("SELECT message, result FROM chat ORDER BY rowid")
+        horizon = self._desk.clock() - EVIDENCE_LIFE
         while batch := rows.fetchmany(intake.BATCH):
             messages: list[ChatMessage] = [_MESSAGE.decode(message) for message, _ in batch]
             results = [
@@ -83,6 +77,7 @@ class Replay:
                 for message, (_, result) in zip(messages, batch, strict=True)
             ]
             for message, result in zip(messages, results, strict=True):
+                self.too_old += result.flagged and 0 < moment_of(message) <= horizon
                 if message.pictures:
                     result.reasons += not_covered(message)
             yield messages, results
@@ -96,16 +91,12 @@ class Replay:
             self._db.execute("UPDATE chat SET message = ? WHERE rowid = ?", values)
 
     async def _take(self, source: str, detector: MessageDetector, found: list[Finding]) -> None:
-        horizon = self._desk.clock() - EVIDENCE_LIFE
         for finding in found:
             assert isinstance(finding.message, _Numbered)
-            number = finding.message.number
-            row = self._db.execute(
-                "SELECT result FROM found WHERE number = ?", (number,)
-            ).fetchone()
-            result = _merged(row and _RESULT.decode(row[0]), finding)
-            values = number, msgpack.encode(result), result.flagged and 0 < finding.at <= horizon
-            self._db.execute("REPLACE INTO found VALUES (?, ?, ?)", values)
+            row = (finding.message.number,)
+            (earlier,) = self._db.execute("SELECT result FROM chat WHERE rowid = ?", row).fetchone()
+            result = msgpack.encode(_merged(earlier and _RESULT.decode(earlier), finding))
+            self._db.execute("UPDATE chat SET result = ? WHERE rowid = ?", (result, *row))
         if self._save and found:
             waves = intake.waves_of(detector, found)
             await self._desk.write(intake.take_findings, source, found, waves)

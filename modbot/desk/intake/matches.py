@@ -41,7 +41,7 @@ def judge_matches(tx: Transaction, batch: Sequence[Match]) -> list[MatchResult]:
 
 def match_judge(tx: Transaction) -> Judge:
     """The detector and settings of this moment, in a form that another process can use."""
-    _, detector = _detector(tx)
+    detector = _detector(tx, tx.models.active("matches"))
     return partial(detector.judge, cutoff=tx.tuning.cutoff, method=tx.config.matches.model)
 
 
@@ -95,21 +95,16 @@ def _live_time(tx: Transaction, match: Match) -> float:
     return ended if tx.horizon < ended < tx.now + 366 * DAY else tx.now
 
 
-def _detector(tx: Transaction) -> tuple[str, MatchDetector]:
-    version = tx.models.active("matches")
-    return version, tx.models.match_detector(version, baselines.states(tx.db, version))
+def _detector(tx: Transaction, version: str) -> MatchDetector:
+    return MatchDetector(tx.models.match_model(), baselines.states(tx.db, version))
 
 
 def _judge(tx: Transaction, new: list[Match], learn: bool) -> list[MatchResult]:
-    version, detector = _detector(tx)
+    detector = _detector(tx, version := tx.models.active("matches"))
     terms = (tx.tuning.cutoff, tx.config.matches.model, tx.tuning.kept_under)
-    if not learn:
-        return detector.judge(new, *terms)
-    results, changed = detector.judge_and_learn(new, *terms)
-    tx.models.note_learned(changed)
-    for summary in detector.baselines():
-        if summary.mode in changed:
-            baselines.save(tx.db, version, changed[summary.mode], summary, tx.now)
+    results = detector.judge(new, *terms, learn=learn)
+    for mode, baseline in detector.changed.items():
+        baselines.save(tx.db, version, baseline.to_bytes(), baseline.status(mode), tx.now)
     return results
 
 

@@ -2,8 +2,6 @@
 
 import json
 import tempfile
-import threading
-from collections.abc import Mapping
 from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -17,7 +15,6 @@ from modbot.platforms.capabilities import Accounts
 
 if TYPE_CHECKING:
     from modbot.detectors.accounts.model import AccountModel
-    from modbot.detectors.matches.detector import MatchDetector
     from modbot.detectors.matches.model import MatchModel
     from modbot.detectors.messages.model import WordingModel
 
@@ -30,8 +27,6 @@ class ModelRegistry:
     def __init__(self, home: Home) -> None:
         self._home = home
         self._loaded: dict[str, tuple[str, Any]] = {}
-        # A detector learns in place, so the reader and the writer each have their own.
-        self._thread = threading.local()
 
     def promotions(self, name: str) -> list[str]:
         """The versions promoted and not rolled back, the one in use last."""
@@ -84,7 +79,10 @@ class ModelRegistry:
             raise ModbotError(f"{error} {remedy}") from error
 
     def in_use(self, name: str) -> Any:
-        return self._cached(name, self.active(name))
+        version = self.active(name)
+        if name not in self._loaded or self._loaded[name][0] != version:
+            self._loaded[name] = (version, self.load(name, version))
+        return self._loaded[name][1]
 
     def match_model(self) -> "MatchModel":
         model: MatchModel = self.in_use("matches")
@@ -97,22 +95,3 @@ class ModelRegistry:
     def wording_model(self) -> "WordingModel":
         model: WordingModel = self.in_use(WORDING)
         return model
-
-    def match_detector(self, version: str, learned: Mapping[str, bytes]) -> "MatchDetector":
-        """A detector in the stored state, rebuilt after a rollback or another process's page."""
-        from modbot.detectors.matches.detector import MatchDetector
-
-        state = (self._cached("matches", version), dict(learned))
-        if getattr(self._thread, "state", None) != state:
-            self._thread.detector = MatchDetector(*state)
-            self._thread.state = state
-        detector: MatchDetector = self._thread.detector
-        return detector
-
-    def note_learned(self, changed: Mapping[str, bytes]) -> None:
-        self._thread.state[1].update(changed)
-
-    def _cached(self, name: str, version: str) -> Any:
-        if name not in self._loaded or self._loaded[name][0] != version:
-            self._loaded[name] = (version, self.load(name, version))
-        return self._loaded[name][1]

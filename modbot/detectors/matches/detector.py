@@ -9,7 +9,7 @@ from modbot.detectors.matches.classic import classic_features
 from modbot.detectors.matches.explain import explain
 from modbot.detectors.matches.model import MatchModel
 from modbot.detectors.matches.record import Match
-from modbot.detectors.matches.result import DEFAULT_CUTOFF, BaselineStatus, MatchResult, Method
+from modbot.detectors.matches.result import DEFAULT_CUTOFF, MatchResult, Method
 from modbot.detectors.matches.scoring import Scored, score
 from modbot.detectors.matches.table import tabulate
 
@@ -18,65 +18,32 @@ _ABANDONED = "A player abandoned the game, which spoils its statistics."
 
 class MatchDetector:
     def __init__(self, model: MatchModel, learned: Mapping[str, bytes] | None = None) -> None:
-        """`learned` holds the latest blob of each mode that `judge_and_learn` has returned."""
+        """`learned` holds the stored baseline of each mode that the feed has taught."""
         self.model = model
-        self._baselines = model.baselines | {
+        self._stored = {
             mode: Baseline.from_bytes(mode, blob) for mode, blob in (learned or {}).items()
         }
+        # Those that have learned since, and are to be stored.
+        self.changed: dict[str, Baseline] = {}
 
     def judge(
         self,
         matches: Sequence[Match],
         cutoff: float = DEFAULT_CUTOFF,
         method: Method = "default",
-        explain_under: float | None = None,
+        explain_under: float = -np.inf,
+        learn: bool = False,
     ) -> list[MatchResult]:
         """A result for each match, in order, whatever else is in the batch.
 
         Matches that score under `explain_under` are explained even where they are not flagged.
+        Only an unfiltered feed may be learned from.
         """
-        scored = self._score(matches)
-        return self._results(matches, scored, cutoff, method, explain_under)
-
-    def judge_and_learn(
-        self,
-        matches: Sequence[Match],
-        cutoff: float = DEFAULT_CUTOFF,
-        method: Method = "default",
-        explain_under: float | None = None,
-    ) -> tuple[list[MatchResult], dict[str, bytes]]:
-        """As `judge`, for the unfiltered feed only. Also returns the baselines that changed."""
-        scored = self._score(matches)
-        changed = {}
-        for mode, baseline in scored.baselines.items():
-            rows = np.flatnonzero(scored.rows_of[mode] & scored.clean)
-            if len(rows):
-                values = scored.measured.values[:, rows]
-                changed[mode] = baseline.after(values, scored.scores[rows], scored.abuse[rows])
-        # Updated first, so that the page which shows a baseline to be off accuses nobody.
-        self._baselines |= changed
-        results = self._results(matches, scored, cutoff, method, explain_under)
-        return results, {mode: baseline.to_bytes() for mode, baseline in changed.items()}
-
-    def baselines(self) -> list[BaselineStatus]:
-        return [baseline.status(mode) for mode, baseline in self._baselines.items()]
-
-    def _score(self, matches: Sequence[Match]) -> Scored:
         table = tabulate(matches)
-        return score(table, {mode: self._baseline(mode) for mode in dict.fromkeys(table.modes)})
-
-    def _baseline(self, mode: str) -> Baseline:
-        return self._baselines.get(mode) or self.model.baseline_for(mode)
-
-    def _results(
-        self,
-        matches: Sequence[Match],
-        scored: Scored,
-        cutoff: float,
-        method: Method,
-        explain_under: float | None,
-    ) -> list[MatchResult]:
-        table = scored.table
+        scored = score(table, {mode: self.baseline(mode) for mode in dict.fromkeys(table.modes)})
+        # First, so that the page which shows a baseline to be off accuses nobody.
+        if learn:
+            self._learn(scored)
         features = classic_features(table.stats)
         densities = np.empty(len(features))
         for mode, rows in scored.rows_of.items():
@@ -94,12 +61,20 @@ class MatchDetector:
             result.score, result.log10_density, result.mode = value, density, mode
             if value < cutoff:
                 result.status = "flagged"
-        limit = cutoff if explain_under is None else max(cutoff, explain_under)
-        for row in np.flatnonzero(scores < limit).tolist():
+        for row in np.flatnonzero(scores < max(cutoff, explain_under)).tolist():
             at, mode = table.positions[row], table.modes[row]
             if at not in skipped:
-                off = scored.baselines[mode].off or self._baseline(mode).off
+                off = scored.baselines[mode].off or self.baseline(mode).off
                 explain(results[at], matches[at], scored, row, off)
         for at, why in skipped.items():
             results[at] = MatchResult(matches[at].match_id, "skipped", reasons=(why,))
         return results
+
+    def baseline(self, mode: str) -> Baseline:
+        return self.changed.get(mode) or self._stored.get(mode) or self.model.baseline_for(mode)
+
+    def _learn(self, scored: Scored) -> None:
+        for mode, baseline in scored.baselines.items():
+            if (rows := scored.rows_of[mode] & scored.clean).any():
+                values = scored.measured.values[:, rows]
+                self.changed[mode] = baseline.after(values, scored.scores[rows], scored.abuse[rows])

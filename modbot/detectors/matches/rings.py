@@ -3,8 +3,6 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from modbot.detectors.matches.record import ANONYMOUS
-
 # Matchmaking brings two offenders together once by chance, but hardly twice.
 FEWEST_MEETINGS = 2
 
@@ -16,8 +14,4 @@ def ring_mates(account: int, co_culprits: Sequence[Collection[int]]) -> set[int]
     are beyond chance.
     """
     meetings = Counter(mate for culprits in co_culprits for mate in set(culprits))
-    return {
-        mate
-        for mate, count in meetings.items()
-        if count >= FEWEST_MEETINGS and mate != account and mate not in ANONYMOUS
-    }
+    return {mate for mate, count in meetings.items() if count >= FEWEST_MEETINGS} - {account}

@@ -45,7 +45,7 @@ class SignUpWorkbook:
         self._path, file = path, io.BytesIO(path.read_bytes())
         with reading(path):
             require_modest(path, file, _MOST_ELEMENTS)
-            self._part, _ = chosen_tab(file, lambda top: regularity(top)[0] > 0)
+            self._part, *_ = chosen_tab(file, lambda top: regularity(top)[0] > 0)
             self._book = ZipFile(file)
             self._tab = self._parsed(self._part)
             self._prefix = self._tab.tag.removesuffix("worksheet")

@@ -1,7 +1,6 @@
 """Steam's Web API: the feed of every finished match, and vanity names."""
 
 from collections.abc import Awaitable, Callable, Mapping
-from contextlib import suppress
 from typing import TypeVar
 
 import aiohttp
@@ -12,7 +11,8 @@ from modbot.detectors.matches.record import Int, Match
 from modbot.errors import CredentialError, NotFoundError, ServiceError
 from modbot.platforms.dota import steam_replies as replies
 from modbot.platforms.dota.ids import STEAM_ID_BASE
-from modbot.platforms.http import Endpoint, Response
+from modbot.platforms.http import Endpoint, FormatError, Response
+from modbot.platforms.mending import readable
 
 PAGE_SIZE = 100
 
@@ -68,11 +68,9 @@ class SteamClient:
             {"start_at_match_seq_num": seq, "matches_requested": count},
         )
         try:
-            reply = self.endpoint.decode(response, replies.PAGE)
-        except ServiceError:
+            matches = self._matches(self.endpoint.decode(response, replies.PAGE))
+        except FormatError:
             matches = self._salvage(response)
-        else:
-            matches = self._matches(reply)
         placed = [match for match in matches if match.match_seq_num is not None]
         if matches and not placed:
             raise self.endpoint.changed("no match_seq_num")
@@ -107,19 +105,15 @@ class SteamClient:
     def _salvage(self, response: Response) -> list[Match]:
         """A page that did not decode as a whole, match by match."""
         items = self._matches(self.endpoint.decode(response, replies.RAW_PAGE))
-        matches, causes = [], []
-        for raw in items:
-            try:
-                matches.append(replies.MATCH.decode(raw))
-            except msgspec.ValidationError as error:
-                causes.append(str(error))
-                with suppress(msgspec.ValidationError):
-                    place = msgspec.json.decode(raw, type=_Place, strict=False)
-                    matches.append(Match(place.match_id, match_seq_num=place.match_seq_num))
+        try:
+            sound = {match.match_id: match for match in readable(items, Match, excused=0)}
         # Then the format has changed, and moving on would silently discard the feed.
-        if causes and len(causes) == len(items):
-            raise self.endpoint.changed(causes[0])
-        return matches
+        except msgspec.ValidationError as error:
+            raise self.endpoint.changed(str(error)) from error
+        return [
+            sound.get(place.match_id) or Match(place.match_id, match_seq_num=place.match_seq_num)
+            for place in readable(items, _Place)
+        ]
 
     def _matches(self, reply: replies.Reply[T]) -> list[T]:
         result = reply.result

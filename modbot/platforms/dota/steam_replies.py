@@ -3,7 +3,7 @@
 from typing import Generic, TypeVar
 
 import msgspec
-from msgspec import Raw, Struct, field
+from msgspec import Struct, field
 
 from modbot.detectors.matches.record import Match
 
@@ -22,5 +22,5 @@ class Reply(Struct, Generic[T]):
 
 
 PAGE = msgspec.json.Decoder(Reply[Match], strict=False)
-RAW_PAGE = msgspec.json.Decoder(Reply[Raw], strict=False)
+RAW_PAGE = msgspec.json.Decoder(Reply[object], strict=False)
 MATCH = msgspec.json.Decoder(Match, strict=False)

@@ -10,11 +10,11 @@ from tests.detectors.matches.support import EVERYONE, altered, bundled, flag_rat
 
 def feed(detector, matches, page=100):
     pages = (matches[at : at + page] for at in range(0, len(matches), page))
-    return [result for each in pages for result in detector.judge_and_learn(each)[0]]
+    return [result for each in pages for result in detector.judge(each, learn=True)]
 
 
 def status(detector, mode="normal"):
-    return next(each for each in detector.baselines() if each.mode == mode)
+    return detector.baseline(mode).status(mode)
 
 
 @pytest.fixture
@@ -25,8 +25,8 @@ def detector():
 def test_only_the_feed_teaches(detector):
     detector.judge(ordinary(100))
     assert (status(detector).matches, status(detector).flag_rate) == (0, None)
-    results, changed = detector.judge_and_learn(ordinary(100))
-    assert list(changed) == ["normal"]
+    results = detector.judge(ordinary(100), learn=True)
+    assert list(detector.changed) == ["normal"]
     assert (status(detector).matches, status(detector).flag_rate) == (100, flag_rate(results))
     assert -75 < status(detector).median_score < -65
 
@@ -36,9 +36,10 @@ def test_a_restart_continues_exactly(detector):
     learned = {}
     for at in range(0, len(matches), 50):
         page = matches[at : at + 50]
-        results, changed = MatchDetector(bundled(), learned).judge_and_learn(page)
-        assert (results, changed) == detector.judge_and_learn(page)
-        learned |= changed
+        restarted = MatchDetector(bundled(), learned)
+        assert restarted.judge(page, learn=True) == detector.judge(page, learn=True)
+        assert restarted.changed == detector.changed
+        learned |= {mode: baseline.to_bytes() for mode, baseline in restarted.changed.items()}
 
 
 @pytest.mark.parametrize("page", [1, 100])
@@ -108,7 +109,7 @@ def test_a_source_without_last_hits_does_not_disturb_what_is_known_of_them(detec
 
 
 def test_damaged_and_later_blobs_are_refused(detector):
-    blob = detector.judge_and_learn(ordinary(5))[1]["normal"]
+    blob = detector.baseline("normal").to_bytes()
     with pytest.raises(ModbotError, match="baseline for normal matches cannot be read"):
         MatchDetector(bundled(), {"normal": blob[:40]})
     later = msgspec.msgpack.encode(msgspec.msgpack.decode(blob) | {"format": 2})

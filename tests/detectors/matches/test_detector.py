@@ -185,7 +185,8 @@ def test_any_scoreboard_gets_a_sound_result(changes, duration, game_mode, method
     for slot, field, value in changes:
         match = altered(match, [slot], **{field: value})
     detector = MatchDetector(bundled())
-    (result,), learned = detector.judge_and_learn([match], cutoff=-1, method=method)
+    (result,) = detector.judge([match], cutoff=-1, method=method, learn=True)
+    learned = {mode: baseline.to_bytes() for mode, baseline in detector.changed.items()}
     assert result.reasons
     assert not any("nan" in reason for reason in result.reasons)
     assert result.status == "skipped" or math.isfinite(result.score + result.log10_density)

@@ -13,7 +13,7 @@ def test_the_known_bot_match_goes_on_accusing(real_data):
     (match,) = (m for m in read_set(real_data, "oddities-2020") if m.match_id == 5176629102)
     detector = MatchDetector(bundled())
     for page in ([match] * 50, *[[match]] * 50):
-        for result in detector.judge_and_learn(page)[0]:
+        for result in detector.judge(page, learn=True):
             assert (result.kind, result.culprits, result.blatant) == ("funnel", EVERYONE, True)
 
 

@@ -50,7 +50,3 @@ def test_a_case_stands_if_its_offences_were_closer_together(gaps, score):
 
 def test_ring_mates_are_those_met_again():
     assert ring_mates(1, [[1, 2, 3], [1, 2, 4, 4], [1, 2, 3]]) == {2, 3}
-
-
-def test_anonymous_ids_are_never_mates():
-    assert ring_mates(1, [[1, 0, 4294967295]] * 3) == set()
