@@ -10,8 +10,8 @@ from modbot.detectors.rules import Rule
 WARNING = Rule("messages", "warning", "Spares a member who warns of a scam, or asks about it.")
 ONLY_NAMED = Rule("messages", "only_named", "Spares a domain that cannot be clicked, with no lure.")
 NO_LURE = Rule("messages", "no_lure", "A sentence that offers and urges nothing is never sure.")
-# The model's odds from which a text is a warning.
-WARNS = -1.0
+# The model's odds from which a text is a warning. Whoever shows a scam's picture needs few words.
+WARNS, CAPTION_WARNS = -1.0, -2.5
 MOST = 0.6 * ENOUGH
 # Fewer are a caption, and no sentence about the link.
 MIN_WORDS = 4
@@ -25,7 +25,8 @@ def signal(post: Context) -> Iterator[Excuse]:
     # A hidden link is not how anyone shows a scam to others.
     if any(link.shown and link.standing != "known" for link in reading.links):
         return
-    if reading.words and post.odds["warning"] >= max(WARNS, post.odds["harm"]):
+    least = CAPTION_WARNS if post.message.pictures and not reading.leads_away else WARNS
+    if reading.words and post.odds["warning"] >= max(least, post.odds["harm"]):
         reason = "It reads as a warning or a question. That does not make its link safe."
         yield Excuse(WARNING, reason, MOST, warns=True)
     elif post.lures or not reading.has_unfamiliar_link:
