@@ -47,15 +47,12 @@ class Home:
         from filelock import FileLock, Timeout
 
         self.create()
-        lock = FileLock(self.path / "run.lock", blocking=False, mode=0o600)
         try:
-            lock.acquire()
+            held = FileLock(self.path / "run.lock", blocking=False, mode=0o600).acquire()
         except Timeout:
             raise ModbotError(f"modbot is already running on {self.path}. Stop it first.") from None
-        try:
+        with held:
             yield
-        finally:
-            lock.release()
 
 
 def write_private(path: Path, content: bytes) -> None:

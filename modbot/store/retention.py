@@ -1,10 +1,10 @@
 """Deleting what is old, a little at a time. Labelled cases and the audit log are never dropped."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from sqlite3 import Connection
 
 from modbot.store import posts, sign_ups, subjects
-from modbot.store.rows import array, column
+from modbot.store.rows import AMONG, array, column
 from modbot.store.scams import actions, cited
 from modbot.units import DAY, utc_day
 
@@ -16,8 +16,8 @@ _NOT_CITED = "NOT EXISTS (SELECT 1 FROM evidence WHERE ref = 'match:' || matches
 _UNWATCHED = "subject_id NOT IN (SELECT subject_id FROM watches)"
 
 
-def prune_some(db: Connection, horizon: float) -> bool:
-    """Whether there may be more to prune."""
+def prune_some(db: Connection, horizon: float, sources: Iterable[str]) -> bool:
+    """Whether there may be more to prune. `sources` are those whose accounts a model judges."""
     db.execute(
         "UPDATE pushes SET expires_at = 0 WHERE id IN (SELECT id FROM pushes WHERE expires_at"
         " AND channel = '' AND id <= (SELECT id FROM pushes ORDER BY id DESC LIMIT 1 OFFSET ?)"
@@ -26,6 +26,7 @@ def prune_some(db: Connection, horizon: float) -> bool:
     )
     unheard = "NOT EXISTS (SELECT 1 FROM history WHERE subject_id = cases.subject_id)"
     caseless = "NOT EXISTS (SELECT 1 FROM cases WHERE subject_id = accounts.subject_id)"
+    stale = f"source {AMONG} AND scored_at <= ? AND {caseless}"
     removed = [
         *posts.expire(db, horizon, CHUNK),
         cited.expire(db, horizon + 30 * DAY, horizon, CHUNK),
@@ -34,10 +35,7 @@ def prune_some(db: Connection, horizon: float) -> bool:
         _delete(db, "bars", "until <= ?", horizon),
         _delete(db, "evidence", "NOT kept AND at <= ?", horizon),
         _delete(db, "cases", f"status = 'expired' AND updated_at <= ? AND {unheard}", horizon),
-        *(
-            _delete(db, "accounts", f"source = ? AND scored_at <= ? AND {caseless}", each, horizon)
-            for each in _judged_sources(db)
-        ),
+        _delete(db, "accounts", stale, array(sources), horizon),
     ]
     _drop_unused_subjects(db, [subject_id for ids in removed for subject_id in ids])
     old_matches = db.execute(
@@ -68,13 +66,6 @@ def prune_small_tables(db: Connection, now: float, horizon: float) -> None:
     db.execute(f"UPDATE matches SET sampled = 0 WHERE {surplus}")
 
 
-def _judged_sources(db: Connection) -> Iterator[str]:
-    """One index look-up for each, where DISTINCT would read every account."""
-    source, following = "", "SELECT min(source) FROM accounts WHERE source > ?"
-    while source := db.execute(following, (source,)).fetchone()[0]:
-        yield source
-
-
 def _delete(db: Connection, table: str, where: str, *values: object) -> list[int]:
     if table == "cases":
         # Without their case, messages would be taken for ones to retract.
@@ -96,10 +87,7 @@ def _drop_unused_subjects(db: Connection, subject_ids: list[int]) -> None:
             "cases WHERE subject_id = subjects.ring_id",
         )
     )
-    listed = "IN (SELECT value FROM json_each(:ids))"
-    ids = {"ids": array(subject_ids)}
+    where = f"(id {AMONG} OR ring_id {AMONG}) AND {unused}"
     # Twice: a ring is unused only once its members are gone.
     for _ in range(2):
-        db.execute(
-            f"DELETE FROM subjects WHERE (id {listed} OR ring_id {listed}) AND {unused}", ids
-        )
+        db.execute(f"DELETE FROM subjects WHERE {where}", [array(subject_ids)] * 2)

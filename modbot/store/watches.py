@@ -50,14 +50,10 @@ def total(db: Connection) -> int:
 
 
 def put(
-    db: Connection, subject_id: int, member_name: str | None, member_id: int | None, now: float
+    db: Connection, subject_id: int, name: str | None, member_id: int | None, since: float
 ) -> None:
-    db.execute(
-        "INSERT INTO watches (subject_id, member_name, member_id, added_at) VALUES (?, ?, ?, ?)"
-        " ON CONFLICT DO UPDATE"
-        " SET member_name = excluded.member_name, member_id = excluded.member_id",
-        (subject_id, member_name, member_id, now),
-    )
+    values = {"subject_id": subject_id, "member_id": member_id, "member_name": name}
+    insert(db, "watches", "UPSERT", added_at=since, **values)
 
 
 def remove(db: Connection, subject_id: int) -> bool:

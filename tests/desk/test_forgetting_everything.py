@@ -3,6 +3,8 @@
 import json
 import random
 from contextlib import suppress
+from datetime import UTC, datetime
+from types import SimpleNamespace
 
 import pytest
 
@@ -12,7 +14,7 @@ from modbot.desk.intake.accounts import take_accounts
 from modbot.desk.intake.chat_files import scan_messages
 from modbot.desk.league import bars, eligibility, members, people, records, vetting
 from modbot.desk.moderation import acting, containing, forgetting, labels, scam_lists, watching
-from modbot.desk.operations import backups, gaps, upkeep
+from modbot.desk.operations import backups, gaps, health, upkeep
 from modbot.desk.reports import delivery
 from modbot.detectors.accounts.record import Post
 from modbot.detectors.messages.speakers import Speaker, speaker_key
@@ -21,7 +23,8 @@ from modbot.errors import ModbotError
 from modbot.files.sign_ups.sheet import Origin, SignUp
 from modbot.home import Home
 from modbot.platforms.dota.ids import STEAM_ID_BASE
-from modbot.simulation.waves import WaveSimulator
+from modbot.platforms.reddit import command_log
+from modbot.simulation.waves import WaveSimulator, as_account
 from modbot.store import subjects
 from modbot.store.league import PlayerRecord, Profile
 from modbot.store.scams.incidents import Posted
@@ -92,6 +95,22 @@ async def be_reposted(scene):
     await scene.desk.write(take_accounts, [account])
 
 
+async def lead_a_campaign(scene):
+    wave = WaveSimulator(1, "x").wave(8, scene.desk.clock() - 100, "same text")
+    first, *others = map(as_account, wave)
+    own = scene.account(HANDLE.name)
+    own.posts = first.posts
+    await scene.desk.write(take_accounts, [own, *others])
+
+
+def announce(tx):
+    health.failed(tx, "a job", GOSSIP, needs_a_person=True)
+    deliver(tx)
+    command_log.save_answer(
+        tx, SimpleNamespace(id="m1", date=datetime.fromtimestamp(tx.now, UTC)), GOSSIP
+    )
+
+
 def link(tx, target=PLAYER):
     members.link(tx, Actor(USER, "discord"), MEMBER_ID, NICK, [target])
 
@@ -155,8 +174,8 @@ STEPS = [
     lambda scene: scene.feeder(PLAYER_ID),
     lambda scene: scene.ring([PLAYER_ID, *RING[1:]]),
     lambda scene: scene.sight(HANDLE.name),
-    *(be_mentioned, be_named_in_a_scam, be_reposted, enter_season, next_day),
-    *map(writing, (link, dispute, look_up, sign_up, time_out, deliver, moderate)),
+    *(be_mentioned, be_named_in_a_scam, be_reposted, enter_season, lead_a_campaign, next_day),
+    *map(writing, (link, dispute, look_up, sign_up, time_out, deliver, moderate, announce)),
     writing(eligibility.approve_stand_in, DANA, PLAYER, ""),
     writing(labels.add_note, DANA, OTHER, f"ask @{USER}: discord.com/users/{MEMBER_ID}"),
     writing(members.unlink, Actor(USER, "discord"), MEMBER_ID, PLAYER),
@@ -200,9 +219,9 @@ async def test_those_steps_fill_every_table_that_can_be_about_a_person(scene):
         with suppress(ModbotError):
             await step(scene)
         filled |= {name for name in tables if await scene.sql(f"SELECT 1 FROM {name} LIMIT 1")}
-    about_people = {*await scene.desk.read(lambda tx: subjects.tables_about(tx.db)), "speakers"}
-    # That queue holds only numbers.
-    assert about_people - filled == {"reddit_queue"}
+    unfilled = {name for name in tables - filled if not name.startswith("sqlite_")}
+    # These hold only numbers and keyed hashes.
+    assert unfilled == {"baselines", "forgotten", "match_scores", "reddit_queue"}
 
 
 @pytest.mark.parametrize("text", [SCAM, "free nitro for all https://dlscord-gift.example/claim"])

@@ -26,7 +26,7 @@ def _players(league):
 
 async def later(league, days):
     league.desk.clock.now += days * DAY
-    await league.desk.write(lambda tx: prune_some(tx.db, tx.horizon))
+    await league.desk.write(lambda tx: prune_some(tx.db, tx.horizon, []))
 
 
 @pytest.mark.parametrize(

@@ -205,7 +205,7 @@ async def test_leaving_a_barred_alternate_off_the_sheet_does_not_help(league, cl
     assert (await rostered(league))["dota:1"].result == "fail"
     assert (await checking.check(league.desk, Target("dota", "1"))).headline == "Barred"
     clock.now += 200 * DAY
-    await league.desk.write(lambda tx: prune_some(tx.db, tx.horizon))
+    await league.desk.write(lambda tx: prune_some(tx.db, tx.horizon, []))
     assert await league.vet(1) == [("fail", "barred")]
     assert results.reasons(league.last.rows[0])[0].startswith("An earlier sheet gave dota:7")
     await league.desk.write(labels.label, DANA, [Target("dota", "1")], "dismissed", "A typo")

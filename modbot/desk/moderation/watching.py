@@ -40,7 +40,7 @@ def _watch(tx: Transaction, actor: Actor, request: Request) -> str:
         if not earlier.has_member(*member):
             return _conflict(tx, actor, earlier, name or f"member {request.member_id}")
         member = (name or earlier.member_name, request.member_id or earlier.member_id)
-    watches.put(tx.db, subject.id, *member, tx.now)
+    watches.put(tx.db, subject.id, *member, earlier.added_at if earlier else tx.now)
     history.add(tx.db, tx.now, actor, "watch", subject.id, name or "")
     for subject_id in (subject.id, subject.ring_id):
         case = cases.of_subject(tx.db, subject_id)

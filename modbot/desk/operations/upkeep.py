@@ -9,6 +9,7 @@ from modbot.desk.operations import status
 from modbot.desk.reports import digest
 from modbot.desk.tuning import limits
 from modbot.errors import StoreError
+from modbot.platforms import registry
 from modbot.store import cases, evidence, retention, settings, subjects
 from modbot.units import DAY, HOUR
 
@@ -55,7 +56,7 @@ def _prune(tx: Transaction) -> bool:
         return False
     days = _days_lived(tx)
     horizon = min(reading - later * DAY for later, reading in enumerate(days))
-    if retention.prune_some(tx.db, horizon):
+    if retention.prune_some(tx.db, horizon, registry.sources()):
         return True
     retention.prune_small_tables(tx.db, min(days[-3:]), horizon)
     settings.put(tx.db, "pruned", tx.now)
