@@ -75,9 +75,8 @@ async def member_subjects(desk: Desk, member_id: int, always: bool = False) -> l
     """Unless `always`, a member of whom nothing is stored stands for their linked accounts."""
     own, protects = Target("discord", str(member_id)), desk.config.of(DiscordSettings).protect
     linked = await desk.read(watching.accounts_of_member, member_id)
-    if (protects and (always or not linked)) or await desk.read(
-        lambda tx: subjects.find(tx.db, own)
-    ):
+    stored = await desk.read(lambda tx: subjects.find(tx.db, own))
+    if stored or (protects and (always or not linked)):
         return list(dict.fromkeys([own, *linked]))
     return await accounts_of(desk, member_id)
 
