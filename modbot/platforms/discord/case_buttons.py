@@ -76,6 +76,17 @@ async def _undo(interaction: Interaction, argument: str) -> None:
     await _change(case_actions.undo, stamp, interaction, case)
 
 
+async def _recovered(interaction: Interaction, case: str) -> None:
+    """It closes the case, and so takes the Delete button away."""
+    acts = (await interaction.client.desk.read(case_report, int(case))).acts
+    if acts and acts.removable:
+        buttons = [_DELETE.button("Delete messages", case), _ANYWAY.button("Recovered", case)]
+        said = f"Still up: {count(acts.removable, 'message')}. Delete first, or they will stay."
+        await answer(interaction, lines(said), buttons)
+    else:
+        await _ANYWAY.run(interaction, case)
+
+
 async def _details(interaction: Interaction, case: str) -> None:
     dossier = await interaction.client.desk.read(case_actions.case_dossier, int(case))
     await answer(interaction, details(dossier))
@@ -154,7 +165,8 @@ def _changing(name: str, action: Callable[..., None], value: object) -> Action:
 _CONFIRM = _changing("confirm", case_actions.decide, "confirmed")
 _DISMISS = _changing("dismiss", case_actions.decide, "dismissed")
 _HELPFUL = _changing("helpful", case_actions.decide, "helpful")
-_RECOVERED = _changing("recovered", case_actions.decide, "recovered")
+_RECOVERED = Action("recovered", "label", _recovered, updates=True)
+_ANYWAY = _changing("recoveredanyway", case_actions.decide, "recovered")
 _SNOOZE = _changing("snooze", case_actions.snooze, DAY)
 _WAKE = _changing("wake", case_actions.snooze, 0)
 _UNDO = Action("undo", "label", _undo, updates=True)

@@ -191,3 +191,13 @@ async def test_one_stolen_account_of_a_ring_is_recovered_and_the_others_stay_hel
     await bot.ask("label", subjects=f"<@{HACKED}>", verdict="recovered")
     await until(lambda: server.timed_out.keys() == {HACKED + 1, HACKED + 2})
     assert str(HACKED) not in await bot.alert("a ring of 2")
+
+
+async def test_recovering_an_account_whose_scam_is_still_up_asks_first(bot, server, scene):
+    await bot.start()
+    bot.burst(text=PHISHING)
+    await bot.alert("3 flagged messages")
+    assert "Still up: 3 messages" in await bot.click("Account recovered")
+    assert await bot.click_answer("Delete messages") == "Removed 3 messages."
+    await bot.click_answer("Recovered")
+    await bot.alert("Account recovered, by")

@@ -77,3 +77,9 @@ async def test_a_regular_is_still_one_after_a_restart(bot, server):
     await bot.stop()
     detector = await bot.desk.read(new_detector, "discord")
     assert detector.speakers.of(ChatMessage("discord", "1", "", author=str(HACKED))).messages == 30
+
+
+async def test_one_newcomers_flood_of_mentions_alerts(bot):
+    await bot.start()
+    bot.newcomers(1, " ".join(f"<@{10**17 + 2000 + number}>" for number in range(20)))
+    await bot.alert("Raid", "20 times")
