@@ -6,14 +6,16 @@ import numpy as np
 
 from benchmarks.ablation import ablate
 from benchmarks.data import DATA
-from benchmarks.players.accuracy import boosts, life_changes, splices
+from benchmarks.players import ringers
+from benchmarks.players.accuracy import boosts, derankings, life_changes, splices, throws
 from benchmarks.players.breaks_and_surges import returns, surging
 from modbot.detectors.players.detector import judge_history
 from modbot.detectors.players.record import History
+from modbot.detectors.players.ringers import likenesses, usual_of
 from modbot.detectors.rules import RULES
 from modbot.model_files.players import player_model
 from modbot.simulation.histories import HistorySimulator
-from modbot.training.players.splices import read_players, stretches
+from modbot.training.players.splices import joined, read_players, stretches
 
 
 def simulated():
@@ -45,6 +47,20 @@ def decider(histories):
     return lambda: list(decide())
 
 
+def ringer_decider(source):
+    """Each game alone, so no lobby spares anybody."""
+    norms, lines = player_model().norms, []
+    for earlier, sets in source:
+        for games in sets.values() if (usual := usual_of(earlier, norms)) else ():
+            later = joined(earlier[-1:], games)
+            lines += [(later[at : at + 1], usual) for at in (1, 2)]
+    signs = [likenesses([line], norms)[0] for line in lines]
+    return lambda: [
+        (was if all(RULES[it] for it in was.rules) else likenesses([line], norms)[0]).is_suspect
+        for line, was in zip(lines, signs, strict=True)
+    ]
+
+
 def main():
     players, chance = read_players(DATA), np.random.default_rng(5)
     honest = [stretch for player in players for stretch in stretches(player.history)]
@@ -56,9 +72,11 @@ def main():
         "sales": [history for _, _, history in splices(players)][::8],
         "boosts": [history for _, history in boosts(players, 0.8)][::5]
         + [surging(each, 60, 2, chance) for each in honest[::3]],
+        "derankings": [each for _, _, each in [*derankings(players), *throws(players)][::15]],
         "simulated": list(simulated()),
     }
-    ablate("players", {name: decider(histories) for name, histories in sets.items()})
+    deciders = {name: decider(histories) for name, histories in sets.items()}
+    ablate("players", deciders | {"simulated ringers": ringer_decider(ringers.simulated())})
 
 
 if __name__ == "__main__":

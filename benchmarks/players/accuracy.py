@@ -112,6 +112,12 @@ def life_changes(stretch, chance):
     }
 
 
+def lost_most_of_60(history):
+    """The baseline: 15 wins or fewer in some 60 ranked games in a row."""
+    won = history.won[history.lobby == RANKED]
+    return len(won) >= 60 and (np.convolve(won, np.ones(60), "valid") <= 15).any()
+
+
 def dated(findings, kind, history, at):
     places = [np.searchsorted(history.start, each.since) for each in findings if each.kind == kind]
     # Where only the day is known, the date stands for all of that day's games.
@@ -144,6 +150,7 @@ def measure(players, models):
             found = judge(player, stretch)
             note("honest stretches, overlapping", player, found)
             note("  of which strong", player, any(each.strength == "strong" for each in found))
+            note("  by the baseline for derankings", player, lost_most_of_60(stretch))
             note("  with a remark", player, judge(player, stretch, remarks=True))
             for kind in ("changed_hands", "boosted", "smurf", "sandbagging"):
                 note(f"  of which {kind}", player, kind in (each.kind for each in found))
@@ -159,6 +166,7 @@ def measure(players, models):
     for owner, name, history in derankings(players):
         kinds = [finding.kind for finding in judge(owner, history)]
         note(f"derankings found, {name}", owner, "sandbagging" in kinds)
+        note(f"  by the baseline, {name}", owner, lost_most_of_60(history))
     for owner, factor, history in throws(players):
         kinds = [finding.kind for finding in judge(owner, history)]
         note(f"throwing found, playing {factor} times worse", owner, "sandbagging" in kinds)

@@ -71,6 +71,8 @@ def main():
                 for at in range(1, len(later)):
                     (found,) = likenesses([(later[at : at + 1], usual)], norms)
                     alerts[name].append(found.is_suspect)
+                    odd = {sign.name for sign in found.signs if sign.differs}
+                    alerts[f"{name}, by hero and form alone"].append({"hero", "form"} <= odd)
                     for sign in found.signs:
                         signs[name, sign.name].append(sign.differs)
     for name, hits in alerts.items():

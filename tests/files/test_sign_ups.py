@@ -169,6 +169,26 @@ def test_a_note_within_a_question_does_not_make_it_free_text(read):
     assert brief(read(titles, ["ann", A, "3000"])) == [("ann", [A], 3000)]
 
 
+@pytest.mark.parametrize(
+    ("named", "teams"),
+    [
+        ({0: "Owls", 5: "Bats"}, ["Owls"] * 5 + ["Bats"] * 6),
+        ({0: "Owls", 2: "Bats"}, ["Owls", "", "Bats"] + [""] * 8),
+        ({0: "Owls"}, ["Owls"] + [""] * 10),
+    ],
+)
+def test_a_team_named_once_over_its_block_is_each_players(read, named, teams):
+    rows = ([named.get(n, ""), f"player{n}x", f"{A}{n}"] for n in range(11))
+    assert [each.team for each in read(["Team", "Name", "Dotabuff"], *rows).entries] == teams
+
+
+@pytest.mark.parametrize("team", ["Current team", "Season 12 team", "Team/Captain", "Equipo"])
+def test_a_team_and_discord_ids_under_other_headings(read, team):
+    rows = ([name, f"41234567890123456{n}", f"{A}{n}", "Owls"] for n, name in enumerate("ab"))
+    first = read(["Name", "User ID", "Dotabuff", team], *rows).entries[0]
+    assert (first.name, first.discord_id, first.team) == ("a", 412345678901234560, "Owls")
+
+
 def test_teams_and_divisions(read):
     titles = [
         "Division",

@@ -196,5 +196,6 @@ async def test_a_sheet_of_teams_takes_back_nothing_that_was_declared(league):
     await league.enter(league.row(1, 6, name="ann", mmr=1200))
     for _ in range(2):
         await league.enter(league.row(1, team="Owls"), sheet="teams")
+        assert (league.last.rows[0].name, league.last.done[1:]) == ("ann", [])
         (row,) = await league.desk.read(roster)
         assert (row.result, row.team, row.mmr, row.mmr_estimate) == ("review", "Owls", 1200, 5500)

@@ -106,6 +106,14 @@ async def test_every_game_of_a_night_offline_is_checked_but_not_years_of_old_one
     await season.follow()
     assert sorted(await scene.subjects()) == ["dota:99", "match:100", "match:101"]
     assert sum("/api/matches/" in each.path for each in season.league.server.requests) == 70
+    assert not await season.desk.read(gaps.listed)
+
+
+async def test_games_that_grew_too_old_while_the_bot_was_down_are_said(season):
+    await season.follow(season.game(1))
+    season.clock.now += 40 * DAY
+    await season.follow(season.game(2, {1: 99}, ago=35 * DAY))
+    assert "match:2" in (await season.desk.read(gaps.listed))["old league games"]
 
 
 async def test_a_listed_game_that_cannot_be_had_is_said_and_tried_again(season, scene):

@@ -130,6 +130,10 @@ EXAMPLES = {
         judged((OWNER, 100), (THROWING, 60)),
         judged((OWNER, 100), (THROWING, 60), last=60, lobby_type=0),
     ),
+    "unranked_losses": Example(
+        judged((OWNER, 100), (THROWING, 90), last=90, lobby_type=0),
+        judged((OWNER, 100), (THROWING, 90)),
+    ),
     "playing_down": Example(
         judged((OWNER, 100), (SINKING, 25)),
         judged((OWNER, 100), (SINKING, 25), last=25, lobby_type=0),

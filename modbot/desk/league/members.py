@@ -118,17 +118,12 @@ def start_season(
 
 def _watch_entrant(account: Account, actor: Actor, name: str) -> list[str]:
     """Names change, so only another Discord id disputes whose the account is."""
-    tx, target, watch, claimant = (
-        account.tx,
-        account.target,
-        account.watch,
-        account.sign_up.member_id,
-    )
+    tx, target, watch, signed = account.tx, account.target, account.watch, account.sign_up
     if not (watch and (watch.member_name or watch.member_id)):
         watching.watch(tx, actor, [watching.Request(target, name or None)])
-    elif claimant and watch.member_id and claimant != watch.member_id:
-        return watching.watch(tx, actor, [watching.Request(target, name, claimant)])
-    elif name and not (watch.member_id or watch.has_member(name, None)):
+    elif signed.member_id and watch.member_id and signed.member_id != watch.member_id:
+        return watching.watch(tx, actor, [watching.Request(target, name, signed.member_id)])
+    elif signed.member_name and not (watch.member_id or watch.has_member(name, None)):
         return [f"{target}: entered as {name}, but stays watched as {watch.member_name}."]
     return []
 

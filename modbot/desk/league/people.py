@@ -51,6 +51,7 @@ def _fill_blanks(signed: SignedUp, earlier: list[SignedUp]) -> None:
             signed.mmr, signed.tier = old.mmr, old.tier
         if not (signed.handle or signed.member_id):
             signed.handle, signed.member_id = old.handle, old.member_id
+            signed.member_name = signed.member_name or old.member_name
 
 
 def _declared(signed: SignedUp) -> tuple[object, ...]:

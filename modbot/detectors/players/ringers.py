@@ -56,7 +56,8 @@ class Likeness(NamedTuple):
 
     def __str__(self) -> str:
         names = self.differing
-        head = f"Unusual in {listing(names)}, which is no accusation" if names else "As usual"
+        head = "As unusual as much of the lobby" if WHOLE_LOBBY.name in self.rules else "As usual"
+        head = f"Unusual in {listing(names)}, which is no accusation" if names else head
         if self.is_suspect:
             who = "Probably" if len(names) >= _STRONG else "Possibly"
             head = f"{who} another player, by {listing(names)}"

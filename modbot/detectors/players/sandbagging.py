@@ -20,13 +20,12 @@ _WON_ON_PURPOSE, _ODDS, _STRONG_ODDS = 0.2, 8.4, 12.0
 _USUAL_GAMES, _USUAL_TIME = 40, 100 * DAY
 PLAYING_DOWN = Rule("players", "playing_down", "Lost ranked games far below the player's own form.")
 _MMR_A_GAME = 25
+UNRANKED_LOSSES = Rule("players", "unranked_losses", "Losses that cost no rank are only a remark.")
 
 
 def sandbagging(history: History, habits: Habits) -> Finding | None:
     recent = np.flatnonzero(history.matchmade & ~np.isnan(history.won))[-RECENT_GAMES:]
     ranked = recent[history.lobby[recent] == RANKED]
-    if not len(ranked):
-        return None
     run, odds = _losing_run(history[ranked])
     if LOSING_RUN and odds >= _ODDS:
         return _worded(history, ranked[run], LOSING_RUN, odds >= _STRONG_ODDS)
@@ -38,6 +37,14 @@ def sandbagging(history: History, habits: Habits) -> Finding | None:
         thrown = np.intersect1d(during, ranked)
         if PLAYING_DOWN and 2 * len(thrown) > len(during) and history.won[thrown].mean() < 1 / 2:
             return _worded(history, thrown, PLAYING_DOWN, slump.margin >= STRONG_MARGIN)
+    run, odds = _losing_run(history[recent])
+    if UNRANKED_LOSSES and odds >= _STRONG_ODDS:
+        games = history[recent[run]]
+        reason = (
+            f"Won only {games.wins} of {len(games)} games {period(*games.span)}. Too few are "
+            "listed as ranked to call it sandbagging, but an estimate from them may be low."
+        )
+        return Finding("sandbagging", reason, *games.span, (), "weak", (UNRANKED_LOSSES.name,))
     return None
 
 

@@ -8,7 +8,13 @@ from statistics import median
 from string import ascii_lowercase
 
 from modbot.errors import ModbotError
-from modbot.files.sign_ups.cells import account_likeness, is_prose, references, says_nothing
+from modbot.files.sign_ups.cells import (
+    account_likeness,
+    discord_id,
+    is_prose,
+    references,
+    says_nothing,
+)
 from modbot.files.sign_ups.mmr import declared_mmr
 from modbot.files.table import find_header
 from modbot.text import plain
@@ -19,7 +25,7 @@ _ACCOUNT = r"dotabuff|opendota|stratz|steam|account|profile|friend.?(id|code)|do
 _ALTERNATE = r"\balts?\b|alternat|smurf|second|2nd|third|other|additional|extra"
 _NOT_OWN = r"captain|\bteam|\brefer|vouch|duo|partner|play with|phone|\btime|\bdate|screenshot"
 _NAMES = (r"discord", r"name|nick|handle|\bign\b", r"member|player|user")
-_MMR = r"mmr|rating|\belo\b"
+_MMR = r"mmr|ммр|rating|\belo\b"
 _NOT_CURRENT = r"peak|high|max|best|last|previous|party|screenshot|proof"
 _OTHER_NUMBERS = r"hour|game|match|win|behavio|conduct|score|year|\bid\b|tag|cost|price|leaderboard"
 _NOT_A_NAME = re.compile(r"^[\d\W]*([AP]M.*)?$|\S@\S+\.\w|https?://", re.IGNORECASE)
@@ -43,10 +49,12 @@ _FREE_TEXT = (
 )
 _YES_OR_NO = r"^\W*(do|did|have|are|will|can) you"
 _TEAM = (
-    r"^\W*(your |assigned |drafted )?(team|squad)( ?name)?\W*(\(.*)?$|name of (your|the) team"
-    r"|^(what|which).* team( name)?\W*$"
+    r"^\W*(your |assigned |drafted |current |s(eason )?\d+ )?(team|squad|equip[oe]|команда)"
+    r"( ?name| ?/ ?captain)?\W*(\(.*)?$|name of (your|the) team|^(what|which).* team( name)?\W*$"
 )
-_DIVISION = r"^(?!.*(last|previous)).*\b(division|div|bracket|conference)\b|^\W*tier\W*$"
+_DIVISION = (
+    r"^(?!.*(last|previous)).*\b(divisi[oó]n|div|дивизион|bracket|conference)\b|^\W*tier\W*$"
+)
 
 
 @dataclass
@@ -155,14 +163,23 @@ def _describe(
     player.division = [at for at in asked if _has(_DIVISION, titles[at])][:1]
     own = [at for at in own if at in asked and at not in player.team + player.division]
     about_others = _NOT_OWN.replace("captain|", "") if in_a_team else _NOT_OWN
-    discord = rf"^(?!.*({about_others}|join|server$)).*discord"
-    player.discord = [at for at in own if _has(discord, titles[at])]
+    player.discord = [
+        at
+        for at in own
+        if not _has(f"{about_others}|join|server$", titles[at])
+        and (_has("discord", titles[at]) or _holds_discord_ids(columns[at]))
+    ]
     player.mmr = _mmr_column(titles, columns, [at for at in own if at not in player.discord])
     own = [at for at in own if at not in player.mmr]
     titled = [at for at in own if _has("|".join((*_NAMES, _TEAMMATE)), titles[at])]
     player.name = _name_column(titles, columns, own) or titled[: int(in_a_team)]
     unique = rf"^(?!.*(first|real|given)).*({'|'.join(_NAMES)})"
     player.is_name_unique = any(_has(unique, titles[at]) for at in player.name)
+
+
+def _holds_discord_ids(column: list[str]) -> bool:
+    """One id on every row is a server's or a channel's."""
+    return len({discord_id(cell) for cell in column} - {None}) > max(len(column) / 2, 1)
 
 
 def _is_free_text(title: str, column: list[str]) -> bool:

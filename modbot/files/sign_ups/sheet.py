@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -24,6 +25,8 @@ from modbot.text import plain
 
 if TYPE_CHECKING:
     from modbot.files.sign_ups.workbook import SignUpWorkbook
+
+_TEAM_SIZES = range(5, 9)
 
 
 class Origin(NamedTuple):
@@ -79,13 +82,26 @@ def read_sign_ups(path: Path, choices: Sequence[str] = (), address: str = "") ->
             if rows
             else f"{path.name} has no sign-ups."
         )
+    teams, divisions = players[0].team, players[0].division
     if workbook:
-        workbook.fill_merged(rows, {at for each in players for at in each.team + each.division})
+        workbook.fill_merged(rows, {*teams, *divisions})
+    if teams and len(players) == 1:
+        _fill_blocks([*rows.values()], teams[0], divisions)
     # Excel keeps 15 digits of a number. One long id that is whole shows that it left them alone.
     zeroed = all(cell.endswith("00") for row in grid for cell in row if LONG_ID.fullmatch(cell))
     entries = [each for n, row in rows.items() for each in entries_of(n, row, players, zeroed)]
     origin = Origin(_key(address or str(path.resolve())), "://" in address, bool(choices))
     return SignUpSheet(grid, header, entries, origin, _named(titles, players), added, workbook)
+
+
+def _fill_blocks(rows: list[list[str]], team: int, divisions: list[int]) -> None:
+    """A team that is named once, on the first row of its block. CSV saves merged cells so."""
+    firsts = [at for at, row in enumerate(rows) if row[team]]
+    blocks = [rows[first:end] for first, end in pairwise([*firsts, len(rows)])]
+    if firsts[:1] == [0] and len(blocks) > 1 and all(len(it) in _TEAM_SIZES for it in blocks):
+        for above, row in pairwise(rows):
+            for at in (*divisions, team):
+                row[at] = row[at] or above[at]
 
 
 def _key(address: str) -> str:

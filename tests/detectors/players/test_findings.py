@@ -272,7 +272,8 @@ def test_ranked_games_lost_on_purpose_are_found(sim, games, won, after):
     (finding,) = judged(played)
     assert finding.kind == "sandbagging" and finding.since < played[320].start_time < finding.until
     assert finding.strength == "strong" or games < 90
-    assert kinds([msgspec.structs.replace(game, lobby_type=0) for game in played]) == []
+    unranked = judged([msgspec.structs.replace(game, lobby_type=0) for game in played])
+    assert [each.strength for each in unranked] in (["weak"], [] if games < 90 else ["weak"])
 
 
 def test_throwing_shows_in_poor_play_before_it_shows_in_results(sim):

@@ -21,7 +21,7 @@ _CALL_SECONDS = 1.25
 _OLD_IN_A_ROW = 10
 # A game that cannot be had is tried this often, and then once a day.
 _TRIES, _LISTINGS_A_DAY = 6, 48
-_GAP = "league games"
+_GAP, _OLD_GAP = "league games", "old league games"
 
 
 class TicketedGames:
@@ -33,6 +33,7 @@ class TicketedGames:
         self._tickets: list[int] = []
         self._queue: list[int] = []
         self._ticket = self._old = self._rounds = 0
+        self._newest_done: int | None = None
         self._misses: Counter[int] = Counter()
 
     async def step(self) -> float:
@@ -55,7 +56,8 @@ class TicketedGames:
         except AllowanceError:
             self._tickets.append(self._ticket)
             raise
-        new = sorted(listed.difference(await self._desk.read(_done, self._ticket)))
+        done = await self._desk.read(_done, self._ticket)
+        new, self._newest_done = sorted(listed.difference(done)), max(done, default=None)
         is_daily = self._rounds % _LISTINGS_A_DAY == 0
         self._queue = [id_ for id_ in new if is_daily or self._misses[id_] < _TRIES]
 
@@ -83,7 +85,12 @@ class TicketedGames:
     def _take(self, tx: Transaction, match: Match, lineup: Lineup) -> bool:
         take_ticket_game(tx, match, lineup)
         _mark_done(tx, self._ticket, [match.match_id])
-        return played_at(match, tx.now) <= tx.horizon
+        is_old = played_at(match, tx.now) <= tx.horizon
+        # Those from before the ticket was first followed were never promised.
+        if is_old and match.match_id > (self._newest_done or match.match_id):
+            said = f"Ticket games of over 30 days ago, such as match:{match.match_id}, were missed."
+            gaps.note(tx, _OLD_GAP, said, announce=True)
+        return is_old
 
 
 def _done(tx: Transaction, ticket: int) -> list[int]:
