@@ -22,7 +22,7 @@ def evaluate_matches(
     from modbot.training.matches.evaluation import evaluate
     from modbot.training.matches.plots import draw
 
-    detector = MatchDetector(ModelRegistry(Home.locate()).match_model())
+    detector = MatchDetector(ModelRegistry(Home.locate()).in_use("matches"))
     evaluation = evaluate(read_matches(files), detector)
     if as_json:
         print_json(evaluation.rows())

@@ -68,8 +68,6 @@ class Builder:
         handle = values.get("screen_name")
         if (page := _OWN_PAGE.fullmatch(values.get("url", ""))) and page[1] == handle:
             del values["url"]
-        if "image" in values:
-            values.setdefault("default_profile_image", "default_profile" in values["image"])
         account = _account("x", self._ids.of_account(values, handle), values)
         if is_post or "timeline" in values:
             rows = [values] if is_post else [inner_values("posts", p) for p in values["timeline"]]
@@ -94,7 +92,6 @@ class Builder:
             id=self._ids.exact(values.get("post_id", "")),
             is_reply=values.get("is_reply"),
             is_repost=is_repost,
-            is_quote=kind == "quote" if kind else values.get("is_quote"),
             reposted_account=original if is_repost else None,
             retweet_count=values.get("retweet_count"),
             client=client and _TAG.sub("", client),

@@ -57,9 +57,6 @@ _ACCOUNT = {
         " public_metrics.like_count",
     ),
     "listed_count": Field(whole, "listed_count listed lists public_metrics.listed_count"),
-    "default_profile_image": Field(truth, "default_profile_image"),
-    "image": Field(str, "profile_image_url"),
-    "verified": Field(truth, "verified"),
     "protected": Field(truth, "protected private"),
     "link_karma": Field(cells.signed, "link_karma post_karma"),
     "comment_karma": Field(cells.signed, "comment_karma"),
@@ -132,11 +129,6 @@ POST_FIELDS = {
         present,
         "is_repost is_retweet retweet retweeted_status.id retweeted_tweet.id retweeted_tweet"
         " retweeted_status referenced_tweets.retweeted.id",
-        blank=False,
-    ),
-    "is_quote": Field(
-        present,
-        "is_quote is_quote_status quoted_tweet quote_url referenced_tweets.quoted.id",
         blank=False,
     ),
     "reposted_account": Field(

@@ -12,15 +12,16 @@ import numpy as np
 from modbot.errors import ModbotError
 
 
-class _Version(msgspec.Struct):
+class Version(msgspec.Struct):
     format: int
 
 
-class Manifest(_Version):
+class Manifest(Version):
     arrays_sha256: str
 
 
 M = TypeVar("M", bound=Manifest)
+V = TypeVar("V", bound=Version)
 
 
 def render_card(title: str, card: dict[str, Any]) -> str:
@@ -49,16 +50,20 @@ def write_folder(
         raise ModbotError(f"Cannot save the {what} in {folder}: {error.strerror}.") from error
 
 
+def read_manifest(folder: Path, what: str, kind: type[V], newest: int) -> V:
+    text = (folder / "model.json").read_bytes()
+    if (found := msgspec.json.decode(text, type=Version).format) > newest:
+        raise ModbotError(
+            f"The {what} in {folder} is in format {found}, from a later release. "
+            "Upgrade modbot to use it."
+        )
+    return msgspec.json.decode(text, type=kind)
+
+
 def read_folder(folder: Path, what: str, kind: type[M], newest: int) -> tuple[M, dict[str, Any]]:
     damaged = f"The {what} in {folder} is damaged"
     try:
-        text = (folder / "model.json").read_bytes()
-        if (found := msgspec.json.decode(text, type=_Version).format) > newest:
-            raise ModbotError(
-                f"The {what} in {folder} is in format {found}, from a later release. "
-                "Upgrade modbot to use it."
-            )
-        manifest = msgspec.json.decode(text, type=kind)
+        manifest = read_manifest(folder, what, kind, newest)
         packed = (folder / "arrays.npz").read_bytes()
     except OSError as error:
         raise ModbotError(f"Cannot read {error.filename}: {error.strerror}.") from error

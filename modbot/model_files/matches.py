@@ -13,29 +13,19 @@ from modbot.detectors.matches.classic import SIZE, Gaussian
 from modbot.detectors.matches.eligibility import NORMAL
 from modbot.detectors.matches.model import MatchModel
 from modbot.errors import ModbotError
+from modbot.model_files.folders import Version, read_manifest
 
 FORMAT = 1
 
 
-class _Header(msgspec.Struct):
-    format: int
-
-
-class _Contents(_Header):
+class _Contents(Version):
     card: dict[str, Any]
     baselines: dict[str, Baseline]
 
 
 def load_match_model(folder: Path) -> MatchModel:
     try:
-        text = (folder / "model.json").read_bytes()
-        version = msgspec.json.decode(text, type=_Header).format
-        if version > FORMAT:
-            raise ModbotError(
-                f"The match model in {folder} has format {version}, from a later release. "
-                "Upgrade modbot, or run `modbot train matches` again."
-            )
-        contents = msgspec.json.decode(text, type=_Contents)
+        contents = read_manifest(folder, "match model", _Contents, FORMAT)
         with ZipFile(folder / "classic.npz") as archive:
             classic = {mode: _gaussian(archive.read(f"{mode}.npy")) for mode in contents.baselines}
         if NORMAL not in classic:

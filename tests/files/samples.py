@@ -40,7 +40,6 @@ def account(n, posts=0, **changes):
         statuses_count=5200,
         favourites_count=9000,
         listed_count=3,
-        default_profile_image=False,
         protected=False,
     )
     for name, value in changes.items():

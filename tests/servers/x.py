@@ -156,7 +156,6 @@ class XServer(Server):
     def _user(self, account, query):
         self.billed += USER_MILLS
         profile = account.profile or Profile()
-        image = "default_profile_normal" if profile.default_profile_image else "own_normal"
         metrics = {
             "followers_count": profile.followers_count,
             "following_count": profile.friends_count,
@@ -170,9 +169,7 @@ class XServer(Server):
             # X leaves these out when they are empty.
             "location": profile.location or None,
             "url": profile.url or None,
-            "profile_image_url": f"https://pbs.twimg.com/profile_images/{image}.png",
             "protected": bool(profile.protected),
-            "verified": bool(profile.verified),
             "public_metrics": {name: n for name, n in metrics.items() if n is not None},
         }
         always = {"id": account.id, "username": account.handle, "name": profile.name or "Someone"}
@@ -180,7 +177,7 @@ class XServer(Server):
 
     def _post(self, author, post, query):
         self.billed += POST_MILLS
-        kinds = {"retweeted": post.is_repost, "replied_to": post.is_reply, "quoted": post.is_quote}
+        kinds = {"retweeted": post.is_repost, "replied_to": post.is_reply}
         references = [{"type": kind, "id": "1"} for kind, present in kinds.items() if present]
         optional = {
             "author_id": author,

@@ -96,7 +96,7 @@ def _live_time(tx: Transaction, match: Match) -> float:
 
 
 def _detector(tx: Transaction, version: str) -> MatchDetector:
-    return MatchDetector(tx.models.match_model(), baselines.states(tx.db, version))
+    return MatchDetector(tx.models.in_use("matches"), baselines.states(tx.db, version))
 
 
 def _judge(tx: Transaction, new: list[Match], learn: bool) -> list[MatchResult]:

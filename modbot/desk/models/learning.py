@@ -13,7 +13,6 @@ from modbot.desk.core import Actor, Desk, Transaction
 from modbot.desk.models.kinds import kind_of
 from modbot.desk.models.reweighing import follow_models
 from modbot.desk.tuning.curves import label_curve
-from modbot.detectors.matches.record import Match
 from modbot.errors import ModbotError
 from modbot.platforms import registry
 from modbot.store import accounts, baselines, cases, history, matches
@@ -129,8 +128,11 @@ async def train_matches(desk: Desk, actor: Actor, files: Sequence[Path]) -> str:
     from modbot.files.reader import read_matches
     from modbot.training.matches.fit import fit
 
-    examples = read_matches(files) if files else await desk.read(_stored_matches)
-    model = await asyncio.to_thread(fit, examples, desk.models.match_model())
+    stored = [] if files else await desk.read(lambda tx: list(matches.sample(tx.db)))
+    if not (files or stored):
+        raise ModbotError("No matches are stored yet. Name files to train on, or run the bot.")
+    examples = stored or read_matches(files)
+    model = await asyncio.to_thread(fit, examples, desk.models.in_use("matches"))
     version = desk.models.add("matches", model)
     # The number may be that of a version which was deleted.
     await desk.write(lambda tx: baselines.drop(tx.db, version))
@@ -182,12 +184,8 @@ async def retrain_accounts(desk: Desk, platform: str, progress: Progress | None)
     def work() -> "Candidate":
         from modbot.training.accounts import learning
 
-        return learning.retrain(
-            desk.models.account_model(platform),
-            [example.features for example in labelled],
-            [bool(example.is_bot) for example in labelled],
-            progress,
-        )
+        features, labels = [it.features for it in labelled], [bool(it.is_bot) for it in labelled]
+        return learning.retrain(desk.models.account_model(platform), features, labels, progress)
 
     candidate = await asyncio.to_thread(work)
     version = desk.models.add(platform, candidate.model) if candidate.better else None
@@ -238,12 +236,3 @@ async def _switch(desk: Desk, actor: Actor, action: str, name: str, promotions: 
 
 def _way_back(name: str) -> str:
     return f"`modbot models {name} --roll-back` goes back."
-
-
-def _stored_matches(tx: Transaction) -> list[Match]:
-    sample = list(matches.sample(tx.db))
-    if not sample:
-        raise ModbotError(
-            "No matches are stored yet. Name files to train on, or run the bot first."
-        )
-    return sample

@@ -15,7 +15,6 @@ from modbot.platforms.capabilities import Accounts
 
 if TYPE_CHECKING:
     from modbot.detectors.accounts.model import AccountModel
-    from modbot.detectors.matches.model import MatchModel
     from modbot.detectors.messages.model import WordingModel
 
 BUNDLED = "bundled"
@@ -58,7 +57,6 @@ class ModelRegistry:
         version = str(max(map(int, self.versions(name)[1:]), default=0) + 1)
         with tempfile.TemporaryDirectory(prefix="draft-", dir=shelf) as scratch:
             draft = Path(scratch) / version
-            draft.mkdir()
             kind_of(name).save(model, draft)
             draft.rename(shelf / version)
         return version
@@ -83,10 +81,6 @@ class ModelRegistry:
         if name not in self._loaded or self._loaded[name][0] != version:
             self._loaded[name] = (version, self.load(name, version))
         return self._loaded[name][1]
-
-    def match_model(self) -> "MatchModel":
-        model: MatchModel = self.in_use("matches")
-        return model
 
     def account_model(self, source: str) -> "AccountModel":
         model: AccountModel = self.in_use(registry.of(source, Accounts).model)

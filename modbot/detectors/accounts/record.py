@@ -17,7 +17,6 @@ class Post(Struct, gc=False, omit_defaults=True):
     id: str | None = None
     is_reply: bool | None = None
     is_repost: bool | None = None
-    is_quote: bool | None = None
     # The id of the account whose post this one reposts.
     reposted_account: str | None = None
     retweet_count: Int | None = None
@@ -45,8 +44,6 @@ class Profile(Struct, gc=False, omit_defaults=True):
     statuses_count: Int | None = None
     favourites_count: Int | None = None
     listed_count: Int | None = None
-    default_profile_image: bool | None = None
-    verified: bool | None = None
     protected: bool | None = None
     link_karma: Int | None = None
     comment_karma: Int | None = None

@@ -158,7 +158,6 @@ class RedditClient:
 
     async def may_remove(self, moderator: str) -> bool:
         """Whether a moderator has the "Manage Posts & Comments" permission."""
-
         listed, _ = await self._of_subreddit("about/moderators", _members, None)
         return not {"all", "posts"}.isdisjoint(listed.get(moderator.lower(), ()))
 

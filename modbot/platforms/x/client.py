@@ -27,9 +27,7 @@ T = TypeVar("T", User, Tweet)
 # Prices, in thousandths of a dollar.
 _MILLS: dict[type, int] = {Tweet: 5, User: 10}
 _HANDLE = re.compile(r"[A-Za-z0-9_]{1,15}")
-_USER_FIELDS = {
-    "user.fields": "created_at,description,location,url,profile_image_url,protected,public_metrics"
-}
+_USER_FIELDS = {"user.fields": "created_at,description,location,url,protected,public_metrics"}
 _POST_FIELDS = {
     "tweet": {"tweet.fields": "created_at,entities,public_metrics,note_tweet,referenced_tweets"},
     # Here references are an expansion, which may be billed. "RT @" in the text says as much.

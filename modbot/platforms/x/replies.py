@@ -36,9 +36,7 @@ class User(Struct):
     location: str | None = None
     url: str | None = None
     created_at: datetime | None = None
-    profile_image_url: str | None = None
     protected: bool | None = None
-    verified: bool | None = None
     public_metrics: Metrics = field(default_factory=Metrics)
 
 
@@ -133,7 +131,6 @@ class Problem(Struct):
 
 class Meta(Struct):
     result_count: Int | None = None
-    newest_id: str | None = None
     next_token: str | None = None
 
 
@@ -160,7 +157,7 @@ class Reply(Struct, Generic[T]):
 
 
 def user_account(user: User, observed_at: datetime | None) -> Account:
-    metrics, image = user.public_metrics, user.profile_image_url
+    metrics = user.public_metrics
     profile = Profile(
         screen_name=user.username,
         name=user.name,
@@ -173,8 +170,6 @@ def user_account(user: User, observed_at: datetime | None) -> Account:
         statuses_count=metrics.tweet_count if metrics.post_count is None else metrics.post_count,
         favourites_count=metrics.like_count,
         listed_count=metrics.listed_count,
-        default_profile_image=None if image is None else "default_profile" in image,
-        verified=user.verified,
         protected=user.protected,
     )
     return Account("x", user.id, profile, observed_at=observed_at)
@@ -212,7 +207,6 @@ def _post(tweet: Tweet, authors: dict[str, str | None]) -> Post:
         id=tweet.id,
         is_reply="replied_to" in references if references else None,
         is_repost=repost is not None if references else None,
-        is_quote="quoted" in references if references else None,
         reposted_account=(repost.author_id or authors.get(repost.id)) if repost else None,
         retweet_count=(
             metrics.retweet_count if metrics.repost_count is None else metrics.repost_count

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Struct
 
 from modbot.detectors.accounts.features.feature import Flags, Floats
-from modbot.detectors.accounts.features.table import COLUMN, FEATURES
+from modbot.detectors.accounts.features.table import COLUMN, FEATURES, Columns
 from modbot.training.accounts.balance import one_class_sets
 from modbot.training.accounts.recipes import recipes_for
 from modbot.training.accounts.samples import DATES, MARKS, Samples
@@ -28,7 +28,7 @@ _FIELDS = {
     "timed_posts": "A usable run of post times",
     "mean_reposted": "The repost count",
 }
-_LENGTHS = ("texts", "timed_posts")
+_LENGTHS = {"texts", "timed_posts"}
 # An edge is a jump of this factor between two neighbouring slices, each 4% wide.
 _JUMP, _SLICE = 3.0, 0.04
 
@@ -44,9 +44,8 @@ class Finding(Struct):
 
 
 def audit(samples: Samples, platform: str) -> list[Finding]:
-    read = {name for recipe in recipes_for(platform).values() for name in recipe.leans} - {
-        *_LENGTHS
-    }
+    read = {name for recipe in recipes_for(platform).values() for name in recipe.leans}
+    read -= _LENGTHS
     return [
         finding
         for name, rows in comparisons(samples)
@@ -113,15 +112,14 @@ def _missing(dataset: str, rows: Samples) -> Iterator[Finding]:
 
 
 def _edges(dataset: str, rows: Samples) -> Iterator[Finding]:
-    followers, friends, statuses = (
-        rows.table[:, COLUMN[name]] for name in ("followers", "friends", "statuses")
-    )
+    of = Columns(rows.table)
     # Small counts take few values, and the steps between those would pass for edges.
+    large = Columns(np.where(rows.table >= 100, rows.table, np.nan))
     measures = {
-        "Followers": np.where(followers >= 100, followers, np.nan),
-        "Accounts followed": np.where(friends >= 100, friends, np.nan),
-        "Posts ever made": np.where(statuses >= 100, statuses, np.nan),
-        "Followers per account followed": followers / np.where(friends >= 100, friends, np.nan),
+        "Followers": large.followers,
+        "Accounts followed": large.friends,
+        "Posts ever made": large.statuses,
+        "Followers per account followed": of.followers / large.friends,
     }
     for name, values in measures.items():
         for label, side in (("bots", rows.is_bot), ("humans", ~rows.is_bot)):

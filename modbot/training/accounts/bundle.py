@@ -1,6 +1,6 @@
 """Rebuilds the bundled models: `python -m modbot.training.accounts.bundle DATA OUT`."""
 
-import argparse
+import sys
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -8,7 +8,6 @@ from pathlib import Path
 import msgspec
 
 from modbot.detectors.accounts.model import AccountModel
-from modbot.errors import ModbotError
 from modbot.files.reader import read_accounts
 from modbot.model_files.accounts import save_account_model
 from modbot.training.accounts.fit import fit
@@ -67,7 +66,7 @@ _CARDS = {
 def bundle(data: Path, platform: str) -> AccountModel:
     files = sorted(path for name in SETS[platform] for path in data.glob(f"{name}.jsonl.gz"))
     if not files:
-        raise ModbotError(f"{data} holds none of {', '.join(SETS[platform])}.")
+        raise SystemExit(f"{data} holds none of {', '.join(SETS[platform])}.")
     simulated = reply_bots(platform) if platform == "x" else []
     model = fit(chain(read_accounts(files), simulated), platform)
     notes = msgspec.structs.replace(model.notes, card=model.card | _CARDS[platform])
@@ -80,19 +79,12 @@ def with_prose_of(lender: AccountModel, model: AccountModel) -> AccountModel:
     return replace(model, trees=trees, lexicon=lender.lexicon)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description="Rebuild the bundled account models.")
-    parser.add_argument("data", type=Path, help="the data folder")
-    parser.add_argument("out", type=Path, help="where the x and reddit folders are written")
-    arguments = parser.parse_args()
-    try:
-        x, reddit = (bundle(arguments.data, platform) for platform in SETS)
-        for platform, model in zip(SETS, (x, with_prose_of(x, reddit)), strict=True):
-            save_account_model(model, arguments.out / platform)
-            print(f"{platform}: {model.card['summary']}")
-    except ModbotError as error:
-        parser.exit(1, f"Error: {error}\n")
+def main(data: Path, out: Path) -> None:
+    x, reddit = (bundle(data, platform) for platform in SETS)
+    for platform, model in zip(SETS, (x, with_prose_of(x, reddit)), strict=True):
+        save_account_model(model, out / platform)
+        print(f"{platform}: {model.card['summary']}")
 
 
 if __name__ == "__main__":
-    main()
+    main(*map(Path, sys.argv[1:]))

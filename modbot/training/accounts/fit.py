@@ -30,29 +30,7 @@ _KEPT_BOTS, _KEPT_HUMANS = 1000, 3000
 def fit(accounts: Iterable[Account], platform: str) -> AccountModel:
     """Fits on the labelled accounts of this platform."""
     samples = collect(accounts, platform)
-    return assemble(samples, platform, fit_checked(samples, platform))
-
-
-def fit_checked(samples: Samples, platform: str) -> Fitted:
-    bots = int(samples.is_bot[samples.whole].sum())
-    humans = int(samples.whole.sum()) - bots
-    name = reading_for(platform).title
-    if min(bots, humans) < FEWEST_OF_EACH:
-        raise ModbotError(
-            f"Too few labelled {name} accounts: found {bots} bots and {humans} humans, and need "
-            f'{FEWEST_OF_EACH} of each. Give each account a "label" of "bot" or "human".'
-        )
-    fitted = fit_default(samples, platform)
-    if not fitted.parts.trees:
-        needed = "posts" if platform == "reddit" else "follower and post counts, or posts"
-        raise ModbotError(
-            f"The labelled {name} accounts hold too little to learn from. At least "
-            f"{FEWEST_OF_EACH} bots and {FEWEST_OF_EACH} humans need {needed}, not all alike."
-        )
-    return fitted
-
-
-def assemble(samples: Samples, platform: str, fitted: Fitted) -> AccountModel:
+    fitted = fit_checked(samples, platform)
     rows, held_out = samples[samples.whole], fitted.held_out[samples.whole]
     shares = balanced_weights(rows, by_length=False)
     judged, lexicon = ~np.isnan(held_out), fitted.parts.lexicon
@@ -74,6 +52,25 @@ def assemble(samples: Samples, platform: str, fitted: Fitted) -> AccountModel:
     older = without(rows, rows.in_sets(LANGUAGE_MODEL_SETS))
     trees = {**fitted.parts.trees, "classic": fit_classic(older)}
     return AccountModel(notes, trees, fit_logistic(older), lexicon)
+
+
+def fit_checked(samples: Samples, platform: str) -> Fitted:
+    bots = int(samples.is_bot[samples.whole].sum())
+    humans = int(samples.whole.sum()) - bots
+    name = reading_for(platform).title
+    if min(bots, humans) < FEWEST_OF_EACH:
+        raise ModbotError(
+            f"Too few labelled {name} accounts: found {bots} bots and {humans} humans, and need "
+            f'{FEWEST_OF_EACH} of each. Give each account a "label" of "bot" or "human".'
+        )
+    fitted = fit_default(samples, platform)
+    if not fitted.parts.trees:
+        needed = "posts" if platform == "reddit" else "follower and post counts, or posts"
+        raise ModbotError(
+            f"The labelled {name} accounts hold too little to learn from. At least "
+            f"{FEWEST_OF_EACH} bots and {FEWEST_OF_EACH} humans need {needed}, not all alike."
+        )
+    return fitted
 
 
 def effect_shares(trees: Mapping[str, Trees], table: Floats) -> dict[str, float]:

@@ -161,11 +161,10 @@ def test_posting_the_same_words_over_and_over_convicts_a_quiet_profile():
     assert verdict_on(replace(quiet, posts=posts)).verdict == "bot"
 
 
-def test_the_default_ignores_what_x_sells_or_no_longer_gives():
+def test_the_default_ignores_what_x_no_longer_gives():
     account = SIMULATOR.bot("x", "spam")
     other = replace(
         account,
-        profile=replace(account.profile, verified=True, default_profile_image=True),
         posts=[replace(post, client="Web", geotagged=True) for post in account.posts],
     )
     assert verdict_on(other).weight == verdict_on(account).weight

@@ -30,7 +30,7 @@ def population(count=600):
 
 
 def found(accounts, platform="x"):
-    return {(f.kind, f.subject): f for f in audit(collect(accounts, platform, False), platform)}
+    return {(f.kind, f.subject): f for f in audit(collect(accounts, platform), platform)}
 
 
 def with_bots(change):
