@@ -86,4 +86,5 @@ def site_of(host: str) -> str:
 def _suffixes() -> "PublicSuffixList":
     from publicsuffixlist import PublicSuffixList
 
-    return PublicSuffixList()
+    # Hosts come here in Unicode, and encoding the list would take most of the loading time.
+    return PublicSuffixList(accept_encoded_idn=False)
