@@ -10,8 +10,8 @@ from modbot.files.documents import MAX_RECORD_BYTES, is_json_lines
 from modbot.files.shapes import Decoder
 from modbot.files.stream import FileError
 
-PIECE_BYTES = 8 << 20
-_FEWEST_PIECES = 6
+PIECE_BYTES = 16 << 20
+_FEWEST_PIECES = 3
 _MATCHES = re.compile(rb'\{.*"(?:match_id|players)"', re.DOTALL)
 
 

@@ -3,6 +3,8 @@
 import sys
 from collections import Counter
 from collections.abc import Sequence
+from itertools import compress
+from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -61,21 +63,19 @@ class Output:
         self._print(plain(text, 1500), err=True)
 
     def show(self, kind: Kind, records: Sequence[Any], results: Sequence[Any]) -> None:
-        outcomes = [getattr(result, kind.field) for result in results]
+        outcomes = [*map(attrgetter(kind.field), results)]
         if outcomes:
             self._tallies.setdefault(kind, Counter()).update(outcomes)
-        shown = [
-            (record, result)
-            for record, result, outcome in zip(records, results, outcomes, strict=True)
-            if outcome == kind.outcomes[0] or not self._only_flagged
-        ]
+        if self._only_flagged:
+            flagged = [outcome == kind.outcomes[0] for outcome in outcomes]
+            records, results = [*compress(records, flagged)], [*compress(results, flagged)]
         if self._as_json:
-            self._print(msgspec.json.Encoder().encode_lines(kind.json(*pair) for pair in shown))
-        elif shown:
+            self._print(msgspec.json.Encoder().encode_lines(map(kind.json, records, results)))
+        elif results:
             if kind.header != self._header:
                 self._header = kind.header
                 self._print(typer.style(kind.header, bold=True))
-            self._print("\n".join(kind.line(*pair) for pair in shown))
+            self._print("\n".join(map(kind.line, records, results)))
 
     def summarise(self, closing: str) -> None:
         said = []
