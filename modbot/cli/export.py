@@ -1,6 +1,7 @@
 import csv
 import sys
 from collections.abc import Sequence
+from contextlib import ExitStack, redirect_stdout
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -17,8 +18,6 @@ def export(
     as_json: Json = False,
 ) -> None:
     """Write what is stored as CSV, safe to open in a spreadsheet."""
-    from contextlib import ExitStack, redirect_stdout
-
     from modbot.desk.moderation import exporting
 
     if out and out.is_file() and not _is_export(out, exporting.COLUMNS[table]):

@@ -97,10 +97,6 @@ def search_text(names: Iterable[str]) -> str:
     return " ".join(names).lower() + "  "
 
 
-def total(db: Connection, query: Query) -> int:
-    return Selection(db, query).total()
-
-
 def _rare_matches(db: Connection, text: str) -> list[int] | None:
     """The index finds rare text fast; common text fills a page faster by scanning in order."""
     if len(text) >= 3:

@@ -81,8 +81,7 @@ def of_subject(db: Connection, subject_id: int, limit: int) -> list[Entry]:
 
 def standing(db: Connection, action: str, subject_id: int | None) -> Entry | None:
     """The latest such action that has not been undone."""
-    where = "action = ? AND subject_id IS ? AND NOT undone"
-    return next(iter(_select(db, where, action, subject_id, limit=1)), None)
+    return next(iter(of_action(db, action, subject_id, 1)), None)
 
 
 def latest_batch(db: Connection, actor: Actor) -> list[Entry]:
@@ -108,10 +107,9 @@ def blank(db: Connection, subject_id: int) -> None:
     )
 
 
-def of_action(db: Connection, action: str, subject_id: int, limit: int = -1) -> list[Entry]:
+def of_action(db: Connection, action: str, subject_id: int | None, limit: int = -1) -> list[Entry]:
     """Those not undone, newest first."""
-    where = "action = ? AND subject_id = ? AND NOT undone"
-    return _select(db, where, action, subject_id, limit=limit)
+    return _select(db, "action = ? AND subject_id IS ? AND NOT undone", action, subject_id, limit=limit)
 
 
 def count_by(db: Connection, actor: Actor, action: str, since: float) -> int:

@@ -143,7 +143,7 @@ def set_ring(db: Connection, subject_ids: Iterable[int], ring_id: int | None) ->
 
 
 def due(db: Connection, now: float, limit: int) -> list[int]:
-    return [subject.id for subject in _ROWS.all(db, "due_at <= ? LIMIT ?", now, limit)]
+    return column(db, "SELECT id FROM subjects WHERE due_at <= ? LIMIT ?", now, limit)
 
 
 def make_due(db: Connection, subject_ids: Iterable[int]) -> None:

@@ -96,7 +96,7 @@ def kinds_on(sources: Collection[str]) -> list[str]:
 
 
 def count_cases(tx: Transaction, query: Query) -> int:
-    return case_list.total(tx.db, query)
+    return case_list.Selection(tx.db, query).total()
 
 
 def browse(

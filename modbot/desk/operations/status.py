@@ -67,7 +67,7 @@ def status(tx: Transaction) -> Status:
         is_running(tx),
         sorted(paused_sources(tx)),
         tx.tuning,
-        case_list.total(tx.db, case_list.Query()),
+        case_list.Selection(tx.db, case_list.Query()).total(),
         watches.total(tx.db),
         health.listed(tx.db),
         outbox.backlog(tx.db),
