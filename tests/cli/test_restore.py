@@ -5,7 +5,8 @@ from datetime import UTC, datetime
 import pytest
 
 from modbot.simulation.accounts import AccountSimulator
-from modbot.store import usage
+from modbot.store import settings, usage
+from modbot.store.scams.incidents import READ_UNTIL
 from tests.cli_support import write_config, write_records
 
 
@@ -16,6 +17,15 @@ def backup(cli, tmp_path):
     cli("backup", tmp_path / "backup.db")
     assert bot.posts[0].text.encode() not in (tmp_path / "backup.db").read_bytes()
     return tmp_path / "backup.db"
+
+
+def test_status_says_that_the_chat_is_not_read_back(cli, home, backup):
+    cli("restore", backup)
+    assert "Not covered" not in cli("status")
+    with closing(sqlite3.connect(backup)) as saved, saved:
+        settings.put(saved, READ_UNTIL, 1)
+    cli("restore", backup)
+    assert "not read back" in cli("status")
 
 
 def test_it_is_refused_while_the_database_is_open(cli, home, backup):

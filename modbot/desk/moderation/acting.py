@@ -12,6 +12,7 @@ from typing import get_args
 from modbot.desk.cases.rings import is_accused
 from modbot.desk.core import Actor, Transaction
 from modbot.desk.moderation.steps import PAUSES, TIME_OUTS, containing, in_force, removable, told
+from modbot.desk.operations import gaps
 from modbot.errors import ModbotError
 from modbot.platforms import registry
 from modbot.platforms.capabilities import Enforcement
@@ -116,8 +117,10 @@ def lift_time_outs(
 
 def cancel_orders(tx: Transaction) -> int:
     """After a restore, since they may have been taken back. Returns how many steps."""
-    # Reading back from the backup's day would give the automatic orders again.
-    settings.put(tx.db, incidents.READ_UNTIL, None)
+    if settings.get(tx.db, incidents.READ_UNTIL):
+        # Reading back from the backup's day would give the automatic orders again.
+        settings.put(tx.db, incidents.READ_UNTIL, None)
+        gaps.note(tx, "restore", "After a restore, what the bot missed in chat is not read back.")
     dropped = actions.drop_unfinished(tx.db, "a backup was restored")
     actions.delete_forgotten(tx.db)
     return dropped
