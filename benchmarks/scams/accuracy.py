@@ -2,7 +2,8 @@
 
 Each of three models is fitted without the spam first seen after 15 April 2026, without one or two
 of the ordinary servers, and without a third of the other sets' templates and of the written lines.
-A message is judged by a model that never saw it. `scam-examples` is in no training set.
+A message is judged by a model that never saw it. `scam-examples` and the model-written
+`probes.txt` are in no training set.
 `--list` also prints each ordinary message that got a category.
 """
 
@@ -11,6 +12,7 @@ import json
 import re
 import sys
 from datetime import UTC, datetime
+from pathlib import Path
 from zlib import crc32
 
 import msgspec
@@ -23,7 +25,14 @@ from modbot.detectors.messages.context import Community
 from modbot.detectors.messages.detector import MessageDetector
 from modbot.detectors.messages.record import ChatMessage
 from modbot.detectors.messages.settings import Settings
-from modbot.training.messages.corpus import CHATS, PEOPLE, examples_of, real_texts, written_texts
+from modbot.training.messages.corpus import (
+    CHATS,
+    PEOPLE,
+    examples_of,
+    real_texts,
+    texts_in,
+    written_texts,
+)
 from modbot.training.messages.fit import SPAM, fit
 
 FOLDS = 3
@@ -63,23 +72,29 @@ def trials(written):
             if row["label"] == label and test(row)
         ]
 
-    def lines(*labels):
+    def lines(texts, *labels):
         return [
             (fold_of(text.source, text.group), ChatMessage("discord", str(number), text.text))
-            for number, text in enumerate(written)
+            for number, text in enumerate(texts)
             if text.label in labels and "QUOTE" not in text.group
         ]
 
+    probes = Path(__file__).with_name("probes.txt").read_text("utf-8")
+    probes = list(texts_in(probes.replace("FAKE", "https://steamcommunlty.example/gift")))
     spam = {
         "Later spam of 2026": of("spam-2026", "scam", lambda row: row["first_seen"] > LAST_DAY),
         "Scams seen in gaming-2025": of("gaming-2025", "scam", lambda row: row["had_timestamp"]),
         "Scams added to it": of("gaming-2025", "scam", lambda row: not row["had_timestamp"]),
         "telegram-2023 spam": of("telegram-2023", "scam"),
         "scam-examples": of("scam-examples", "scam"),
-        "Written scams and sales": lines("scam", "sale"),
+        "Written scams and sales": lines(written, "scam", "sale"),
+        "Probes: scams and sales": lines(probes, "scam", "sale"),
     }
     honest = {name: of(name, "ordinary") for name in (*SERVERS, "gaming-2025", "resale-2022")}
-    return spam, honest | {"Written look-alikes and warnings": lines("ordinary", "warning")}
+    return spam, honest | {
+        "Written look-alikes and warnings": lines(written, "ordinary", "warning"),
+        "Probes: look-alikes and warnings": lines(probes, "ordinary", "warning"),
+    }
 
 
 def judged(models, messages):

@@ -39,7 +39,9 @@ def in_order(*groups):
     return sorted((each for group in groups for each in group), key=lambda m: m.created_at)
 
 
-@pytest.mark.parametrize(("size", "seconds", "age_days"), [(20, 10, 1), (200, 30, 1), (20, 4, 900)])
+@pytest.mark.parametrize(
+    ("size", "seconds", "age_days"), [(20, 10, 1), (200, 30, 1), (2000, 40, 1), (20, 4, 900)]
+)
 async def test_a_raid_is_one_alert_and_takes_in_no_regular(
     desk, scene, clock, size, seconds, age_days
 ):

@@ -15,6 +15,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 from sklearn.metrics import log_loss, roc_auc_score
+from threadpoolctl import threadpool_limits
 
 from modbot.detectors.messages.model import HARMFUL, Grams, WordingModel
 from modbot.errors import ModbotError
@@ -88,5 +89,7 @@ def _taught(model: WordingModel, examples: Sequence[Example]) -> WordingModel:
         return float(total), rows.T @ (expit(odds) - is_scam) + penalty * change
 
     weights = model.weights.copy()
-    weights[touched, 0] += minimize(loss, np.zeros(len(touched)), jac=True, method="L-BFGS-B").x
+    # On a busy machine, more threads make it many times slower.
+    with threadpool_limits(1):
+        weights[touched, 0] += minimize(loss, np.zeros(len(touched)), jac=True, method="L-BFGS-B").x
     return replace(model, weights=weights)

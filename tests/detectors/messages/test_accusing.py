@@ -79,6 +79,18 @@ def test_a_cross_post_with_nothing_to_gain_is_a_line_in_the_digest(texts, fields
     }
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "WTS Arms of Desolation, 35$ or swap, dm me",
+        "selling spare immortals and one arcana, cheap, message me",
+        "Winners: DM me your trade link @everyone",
+    ],
+)
+def test_a_trade_or_a_giveaway_is_at_most_a_line_in_the_digest(text):
+    assert not findings(pasted([text] * 3, 15))
+
+
 def test_one_link_in_different_sentences_is_called_the_same_link():
     said = ("my best game so far", "is this build any good", "who can coach me")
     (*_, last) = results(pasted([f"{s} https://www.dotabuff.com/matches/1" for s in said], 1))
@@ -94,6 +106,15 @@ def test_unrelated_flagged_members_are_no_ring():
     hosts = ("dlscord", "stearncommunity", "steamcommunlty", "disc0rd", "staemcommunity")
     found = findings(chat.crowd([f"https://{host}.example/a" for host in hosts], NOW, 30))
     assert len(found) == 5 and not any(each.campaign for each in found)
+
+
+def test_members_may_share_one_quiz():
+    said = [f"Hero quiz 212, got it in {n} guesses https://quiz.example/" for n in range(2, 8)]
+    assert not findings(chat.crowd(said, NOW))
+
+
+def test_a_plain_lure_is_no_announcement():
+    assert findings([chat.message("hot girls on cam, join now discord.gg/a @everyone", NOW)])
 
 
 def test_new_accounts_may_paste_one_long_sentence():

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from modbot.detectors.messages.context import Context
+from modbot.detectors.messages.model import HARMFUL
 from modbot.detectors.messages.result import ENOUGH, Excuse
 from modbot.detectors.rules import Rule
 from modbot.detectors.text.links import PROGRAM
@@ -13,6 +14,8 @@ ANNOUNCEMENT = Rule(
 # A newcomer's points still flag it.
 MOST = 0.8 * ENOUGH
 MIN_WORDS = 4
+# Honest calls are urgent too, so wording must say more here than it usually has to.
+PLAINLY_HARMFUL = HARMFUL + 1
 
 
 def signal(post: Context) -> Iterator[Excuse]:
@@ -23,5 +26,7 @@ def signal(post: Context) -> Iterator[Excuse]:
         link.standing == "unknown" or link.shown or PROGRAM.search(link.path)
         for link in reading.links
     )
-    if reading.has_unfamiliar_link and not is_risky and not reading.offers:
+    if is_risky or reading.offers or not reading.has_unfamiliar_link:
+        return
+    if post.odds["harm"] < PLAINLY_HARMFUL:
         yield Excuse(ANNOUNCEMENT, "It reads as an announcement that offers nothing.", MOST)

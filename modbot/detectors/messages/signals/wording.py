@@ -15,6 +15,8 @@ LEAST, MOST = 0.2 * ENOUGH, 1.5 * ENOUGH
 MOST_IN_TIMELINE = 0.6 * ENOUGH
 # From these odds of harm or of an advert, it is at least an advert.
 DOUBTFUL, ADVERTISES = -1.7, -1.5
+# A long text comes near spam by chance less often than a remark does.
+LONG_WORDS, DOUBTFUL_IF_LONG = 20, -2.0
 # A text is judged from this many words, or from two if it leads somewhere.
 MIN_WORDS = 7
 
@@ -37,5 +39,5 @@ def signal(post: Context) -> Iterator[Fact]:
         yield Fact(WORDING, points, reason, category)
     if odds["advert"] >= ADVERTISES:
         yield Fact(ADVERT, ENOUGH, "It reads as an advert.", "advert")
-    elif odds["harm"] >= DOUBTFUL:
+    elif odds["harm"] >= (DOUBTFUL if len(reading.words) < LONG_WORDS else DOUBTFUL_IF_LONG):
         yield Fact(ADVERT, ENOUGH, "Its wording is somewhat like that of spam.", "advert")
