@@ -3,7 +3,8 @@
 Each of three models is fitted without the spam first seen after 15 April 2026, without one or two
 of the ordinary servers, and without a third of the other sets' templates and of the written lines.
 A message is judged by a model that never saw it. `scam-examples` and the model-written
-`probes.txt` are in no training set.
+probes are in no training set. Training lines were written with `probes.txt` in view, and none
+with `fresh-probes.txt`.
 `--list` also prints each ordinary message that got a category.
 """
 
@@ -59,6 +60,11 @@ def is_fitted(text, fold):
     return text.source in PEOPLE or fold_of(text.source, text.group) != fold
 
 
+def probes(name):
+    written = Path(__file__).with_name(f"{name}.txt").read_text("utf-8")
+    return list(texts_in(written.replace("FAKE", "https://steamcommunlty.example/gift")))
+
+
 def trials(written):
     """Each row of the table: its messages, with the fold that is to judge each."""
 
@@ -79,22 +85,19 @@ def trials(written):
             if text.label in labels and "QUOTE" not in text.group
         ]
 
-    probes = Path(__file__).with_name("probes.txt").read_text("utf-8")
-    probes = list(texts_in(probes.replace("FAKE", "https://steamcommunlty.example/gift")))
+    made_up = {"Written": written, "Probes": probes("probes"), "Fresh": probes("fresh-probes")}
     spam = {
         "Later spam of 2026": of("spam-2026", "scam", lambda row: row["first_seen"] > LAST_DAY),
         "Scams seen in gaming-2025": of("gaming-2025", "scam", lambda row: row["had_timestamp"]),
         "Scams added to it": of("gaming-2025", "scam", lambda row: not row["had_timestamp"]),
         "telegram-2023 spam": of("telegram-2023", "scam"),
         "scam-examples": of("scam-examples", "scam"),
-        "Written scams and sales": lines(written, "scam", "sale"),
-        "Probes: scams and sales": lines(probes, "scam", "sale"),
     }
     honest = {name: of(name, "ordinary") for name in (*SERVERS, "gaming-2025", "resale-2022")}
-    return spam, honest | {
-        "Written look-alikes and warnings": lines(written, "ordinary", "warning"),
-        "Probes: look-alikes and warnings": lines(probes, "ordinary", "warning"),
-    }
+    for name, texts in made_up.items():
+        spam[f"{name}: scams and sales"] = lines(texts, "scam", "sale")
+        honest[f"{name}: look-alikes and warnings"] = lines(texts, "ordinary", "warning")
+    return spam, honest
 
 
 def judged(models, messages):

@@ -62,7 +62,8 @@ def fit(examples: Sequence[Example]) -> WordingModel:
     emphasis = _emphasis(texts, len(examples))
     telling = (labels != "ordinary") | (worth > PLAIN_WEIGHT)
     sampled = telling | (np.arange(len(labels)) % SAMPLE_STEP == 0)
-    weights, biases = np.zeros((FEATURES, len(QUESTIONS)), np.float32), []
+    weights = np.zeros((FEATURES, len(QUESTIONS)), np.float32)
+    biases = np.zeros(len(QUESTIONS), np.float32)
     for column, question in enumerate(QUESTIONS):
         yes, no = (np.isin(labels, answers) for answers in ANSWERS[question])
         if question == "warning":
@@ -78,7 +79,7 @@ def fit(examples: Sequence[Example]) -> WordingModel:
             margins = rows @ found + bias
             taken = yes | (no & (margins > MARGIN - 0.1))
         weights[:, column] = (ODDS_PER_MARGIN * found).round(2)
-        biases.append(ODDS_PER_MARGIN * bias + ODDS_AT_ZERO)
+        biases[column] = ODDS_PER_MARGIN * bias + ODDS_AT_ZERO
     spam = np.isin(labels, SPAM)
     usual = np.bincount(rows[~spam].indices, minlength=FEATURES) / np.sum(~spam)
     card = {
@@ -86,7 +87,7 @@ def fit(examples: Sequence[Example]) -> WordingModel:
         f"{spam.sum():,} spam texts and {np.sum(~spam):,} honest ones. It holds no text.",
         "fitted_at": utc_day(time.time()),
     }
-    return WordingModel(weights, np.float32(biases), usual.round(4).astype(np.float32), card)
+    return WordingModel(weights, biases, usual.round(4).astype(np.float32), card)
 
 
 def _emphasis(texts: NDArray[np.intp], total: int) -> NDArray[np.float32]:
