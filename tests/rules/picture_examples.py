@@ -17,7 +17,7 @@ def showing(words="", code=None, look=LOOK, **settings):
 
 WITHDRAWN = "Withdrawal Success!\nYour Withdrawal of $2700.00 Was Successfully!\nCRYPTO"
 EXAMPLES = {
-    "picture": Example(showing(WITHDRAWN, points_needed=1.6), showing(SCOREBOARD)),
+    "picture": Example(showing(WITHDRAWN), showing(SCOREBOARD)),
     "picture_text": Example(
         showing("Cheap mmr boost this week", blocked_phrases=("mmr boost",)), showing(SCOREBOARD)
     ),
