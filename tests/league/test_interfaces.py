@@ -1,6 +1,7 @@
 import signal
 import subprocess
 import sys
+from importlib import import_module
 import time
 
 import openpyxl
@@ -66,6 +67,8 @@ def test_mistakes_are_named_before_any_call(cli, home, served, tmp_path):
 
 
 async def test_discord(guild, league, tmp_path):
+    # On a busy machine, the first import outlasts the simulated server's patience.
+    import_module("matplotlib.figure")
     league.add(100000007, (league.sim.expert(), 40), name="@everyone")
     write_grid(tmp_path / "s.csv", SHEET)
     result = await guild.run("vet", sheet=("s.csv", (tmp_path / "s.csv").read_bytes()), season="S1")

@@ -101,6 +101,14 @@ async def test_a_stale_privacy_flag_is_refreshed_within_the_vetting(league, cloc
     assert await league.vet(1) + await league.vet(2) == [PASS, ("fail", "private")]
 
 
+async def test_a_few_players_are_all_refreshed_on_request(league, clock):
+    league.server._clock = clock
+    for account in (1, 2, 3):
+        league.add(account)
+        league.server.set_private(account)
+    assert await league.vet(1, 2, 3, fresh=True) == [("unknown", "private")] * 3
+
+
 async def test_refreshes_keep_vetting_under_two_and_a_half_calls(league, clock):
     league.rules(require_public_data=True)
     for account in range(1, 41):

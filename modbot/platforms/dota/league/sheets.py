@@ -26,6 +26,8 @@ _SAID_EVERY = 10
 _QUIET = 7 * DAY
 # Refreshing a public player takes two more calls, which are spent up to this average.
 _CALLS_A_PLAYER = 2.4
+# So few are all refreshed on request, whatever that average.
+_A_TEAM = 5
 _REFRESH_SECONDS = 2
 
 
@@ -34,8 +36,8 @@ async def look_up_players(desk: Desk, work: LookUps) -> None:
     for first in range(0, len(work.targets), BATCH):
         batch = work.targets[first : first + BATCH]
         if work.stopped:
-            work.failures |= dict.fromkeys(batch, work.stopped)
-            continue
+            work.failures |= dict.fromkeys(work.targets[first:], work.stopped)
+            break
         queue = deque((await drafts_with_facts(desk, batch, work.drafts_since)).items())
         workers = [asyncio.create_task(run.work_off(queue)) for _ in range(_AT_ONCE)]
         try:
@@ -81,7 +83,7 @@ class _Run:
         self._pace = Pace(desk, self._say)
         self._done = self._failures_in_a_row = 0
         self._refreshed: list[PlayerFetch] = []
-        self._refreshed_at = 0.0
+        self._refreshed_at, self._is_small = 0.0, len(work.targets) <= _A_TEAM
 
     async def work_off(self, queue: deque[tuple[Target, PlayerRecord]]) -> None:
         work = self._work
@@ -111,7 +113,8 @@ class _Run:
             is_quiet = record.at - record.career.last_game > _QUIET
             in_doubt = self._work.fresh or (is_quiet and desk.config.league.require_public_data)
             promised = self._pace.total + len(self._refreshed) + 2
-            if not in_doubt or (self._refreshed and promised > _CALLS_A_PLAYER * (self._done + 1)):
+            is_spent = self._refreshed and promised > _CALLS_A_PLAYER * (self._done + 1)
+            if not in_doubt or (is_spent and not (self._work.fresh and self._is_small)):
                 return
         elif record.unknown:
             return
