@@ -1,8 +1,8 @@
 import signal
 import subprocess
 import sys
-from importlib import import_module
 import time
+from importlib import import_module
 
 import openpyxl
 import pytest
