@@ -23,7 +23,7 @@ from modbot.platforms.discord.settings import DiscordSettings
 from modbot.platforms.service import Probe
 
 # Permissions that protection can do without, and what each adds.
-_OPTIONAL = {"manage_threads": "blank a forum post's title", "manage_guild": "pause invites"}
+_OPTIONAL = {"manage_threads": "blank a thread's title", "manage_guild": "pause invites"}
 
 
 def bot_probes(desk: Desk, rest: Rest) -> list[Probe]:

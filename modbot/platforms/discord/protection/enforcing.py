@@ -223,11 +223,11 @@ async def _delete(client: discord.Client, steps: Sequence[Step], moderator: str)
         if error.code != UNKNOWN_MESSAGE:
             raise
     if channel in ids:
-        # It began a forum post, whose title outlasts it. Deleting that would take others' replies.
+        # It began a thread, whose title outlasts it. Deleting that would take others' replies.
         try:
             await client.http.edit_channel(channel, name="Removed", reason=reason)
         except discord.Forbidden:
-            return "the bot lacks Manage Threads, so a forum post's title still shows"
+            return "the bot lacks Manage Threads, so a thread's title still shows"
     return ""
 
 

@@ -11,11 +11,11 @@ from modbot.errors import ModbotError
 from modbot.platforms.discord.access import places_of
 from modbot.platforms.discord.connection import plain_failures
 from modbot.platforms.discord.description import made_at
-from modbot.platforms.discord.protection.guard import Guard
+from modbot.platforms.discord.protection.guard import Guard, trail
 from modbot.platforms.discord.protection.messages import Sender, chat_message, sender_of
 from modbot.platforms.discord.rights import STAFF
 from modbot.store import settings
-from modbot.store.scams.incidents import LEAD, READ_UNTIL
+from modbot.store.scams.incidents import LEAD, READ_UNTIL, Posted
 from modbot.units import DAY, MINUTE, count, utc_minute
 
 Readable = discord.TextChannel | discord.VoiceChannel | discord.StageChannel | discord.Thread
@@ -115,6 +115,10 @@ class Reader:
         exempting = places_of(message.channel) | set(getattr(sender, "_roles", ()))
         is_staff = isinstance(sender, discord.Member) and sender.guild_permissions & STAFF
         chat = chat_message(message, message.guild.id, sender)
+        if message.type.name == "thread_created" and message.reference:
+            # The thread's name outlasts this notice, as a forum post's does its first message.
+            thread, at = str(message.reference.channel_id), message.created_at.timestamp()
+            self._desk.shared(trail).append(Posted(str(sender.id), thread, thread, at))
         self.guard.see(chat, None if is_staff else exempting)
 
 

@@ -201,3 +201,15 @@ async def test_recovering_an_account_whose_scam_is_still_up_asks_first(bot, serv
     assert await bot.click_answer("Delete messages") == "Removed 3 messages."
     await bot.click_answer("Recovered")
     await bot.alert("Account recovered, by")
+
+
+async def test_a_thread_that_is_named_after_a_scam_loses_its_name(bot, server):
+    await bot.start(scams={"scam": "contain", "blocked_domains": ("blocked.example",)})
+    name = "https://blocked.example/gift"
+    # Its name is set afterwards, since only a forum post's first message carries one.
+    thread = server.open_thread(HACKED + 1, ROOMS[0], "a thread", "")
+    server.threads[int(thread["id"])]["name"] = name
+    notice = {"type": 18, "message_reference": {"channel_id": thread["id"]}}
+    del server.chat[thread["id"]]
+    server.say((HACKED, ROOMS[0], name), **notice)
+    await until(lambda: server.threads[int(thread["id"])]["name"] == "Removed" and not server.chat)
