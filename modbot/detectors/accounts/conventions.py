@@ -36,6 +36,7 @@ _READINGS = {
 # Here `profile.name` is the handle. Elsewhere it is a display name, which anybody can take.
 NAME_IS_HANDLE = frozenset({"reddit"})
 COMMUNITY_PREFIX = "r/"
+LINK_WRAPPER = "t.co"
 # Links to these hide where they lead, or are a site's own pictures and quotes.
 OWN_DOMAINS = frozenset({"t.co", "x.com", "twitter.com", "pic.x.com", "pic.twitter.com"})
 

@@ -1,13 +1,17 @@
 """Whether one post advertises, or only points to help."""
 
+import re
 from functools import lru_cache
 from itertools import dropwhile
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from modbot.detectors.accounts.conventions import LINK_WRAPPER
 from modbot.detectors.accounts.features.timeline import shorten
 from modbot.detectors.accounts.record import Post
+
+_WRAPPED = re.compile(rf"://{re.escape(LINK_WRAPPER)}/\w+")
 
 
 class Gist(NamedTuple):
@@ -27,15 +31,20 @@ def is_pitch(post: Post) -> bool:
     return gist(post.text or "").is_pitch
 
 
-@lru_cache(maxsize=256)
 def gist(text: str) -> Gist:
+    """Copies differ in whom they address and in how each link is wrapped, so they are read once."""
+    body = " ".join(dropwhile(lambda word: word[0] == "@", shorten(text).split()))
+    return _gist(_WRAPPED.sub(f"://{LINK_WRAPPER}/a", body))
+
+
+@lru_cache(maxsize=256)
+def _gist(body: str) -> Gist:
     # Few accounts' posts are read this closely, and the text layer takes long to load.
     from modbot.detectors.text.likeness import marks_of
     from modbot.detectors.text.reading import read
     from modbot.detectors.text.sites import known_sites, within
     from modbot.detectors.text.words import holds
 
-    body = " ".join(dropwhile(lambda word: word[0] == "@", shorten(text).split()))
     seen, sites = read(body), known_sites()
     teaches = holds("lessons", seen.words)
     videos = [link for link in seen.links if teaches and within(link.host, sites.video)]
