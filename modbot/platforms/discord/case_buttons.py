@@ -1,12 +1,15 @@
 """The buttons under a case. Those that act on the server need the moderator's own permission."""
 
 import asyncio
+import hashlib
 from collections.abc import Callable
 from functools import partial
 
 from discord import ButtonStyle, Member
 
-from modbot.desk.moderation import acting, case_actions
+from modbot.desk.cases.suspects import dossier
+from modbot.desk.core import Actor, Transaction
+from modbot.desk.moderation import acting, labels
 from modbot.desk.reports.building import case_report, find_case
 from modbot.desk.reports.report import Acts, Report, verdict_words
 from modbot.platforms import registry
@@ -23,7 +26,11 @@ from modbot.platforms.discord.replies import (
     update,
 )
 from modbot.platforms.discord.rights import RefusedError, require_own
-from modbot.units import DAY, HOUR, MINUTE, count
+from modbot.store import cases, outbox
+from modbot.targets import Target
+from modbot.units import HOUR, MINUTE, count
+
+_Change = Callable[[Transaction, Actor, Target], object]
 
 _MOST_REDRAWS = 3
 # After this the moderator is told how far it has come, and the alert shows the rest.
@@ -39,7 +46,7 @@ def case_buttons(report: Report) -> list[Control]:
     stands, prefix = report.status in ("open", "confirmed"), report.subject.partition(":")[0]
     is_ring = prefix == "ring" and report.source == "discord"
     undecided = not report.verdict and not (report.accused_in_ring and report.status == "expired")
-    dismissal, stamp = verdict_words(report.source, "dismissed"), case_actions.verdict_stamp(report)
+    dismissal, stamp = verdict_words(report.source, "dismissed"), _stamp(report)
     may_be_helpful = registry.platform(report.source).dismissal_sticks
     offered = [
         (acts.removable, _DELETE.button("Delete messages", case, style=ButtonStyle.danger)),
@@ -58,11 +65,22 @@ def case_buttons(report: Report) -> list[Control]:
     return [button for applies, button in offered if applies] + [_DETAILS.button("Details", case)]
 
 
-async def _change(
-    action: Callable[..., None], value: object, interaction: Interaction, case: str
-) -> None:
+def _stamp(shown: Report | cases.Case) -> str:
+    """Tells one verdict from the next, so that two clicks on Undo take back only one."""
+    verdict = f"{shown.verdict} {shown.decided_by} {shown.decided_at}"
+    return hashlib.sha256(verdict.encode()).hexdigest()[:8]
+
+
+async def _change(action: _Change, interaction: Interaction, case: str, stamp: str = "") -> None:
+    def change(tx: Transaction) -> None:
+        stored, subject = find_case(tx, int(case))
+        if stamp and _stamp(stored) != stamp:
+            raise RefusedError("That verdict was already undone or replaced; nothing changed.")
+        action(tx, actor(interaction), subject.target)
+        outbox.mark_redrawn(tx.db, stored.id)
+
     try:
-        await interaction.client.desk.write(action, actor(interaction), int(case), value)
+        await interaction.client.desk.write(change)
     finally:
         # Also where another moderator came first, so that the alert shows their verdict.
         await _redraw(interaction, int(case))
@@ -73,7 +91,7 @@ async def _undo(interaction: Interaction, argument: str) -> None:
     report = await interaction.client.desk.read(case_report, int(case))
     if report.acts and report.acts.timed_out:
         require_own(interaction, "moderate_members")
-    await _change(case_actions.undo, stamp, interaction, case)
+    await _change(labels.undo, interaction, case, stamp)
 
 
 async def _recovered(interaction: Interaction, case: str) -> None:
@@ -88,8 +106,9 @@ async def _recovered(interaction: Interaction, case: str) -> None:
 
 
 async def _details(interaction: Interaction, case: str) -> None:
-    dossier = await interaction.client.desk.read(case_actions.case_dossier, int(case))
-    await answer(interaction, details(dossier))
+    desk = interaction.client.desk
+    found = await desk.read(lambda tx: dossier(tx, find_case(tx, int(case))[1].target))
+    await answer(interaction, details(found))
 
 
 async def _redraw(interaction: Interaction, case_id: int) -> None:
@@ -158,17 +177,20 @@ async def _order(
     await answer(interaction, lines(outcome, *rest))
 
 
-def _changing(name: str, action: Callable[..., None], value: object) -> Action:
-    return Action(name, "label", partial(_change, action, value), updates=True)
+def _deciding(name: str, verdict: labels.Verdict) -> Action:
+    def decide(tx: Transaction, by: Actor, target: Target) -> None:
+        labels.label(tx, by, [target], verdict, overrule=False)
+
+    return Action(name, "label", partial(_change, decide), updates=True)
 
 
-_CONFIRM = _changing("confirm", case_actions.decide, "confirmed")
-_DISMISS = _changing("dismiss", case_actions.decide, "dismissed")
-_HELPFUL = _changing("helpful", case_actions.decide, "helpful")
+_CONFIRM = _deciding("confirm", "confirmed")
+_DISMISS = _deciding("dismiss", "dismissed")
+_HELPFUL = _deciding("helpful", "helpful")
 _RECOVERED = Action("recovered", "label", _recovered, updates=True)
-_ANYWAY = _changing("recoveredanyway", case_actions.decide, "recovered")
-_SNOOZE = _changing("snooze", case_actions.snooze, DAY)
-_WAKE = _changing("wake", case_actions.snooze, 0)
+_ANYWAY = _deciding("recoveredanyway", "recovered")
+_SNOOZE = Action("snooze", "label", partial(_change, labels.snooze), updates=True)
+_WAKE = Action("wake", "label", partial(_change, partial(labels.snooze, seconds=0)), updates=True)
 _UNDO = Action("undo", "label", _undo, updates=True)
 _DETAILS = Action("details", "check", _details)
 _DELETE = Action("delete", "member", _delete)

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from modbot.desk.cases.suspects import audit_log
-from modbot.desk.moderation import case_actions, forgetting, labels
+from modbot.desk.moderation import forgetting, labels
 from modbot.errors import StoreError
 from modbot.targets import Target
 from modbot.units import DAY
@@ -74,13 +74,12 @@ async def test_two_undos_take_back_one_verdict(guild, desk, scene, alert):
 
 async def test_simultaneous_verdicts_leave_one(desk, scene):
     await scene.feeder(7)
-    (case,) = await scene.cases()
     clicks = [
-        desk.write(case_actions.decide, DANA._replace(name=verdict), case.case_id, verdict)
+        desk.write(labels.label, DANA._replace(name=verdict), [FEEDER], verdict, overrule=False)
         for verdict in ("confirmed", "dismissed")
     ]
     first, second = await asyncio.gather(*clicks, return_exceptions=True)
-    assert first is None and isinstance(second, labels.AlreadyDecidedError)
+    assert isinstance(first, list) and isinstance(second, labels.AlreadyDecidedError)
     assert len(await desk.read(audit_log)) == 1
 
 

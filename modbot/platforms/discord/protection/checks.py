@@ -15,6 +15,7 @@ from modbot.platforms.discord.connection import Rest
 from modbot.platforms.discord.description import PLATFORM, made_at
 from modbot.platforms.discord.protection.guard import trail
 from modbot.platforms.discord.protection.messages import chat_message
+from modbot.platforms.discord.protection.reading import Readable
 from modbot.platforms.discord.settings import DiscordSettings
 from modbot.store import subjects
 from modbot.store.scams import incidents
@@ -33,10 +34,8 @@ async def fetch_message(desk: Desk, name: str) -> ChatMessage:
         own = await server_id(client, settings)
         try:
             channel = await client.fetch_channel(channel_id)
-            if getattr(getattr(channel, "guild", None), "id", None) != own:
+            if not (isinstance(channel, Readable) and channel.guild.id == own):
                 raise NotFoundError("That message is not in the server that the bot serves.")
-            if not isinstance(channel, discord.abc.Messageable):
-                raise NotFoundError("That link names a channel that holds no messages.")
             message = await channel.fetch_message(message_id)
         except (discord.NotFound, discord.Forbidden):
             raise NotFoundError("That message is deleted, or the bot cannot see it.") from None

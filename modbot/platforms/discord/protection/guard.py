@@ -122,7 +122,7 @@ class Guard:
             try:
                 self._found += detector.judge(message)
                 if message.pictures:
-                    self.pictures.offer(message, detector.community)
+                    self.pictures.offer(message)
             except Exception:
                 log.exception("Judging a message failed; the rest go on.")
             if number % _JUDGED_AT_ONCE == 0:

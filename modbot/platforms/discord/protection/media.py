@@ -14,7 +14,6 @@ from yarl import URL
 from modbot.desk.core import Desk
 from modbot.desk.intake.messages import community_of
 from modbot.desk.intake.pictures import PictureReader
-from modbot.detectors.messages.context import Community
 from modbot.detectors.messages.record import ChatMessage
 from modbot.detectors.pictures.record import MAX_BYTES, MEDIA_HOSTS, Picture, pictures_among
 from modbot.platforms.discord.connection import is_overridden
@@ -75,11 +74,10 @@ class Media:
 
     async def read_all(self, message: ChatMessage) -> ChatMessage:
         """For a moderator who has asked, so it does not queue."""
-        community = await self._desk.read(community_of, message.platform)
-        message.pictures = [await self.read(each, community) for each in message.pictures]
+        message.pictures = [await self.read(each) for each in message.pictures]
         return message
 
-    async def read(self, picture: Picture, community: Community) -> Picture:
+    async def read(self, picture: Picture) -> Picture:
         try:
             if (url := self._allowed(URL(picture.source))) is None:
                 return Picture(picture.source, unread="is not on Discord's own hosts")
@@ -87,11 +85,10 @@ class Media:
         except (aiohttp.ClientError, TimeoutError, ValueError) as error:
             is_gone = getattr(error, "status", 0) == 404
             return Picture(picture.source, unread=GONE if is_gone else "could not be fetched")
+        own = await self._desk.read(community_of, "discord")
         read = self._desk.shared(PictureReader).read
         try:
-            return await asyncio.wrap_future(
-                self._thread.submit(read, picture.source, data, community)
-            )
+            return await asyncio.wrap_future(self._thread.submit(read, picture.source, data, own))
         except Exception:
             log.exception("Reading a picture failed; the rest go on.")
             return Picture(picture.source, unread="the reader failed on; the log says why")

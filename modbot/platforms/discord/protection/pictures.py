@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from modbot.desk.core import Desk
 from modbot.desk.operations import gaps
-from modbot.detectors.messages.context import Community
 from modbot.detectors.messages.record import ChatMessage
 from modbot.platforms.discord.protection.media import GONE, Media
 from modbot.units import DAY, count, utc_day
@@ -31,7 +30,6 @@ _NO_ROOM = f"came while {MOST_WAITING} likelier messages were waiting"
 class _Waiting:
     message: ChatMessage
     likelihood: float
-    community: Community
 
 
 class PictureQueue:
@@ -47,10 +45,10 @@ class PictureQueue:
     def is_idle(self) -> bool:
         return not self._waiting
 
-    def offer(self, message: ChatMessage, community: Community) -> None:
+    def offer(self, message: ChatMessage) -> None:
         """Where there is no room, the least likely message is dropped."""
         if _unread(message):
-            self._waiting[message.id] = _Waiting(message, self._likelihood(message), community)
+            self._waiting[message.id] = _Waiting(message, self._likelihood(message))
             self._arrived.set()
         if len(self._waiting) > MOST_WAITING:
             dropped = min(self._waiting.values(), key=lambda each: each.likelihood).message
@@ -84,7 +82,7 @@ class PictureQueue:
         """The message is judged after each picture, since the first may be enough."""
         message, pictures = waiting.message, list(waiting.message.pictures)
         at, *rest = _unread(message)
-        pictures[at] = await self._desk.shared(Media).read(pictures[at], waiting.community)
+        pictures[at] = await self._desk.shared(Media).read(pictures[at])
         # One that was deleted first, as containment does, is left for nobody to see.
         if (cause := pictures[at].unread) and cause != GONE:
             self._skipped[cause] += 1

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import discord
 
-from modbot.desk.core import Desk, Transaction
+from modbot.desk.core import Desk
 from modbot.desk.operations import gaps
 from modbot.errors import ModbotError
 from modbot.platforms.discord.access import places_of
@@ -66,14 +66,16 @@ class Reader:
             if read_until := await self._desk.read(lambda tx: settings.get(tx.db, READ_UNTIL)):
                 await self._read_back(server, read_until)
             else:
-                await self._desk.write(_save, now)
+                await self._save(now)
             self._newest = max(self._newest, now)
             self._behind = None if self._behind is server else self._behind
         elif self.guard.is_idle and self.guard.pictures.is_idle and self._newest > self._saved:
-            newest = self._newest
-            await self._desk.write(_save, newest)
-            self._saved = newest
+            await self._save(self._newest)
         return 0
+
+    async def _save(self, read_until: float) -> None:
+        await self._desk.write(lambda tx: settings.put(tx.db, READ_UNTIL, read_until))
+        self._saved = read_until
 
     async def _read_back(self, server: discord.Guild, read_until: float) -> None:
         """It starts a little early, for the first messages of a burst that the gap cut in two."""
@@ -124,10 +126,6 @@ class Reader:
 
 def _writer(message: discord.Message) -> Sender | None:
     return sender_of(message) if message.type.name in _WRITTEN else None
-
-
-def _save(tx: Transaction, read_until: float) -> None:
-    settings.put(tx.db, READ_UNTIL, read_until)
 
 
 def _last_spoken(channel: Readable) -> float:
