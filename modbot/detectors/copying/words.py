@@ -26,7 +26,6 @@ _NOT_THEIRS = re.compile(
     r"|#\w+(?=\W*(?:#|\Z))",  # a tag inside a sentence is one of its words; the rest are padding
     re.MULTILINE,
 )
-_CONTRACTION = re.compile(r"(?:n't|'m|'re|'ve|'ll|it's|cannot|can't|won't)\b")
 _SPELLED_OUT = {
     "n't": " not",
     "'m": " am",
@@ -38,6 +37,7 @@ _SPELLED_OUT = {
     "can't": "can not",
     "won't": "will not",
 }
+_CONTRACTION = re.compile(rf"(?:{'|'.join(_SPELLED_OUT)})\b")
 # Chinese and Japanese are written without spaces, so two characters stand for a word.
 _WORD = re.compile(rf"[{UNSPACED}]{{1,2}}|[^\W_{UNSPACED}]+")
 

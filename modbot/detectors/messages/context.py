@@ -83,10 +83,6 @@ class Context:
         return any(excuse.most == 0 for excuse in self.excuses)
 
     @property
-    def has_files(self) -> bool:
-        return bool(self.message.attachments or self.message.pictures)
-
-    @property
     def account_age(self) -> float:
         return self._since(self.message.author_created_at)
 

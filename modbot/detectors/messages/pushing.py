@@ -22,7 +22,7 @@ def push_of(
 ) -> Push[Origin] | None:
     """None for a post that could be part of no campaign."""
     reading = post.reading
-    is_shown = (reading.leads_away or post.has_files) and not post.warns
+    is_shown = (reading.leads_away or post.message.has_files) and not post.warns
     is_suspect = post.points >= PITCH_POINTS and not post.excuses
     is_stranger = _is_stranger(post) and not post.is_cleared
     if not (result.flagged or is_shown or is_stranger):

@@ -21,10 +21,6 @@ class Sent(Struct, gc=False):
     # None until it gets a category.
     response: Response | None = None
 
-    @property
-    def has_files(self) -> bool:
-        return bool(self.message.attachments or self.message.pictures)
-
     def says_the_same(self, other: "Sent") -> bool:
         return same_text(self.reading.words, other.reading.words)
 

@@ -37,3 +37,7 @@ class ChatMessage(Struct, gc=False, omit_defaults=True):
     channel_name: str | None = None
     # Written by an app or a webhook that the community installed. Such messages are not judged.
     by_app: bool = False
+
+    @property
+    def has_files(self) -> bool:
+        return bool(self.attachments or self.pictures)

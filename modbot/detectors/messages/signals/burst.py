@@ -36,7 +36,9 @@ def signal(post: Context) -> Iterator[Fact]:
     elsewhere = [sent for sent in post.recent if sent.message.channel != post.message.channel]
     copies = [sent for sent in elsewhere if this.is_copy_of(sent)]
     # A script may change its pictures' bytes, and its words, for every channel.
-    files = [sent for sent in elsewhere if sent.has_files] if this.has_files else copies
+    files = (
+        [sent for sent in elsewhere if sent.message.has_files] if this.message.has_files else copies
+    )
     if not (copies or files):
         return
     channels = len({sent.message.channel for sent in (this, *copies)})
@@ -47,7 +49,7 @@ def signal(post: Context) -> Iterator[Fact]:
         yield Fact(FLOOD, ENOUGH, found[0], "raid", basis="conduct", also=found[1])
     elif found := _at_pace(this, copies, SUSPECT_PACE):
         yield Fact(REPEATED, ENOUGH / 2, found[0], "scam", also=found[1])
-    is_slight = len(post.words) < MIN_WORDS and not (post.reading.links or this.has_files)
+    is_slight = len(post.words) < MIN_WORDS and not (post.reading.links or this.message.has_files)
     if channels >= CHANNELS and not (is_slight or post.warns):
         reason = _reason(this, copies)
         yield Fact(CROSS_POST, ENOUGH, reason, "cross_post", basis="conduct", also=tuple(copies))
@@ -69,7 +71,7 @@ def _at_pace(this: Sent, others: list[Sent], pace: Pace) -> tuple[str, tuple[Sen
 def _is_payload(post: Context) -> bool:
     """Whether it holds a file, or an unfamiliar link to click that is no invite."""
     links = (link for link in post.reading.links if link.clickable)
-    return post.has_files or any(link.standing not in ("known", "invite") for link in links)
+    return post.message.has_files or any(link.standing not in ("known", "invite") for link in links)
 
 
 def _is_bait(post: Context, channels: int) -> bool:

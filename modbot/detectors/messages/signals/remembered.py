@@ -46,7 +46,9 @@ def _is_copy(post: Context, known: Push[Any]) -> bool:
         for kinds in (("address", "invite", "page"), ("file",), ("picture",))
     )
     has_its_pictures = len(pictures) >= max(1, post.message.attachments) and all(pictures)
-    return all(links) and (has_its_pictures or (all(files) if files else not post.has_files))
+    return all(links) and (
+        has_its_pictures or (all(files) if files else not post.message.has_files)
+    )
 
 
 def _repeats(post: Context, mark: Mark, known: Push[Any]) -> bool:
