@@ -109,9 +109,8 @@ def blank(db: Connection, subject_id: int) -> None:
 
 def of_action(db: Connection, action: str, subject_id: int | None, limit: int = -1) -> list[Entry]:
     """Those not undone, newest first."""
-    return _select(
-        db, "action = ? AND subject_id IS ? AND NOT undone", action, subject_id, limit=limit
-    )
+    where = "action = ? AND subject_id IS ? AND NOT undone"
+    return _select(db, where, action, subject_id, limit=limit)
 
 
 def count_by(db: Connection, actor: Actor, action: str, since: float) -> int:
