@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
@@ -12,31 +11,19 @@ from platformdirs import user_data_path
 from modbot.errors import ModbotError
 
 
-@dataclass(frozen=True)
 class Home:
-    path: Path
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.config = path / "config.toml"
+        self.database = path / "modbot.db"
+        self.models = path / "models"
+        # A copy of the hashes of forgotten accounts, which outlasts a damaged database.
+        self.forgotten = path / "forgotten.hashes"
 
     @classmethod
     def locate(cls) -> Self:
         chosen = os.environ.get("MODBOT_HOME")
         return cls(Path(chosen).expanduser() if chosen else user_data_path("modbot"))
-
-    @property
-    def config(self) -> Path:
-        return self.path / "config.toml"
-
-    @property
-    def database(self) -> Path:
-        return self.path / "modbot.db"
-
-    @property
-    def models(self) -> Path:
-        return self.path / "models"
-
-    @property
-    def forgotten(self) -> Path:
-        """A copy of the hashes of forgotten accounts, which outlasts a damaged database."""
-        return self.path / "forgotten.hashes"
 
     def create(self) -> None:
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)

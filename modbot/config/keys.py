@@ -47,8 +47,7 @@ class Layout:
                 for source in self.sources[extra["group"]]:
                     yield Key(section.table, form.format(source), 0, about, entry=(name, source))
             else:
-                variable, secret = extra.get("variable"), extra.get("secret", False)
-                yield Key(section.table, name, default, about, variable, secret)
+                yield Key(section.table, name, default, about, **extra)
 
 
 @cache

@@ -1,9 +1,10 @@
 """The config: the tables that all platforms share, and each platform's own."""
 
 import re
+from dataclasses import dataclass
 from typing import Annotated, Any, Literal, TypeVar, cast
 
-from msgspec import Meta, Struct, field
+from msgspec import Meta, field
 from msgspec.structs import replace
 
 from modbot.config.section import MatchSettings, Section, for_each_source, key
@@ -132,32 +133,20 @@ def _division(name: str) -> str:
 SHARED: tuple[type[Section], ...] = (League, Alerts, Accounts, Scams)
 
 
-class Config(Struct, frozen=True):
+@dataclass
+class Config:
     tables: dict[str, Section]
     endpoints: dict[str, str]
 
+    def __post_init__(self) -> None:
+        self.league = self.of(League)
+        self.alerts = self.of(Alerts)
+        self.accounts = self.of(Accounts)
+        self.scams = self.of(Scams)
+        self.matches = next(it for it in self.tables.values() if isinstance(it, MatchSettings))
+
     def of(self, section: type[S]) -> S:
         return cast(S, self.tables[section.table])
-
-    @property
-    def league(self) -> League:
-        return self.of(League)
-
-    @property
-    def alerts(self) -> Alerts:
-        return self.of(Alerts)
-
-    @property
-    def accounts(self) -> Accounts:
-        return self.of(Accounts)
-
-    @property
-    def scams(self) -> Scams:
-        return self.of(Scams)
-
-    @property
-    def matches(self) -> MatchSettings:
-        return next(table for table in self.tables.values() if isinstance(table, MatchSettings))
 
     def changed(self, table: str, **values: Any) -> "Config":
         if table == "endpoints":

@@ -1,8 +1,7 @@
 """What the service clients share: bounded requests, and failures in plain words."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import aiohttp
 import msgspec
@@ -26,8 +25,7 @@ class FormatError(ServiceError):
     """A complete reply in a form that we do not understand."""
 
 
-@dataclass(frozen=True)
-class Response:
+class Response(NamedTuple):
     status: int
     headers: Mapping[str, str]
     body: bytes

@@ -1,7 +1,6 @@
 """A simulated past for the demo, so that every screen of the console has something on it."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from copy import copy
 
 from modbot.desk.cases.suspects import Query, list_cases
 from modbot.desk.core import Actor, Desk, Transaction
@@ -19,23 +18,19 @@ _MODERATORS = (Actor("sim_ana", "discord"), Actor("sim_joe", "discord"))
 
 async def live_the_past(desk: Desk, traffic: Traffic) -> None:
     for days in range(_DAYS, 0, -1):
-        with _earlier(desk, days * DAY - 5 * HOUR):
-            await desk.write(take_matches, traffic.past_day(), unfiltered=True)
-            if days == 4:
-                await desk.write(_label_accounts, traffic)
-    with _earlier(desk, 3 * HOUR):
-        await desk.write(take_accounts, traffic.doubtful_accounts(desk.clock(), _UNLABELLED))
-        await desk.write(_moderate_matches)
+        then = _earlier(desk, days * DAY - 5 * HOUR)
+        await then.write(take_matches, traffic.past_day(), unfiltered=True)
+        if days == 4:
+            await then.write(_label_accounts, traffic)
+    then = _earlier(desk, 3 * HOUR)
+    await then.write(take_accounts, traffic.doubtful_accounts(then.clock(), _UNLABELLED))
+    await then.write(_moderate_matches)
 
 
-@contextmanager
-def _earlier(desk: Desk, seconds: float) -> Iterator[None]:
-    clock = desk.clock
-    desk.clock = lambda: clock() - seconds
-    try:
-        yield
-    finally:
-        desk.clock = clock
+def _earlier(desk: Desk, seconds: float) -> Desk:
+    then = copy(desk)
+    then.clock = lambda: desk.clock() - seconds
+    return then
 
 
 def _label_accounts(tx: Transaction, traffic: Traffic) -> None:

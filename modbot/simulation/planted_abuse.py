@@ -17,15 +17,7 @@ def plant(kind: Kind, honest: Match, chance: Random, severity: float = DEFAULT_S
     """
     match = copy(honest)
     match.players = [copy(player) for player in honest.players]
-    planter = _Planter(match, chance, severity)
-    {
-        "feeder": planter.feeder,
-        "funnel": planter.funnel,
-        "stomp": planter.stomp,
-        "idle": planter.idle,
-        "marathon": planter.marathon,
-        "unusual": planter.unusual,
-    }[kind]()
+    getattr(_Planter(match, chance, severity), kind)()
     return match
 
 
@@ -37,6 +29,8 @@ def _scale(players: list[Player], factor: float, *fields: str) -> None:
 
 
 class _Planter:
+    """Has a method for each kind."""
+
     def __init__(self, match: Match, chance: Random, severity: float) -> None:
         self.match, self.chance, self.severity = match, chance, severity
         self.minutes = (match.duration or 0) / 60
