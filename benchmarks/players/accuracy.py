@@ -80,6 +80,15 @@ def derankings(players, seed=6):
                 yield player, name, replace(games, won=won, lobby=lobby, start=start)
 
 
+def coin_tossers(players, seed=9):
+    """Honest stretches, all ranked, with each result a toss of a coin."""
+    chance = np.random.default_rng(seed)
+    for player in players:
+        for games in stretches(player.history, 70):
+            won = 1.0 * (chance.random(len(games)) < 0.5)
+            yield player, replace(games, won=won, lobby=np.full(len(games), RANKED))
+
+
 def throws(players, seed=8):
     """The last 40 games are made ranked, won with chance 1/3, and played worse by a factor."""
     chance = np.random.default_rng(seed)
@@ -167,6 +176,9 @@ def measure(players, models):
         kinds = [finding.kind for finding in judge(owner, history)]
         note(f"derankings found, {name}", owner, "sandbagging" in kinds)
         note(f"  by the baseline, {name}", owner, lost_most_of_60(history))
+    for owner, history in coin_tossers(players):
+        kinds = [finding.kind for finding in judge(owner, history)]
+        note("coin tosses called sandbagging", owner, "sandbagging" in kinds)
     for owner, factor, history in throws(players):
         kinds = [finding.kind for finding in judge(owner, history)]
         note(f"throwing found, playing {factor} times worse", owner, "sandbagging" in kinds)
