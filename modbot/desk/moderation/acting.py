@@ -18,8 +18,7 @@ from modbot.platforms import registry
 from modbot.platforms.capabilities import Enforcement
 from modbot.store import cases, history, outbox, settings, subjects
 from modbot.store.scams import actions, cited, incidents
-from modbot.store.scams.actions import Kind
-from modbot.store.scams.actions import Step as Step
+from modbot.store.scams.actions import Kind, Step
 from modbot.store.scams.cited import Cite
 from modbot.store.subjects import Subject
 from modbot.units import count, duration
