@@ -1,6 +1,7 @@
 import pytest
 
 from modbot.desk.league import bars, eligibility
+from modbot.desk.league.vetting import Orders
 from modbot.desk.moderation import checking, forgetting, labels
 from modbot.desk.operations import gaps
 from modbot.desk.reports.building import stored_report
@@ -96,6 +97,13 @@ async def test_a_stand_in_is_approved_for_one_night_even_afterwards(season, scen
     season.clock.now += 2 * DAY
     await season.follow(season.game(3, {1: 98}))
     assert sorted(await scene.subjects()) == ["dota:98", "match:3"]
+
+
+async def test_a_late_approval_does_not_clear_a_stranger_who_is_over_the_cap(season, scene):
+    season.league.add(99, tier=80)
+    await season.follow(season.game(1, {1: 99}))
+    await season.league.vet(season.league.row(99, number=0), orders=Orders(DANA, stand_in="Owls"))
+    assert sorted(await scene.subjects()) == ["dota:99", "match:1"]
 
 
 async def test_every_game_of_a_night_offline_is_checked_but_not_years_of_old_ones(season, scene):

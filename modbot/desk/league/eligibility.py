@@ -115,8 +115,10 @@ def approve_stand_in(
     league.put_stand_in(tx.db, subject.id, team, since, since + DAY)
     terms = f"for {team or 'any team'}, from {utc_minute(since)} to {utc_minute(since + DAY)} UTC"
     entry_id = history.add(tx.db, tx.now, actor, "stand-in", subject.id, terms)
-    _excuse(tx, subject.id, since, since + DAY, entry_id)
-    left = _objections(Account(tx, target), {""}, [team] if team else [])
+    left = list(_objections(Account(tx, target), {""}, [team] if team else []))
+    # A stranger's medal was not known when their game was checked.
+    if all(each.kind != "over_rank" for each in left):
+        _excuse(tx, subject.id, since, since + DAY, entry_id)
     return f"{target}: may stand in {terms}." + "".join(
         f" A game will still be reported: {each.reason}" for each in left
     )
