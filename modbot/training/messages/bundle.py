@@ -1,9 +1,8 @@
 """Rebuilds the bundled model: `python -m modbot.training.messages.bundle DATA OUT`."""
 
-import argparse
+import sys
 from pathlib import Path
 
-from modbot.errors import ModbotError
 from modbot.model_files.messages import save_wording_model
 from modbot.training.messages.corpus import examples_of, real_texts, written_texts
 from modbot.training.messages.fit import fit
@@ -32,19 +31,12 @@ _CARD = {
 }
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description="Rebuild the bundled scam wording model.")
-    parser.add_argument("data", type=Path, help="the data folder")
-    parser.add_argument("out", type=Path, help="the model's folder")
-    arguments = parser.parse_args()
-    try:
-        model = fit(list(examples_of([*real_texts(arguments.data), *written_texts()])))
-        model.card.update(_CARD)
-        save_wording_model(model, arguments.out)
-    except ModbotError as error:
-        parser.exit(1, f"Error: {error}\n")
+def main(data: Path, out: Path) -> None:
+    model = fit(list(examples_of([*real_texts(data), *written_texts()])))
+    model.card.update(_CARD)
+    save_wording_model(model, out)
     print(f"messages: {model.card['summary']}")
 
 
 if __name__ == "__main__":
-    main()
+    main(*map(Path, sys.argv[1:]))

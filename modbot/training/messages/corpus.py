@@ -19,7 +19,6 @@ from modbot.detectors.accounts.record import Account
 from modbot.detectors.messages.model import grams_of
 from modbot.detectors.text.letters import UNSPACED
 from modbot.detectors.text.reading import Reading, read
-from modbot.errors import ModbotError
 from modbot.training.messages.fit import PLAIN_WEIGHT, SPAM, Example
 
 WRITTEN = "written"
@@ -149,7 +148,4 @@ def _filled(line: str) -> str:
 
 
 def _lines(path: Path) -> list[bytes]:
-    try:
-        return gzip.decompress(path.read_bytes()).splitlines()
-    except OSError as error:
-        raise ModbotError(f"Cannot read {path}: {error.strerror or error}.") from error
+    return gzip.decompress(path.read_bytes()).splitlines()
