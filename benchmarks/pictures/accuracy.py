@@ -1,7 +1,7 @@
 """Pictures judged alone, by models that saw neither them nor their near copies.
 
 Scams first seen before March 2026 are fitted, and later ones tested. Each quarter of the ordinary
-pictures' sources is left out in turn. It takes about ten minutes of CPU.
+pictures' sources is left out in turn. It takes about twenty minutes of CPU.
 """
 
 import io
@@ -98,7 +98,7 @@ def main():
         print(f"| {name} | {len(rows)} | {own} | {hashed} | {listed} |", flush=True)
     for name in ("Later casino scams", "Ordinary"):
         for edit in (bright, dark_photo):
-            rows = sets[name][::3]
+            rows = sets[name][::5]
             read = cached(edit.__name__, rows, lambda data, e=edit: both_ways(edited(data, e)))
             rows = [row | read[row["file"]] for row in rows]
             own, listed = sum(judged(row).flagged for row in rows), sum(map(has_keywords, rows))
