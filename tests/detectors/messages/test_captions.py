@@ -16,6 +16,8 @@ def test_a_few_words_make_a_scams_picture_a_report(caption):
     assert not is_flagged(caption)
 
 
-@pytest.mark.parametrize("caption", ["", "@everyone", "bro", "not a scam, it really works"])
+@pytest.mark.parametrize(
+    "caption", ["", "@everyone", "bro", "free money guys", "not a scam, it really works"]
+)
 def test_a_lure_does_not(caption):
     assert is_flagged(caption)

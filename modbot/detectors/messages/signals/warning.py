@@ -25,7 +25,8 @@ def signal(post: Context) -> Iterator[Excuse]:
     # A hidden link is not how anyone shows a scam to others.
     if any(link.shown and link.standing != "known" for link in reading.links):
         return
-    least = CAPTION_WARNS if post.message.pictures and not reading.leads_away else WARNS
+    is_caption = post.message.pictures and not (reading.leads_away or post.lures)
+    least = CAPTION_WARNS if is_caption else WARNS
     if reading.words and post.odds["warning"] >= max(least, post.odds["harm"]):
         reason = "It reads as a warning or a question. That does not make its link safe."
         yield Excuse(WARNING, reason, MOST, warns=True)
