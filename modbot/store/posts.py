@@ -93,10 +93,8 @@ def _wordings(db: Connection, family: int) -> int:
 
 
 def _merge(db: Connection, family: int, other: int) -> None:
+    # All wordings stay: without them a common template splits up, and its users look like copiers.
     db.execute("UPDATE texts SET family = ? WHERE family = ?", (family, other))
-    # A family that lives on would otherwise gather wordings without end.
-    surplus = "SELECT id FROM texts WHERE family = ? ORDER BY id DESC LIMIT -1 OFFSET ?"
-    db.execute(f"DELETE FROM texts WHERE id IN ({surplus})", (family, 2 * WORDINGS))
     # An account in both keeps its earlier post.
     db.execute(
         f"REPLACE INTO posts ({_COLUMNS})"

@@ -4,9 +4,8 @@ from modbot.desk.cases.suspects import dossier
 from modbot.desk.moderation import labels
 from modbot.desk.operations import upkeep
 from modbot.desk.reports.building import stored_report
-from modbot.simulation.accounts import AccountSimulator
 from modbot.simulation.scams import play_scams
-from modbot.store import posts, retention, subjects
+from modbot.store import retention
 from modbot.targets import Target
 from modbot.units import DAY, HOUR
 from tests.desk_support import DANA
@@ -100,18 +99,3 @@ async def test_accounts_posts_are_capped_but_not_a_chats_messages(scene, monkeyp
     ((posts, messages),) = await scene.sql(query)
     await upkeep.keep_up(scene.desk)
     assert posts > 5 and await scene.sql(query) == [(5, messages)]
-
-
-async def test_a_family_of_texts_keeps_few_wordings_however_often_it_merges(desk, scene):
-    def index(tx):
-        for number in range(80):
-            account = AccountSimulator(5).bot("reddit", f"user{number}")
-            subject = subjects.add(tx.db, Target("reddit", account.handle))
-            posts.add(tx.db, subject.id, account, tx.now, lambda post: None)
-
-    await desk.write(index)
-    sizes = await scene.sql("SELECT count(*) FROM texts GROUP BY family")
-    assert posts.WORDINGS < max(sizes)[0] <= 2 * posts.WORDINGS
-    assert not await scene.sql(
-        "SELECT 1 FROM text_keys WHERE text_id NOT IN (SELECT id FROM texts)"
-    )
