@@ -1,7 +1,7 @@
 import pytest
 
 from modbot.simulation.waves import WaveSimulator
-from tests.detectors.messages.support import NOW, findings
+from tests.detectors.messages.support import NOW, detector, findings
 
 BARE = "stearncommunity.example/gift"
 LIVE = f"https://{BARE}"
@@ -117,3 +117,15 @@ def test_a_call_for_players_may_be_pasted_with_its_link(text):
     chat = WaveSimulator()
     assert not findings([chat.message(text, NOW + n, "7", n) for n in range(3)])
     assert findings([chat.message(text, NOW + n, "7", n) for n in range(6)])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "just got nitro as a gift from my gf :)",
+        "has anyone here actually made money from trading skins?",
+        "I got banned from steam because someone falsely reported me, how do I contact support?",
+    ],
+)
+def test_a_remark_that_leads_nowhere_is_not_even_an_advert(text):
+    assert not list(detector().judge(WaveSimulator().message(text, NOW)))

@@ -37,7 +37,10 @@ def signal(post: Context) -> Iterator[Fact]:
         degree = "like" if points >= ENOUGH else "somewhat like"
         reason = f"Its wording is {degree} that of {_KNOWN[category]}."
         yield Fact(WORDING, points, reason, category)
+    is_long = len(reading.words) >= LONG_WORDS
+    is_doubtful = odds["harm"] >= (DOUBTFUL_IF_LONG if is_long else DOUBTFUL)
     if odds["advert"] >= ADVERTISES:
         yield Fact(ADVERT, ENOUGH, "It reads as an advert.", "advert")
-    elif odds["harm"] >= (DOUBTFUL if len(reading.words) < LONG_WORDS else DOUBTFUL_IF_LONG):
+    # A short remark that sends the reader nowhere advertises nothing.
+    elif is_doubtful and (is_long or reading.leads_away):
         yield Fact(ADVERT, ENOUGH, "Its wording is somewhat like that of spam.", "advert")
