@@ -30,10 +30,12 @@ from modbot.home import Home
 from modbot.platforms.naming import parse_target
 from modbot.store import schema, settings
 from tests.desk_support import DANA
+from tests.fixtures.build import BLOCKED_PICTURE
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
-FORMATS = sorted(folder.name for folder in FIXTURES.glob("format-*"))
+FORMATS = sorted((path.name for path in FIXTURES.glob("format-*")), key=lambda name: int(name[7:]))
 since_leagues = pytest.mark.parametrize("stored", FORMATS[1:], indirect=True)
+since_seasons = pytest.mark.parametrize("stored", FORMATS[2:], indirect=True)
 
 
 @pytest.fixture(params=FORMATS)
@@ -126,14 +128,9 @@ def test_an_account_declared_by_its_name_is_so_no_longer(tmp_path):
 
 @since_leagues
 async def test_the_league(desk, expected):
-    assert [
-        [
-            cell
-            for title, cell in zip(HEADINGS, row.cells(), strict=True)
-            if title not in ("MMR", "Team")
-        ]
-        for row in await desk.read(roster)
-    ] == expected["roster"]
+    headings = expected.get("headings") or [it for it in HEADINGS if it not in ("MMR", "Team")]
+    rows = [dict(zip(HEADINGS, row.cells(), strict=True)) for row in await desk.read(roster)]
+    assert [[row[title] for title in headings] for row in rows] == expected["roster"]
     assert await desk.read(members.seasons) == {"Season 1": 10}
 
 
@@ -145,3 +142,17 @@ async def test_scams_and_what_was_learnt_from_them(scene, expected):
     messages = convert(expected["messages"], list[ChatMessage])
     (result,) = (await scan_messages(desk, messages, save=False)).results
     assert result.flagged and {"repost", "wording"} <= set(result.rules)
+
+
+@since_seasons
+async def test_teams_stand_ins_responses_and_what_was_said(scene):
+    desk = scene.desk
+    assert await scene.sql("SELECT DISTINCT team FROM entrants") == [("Owls",)]
+    assert await scene.sql("SELECT team FROM stand_ins") == [("Owls",)]
+    assert await scene.sql("SELECT count(*) FROM sign_ups") == [(10,)]
+    rules = await desk.read(scam_lists.rules, "discord")
+    assert rules.responses.advert == "ignore"
+    assert list(rules.blocked_pictures) == [BLOCKED_PICTURE.hash]
+    scams = [case.subject for case in await scene.cases() if case.subject.startswith("discord:")]
+    dossier = await desk.read(suspects.dossier, parse_target(scams[0]))
+    assert "gift for you" in dossier.quotes[0][1]
