@@ -50,7 +50,7 @@ def test_forms(written, subject):
         ("dota:0", "anonymous"),
         ("dota:5176629102", "not a Steam account"),
         ("someone", "x:someone or reddit:someone"),
-        ("https://x.com/i/status/1", "not an account"),
+        ("https://x.com/i/status/1", "whose post"),
         ("https://x.com.example.org/someone", "not an account"),
         ("dota:٣", "not an account"),
         ("", "not an account"),

@@ -6,7 +6,8 @@ import pytest
 from msgspec.structs import replace
 
 from modbot.desk.cases.suspects import Query, list_cases
-from modbot.desk.intake.accounts import take_accounts
+from modbot.desk.intake.accounts import check_account, take_accounts
+from modbot.desk.intake.campaigns import add_scams
 from modbot.desk.intake.chat_files import scan_messages
 from modbot.desk.moderation import forgetting, labels
 from modbot.desk.operations import upkeep
@@ -210,3 +211,22 @@ async def test_fans_who_pass_an_article_round_are_no_campaign(desk, scene, clock
     texts = [f"{words} https://beat.example/roster-rebuilt" for words in ("source", "wow", "this")]
     await post(desk, WaveSimulator(1, platform).crowd(texts * 3, clock.now - 100))
     assert await campaigns(scene) == []
+
+
+@everywhere
+async def test_whoever_speaks_of_a_flagged_link_joins_no_ring(desk, scene, clock, platform):
+    link = "https://steamcommunlty.example/gift"
+    said = [f"Free arcana for all viewers, claim now {link}", f"tämä näkyi minullakin {link}"]
+    await post(desk, WaveSimulator(1, platform).crowd(said, clock.now - 100), page=100)
+    (report,) = await campaigns(scene)
+    assert (report.kind, len(report.accounts)) == ("scam", 1)
+
+
+@on_feeds
+async def test_a_check_names_an_accounts_scams_and_opens_no_case(desk, scene, clock, platform):
+    text = "Valve is giving away arcanas, log in at https://steamcommunlty.example/g0"
+    account = as_account(WaveSimulator(1, platform).message(text, clock.now - 100))
+    report = await desk.write(check_account, account)
+    await desk.read(add_scams, report)
+    assert (report.kind, report.summary) == ("scam", "1 flagged post")
+    assert "lookalike" in report.rules and await scene.cases() == []

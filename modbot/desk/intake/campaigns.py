@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from modbot.desk.cases.reconciling import is_exempt
 from modbot.desk.core import Transaction
 from modbot.desk.intake import citing
 from modbot.desk.intake.messages import community_of, memory_of
+from modbot.desk.reports.report import Basis, Link, Report
 from modbot.detectors.accounts.placeholders import own_words
 from modbot.detectors.accounts.record import Account, Post, Profile
 from modbot.detectors.campaigns.marks import Mark
@@ -22,11 +24,13 @@ from modbot.detectors.messages.signals.impostor import Impostors
 from modbot.detectors.messages.signals.listed import without_allowed
 from modbot.platforms import registry
 from modbot.platforms.capabilities import Accounts
+from modbot.store import subjects
 from modbot.store.evidence import CERTAIN, Evidence
 from modbot.store.scams import cited, pushes
 from modbot.store.scams.cited import Cite
 from modbot.store.subjects import Subject
-from modbot.units import DAY
+from modbot.targets import target_of
+from modbot.units import DAY, count
 
 
 def take_pushes(
@@ -53,6 +57,21 @@ def take_pushes(
             posts += found
         items += _judge(tx, source, posts) if posts else []
     return items
+
+
+def add_scams(tx: Transaction, report: Report) -> None:
+    """To a check of an account: which of its stored posts would be flagged. It opens no case."""
+    subject = subjects.find(tx.db, target_of(report.subject))
+    account = subject and tx.fetched_account(subject.id)
+    is_accused = report.status in ("open", "confirmed") or report.accused_in_ring
+    if not (subject and account) or is_accused or tx.trusted(subject.source)(subject.key):
+        return
+    posts = _posts(tx, community_of(tx, subject.source), subject, account, profiles=True)
+    if found := [(cite, result) for cite, post in posts if (result := weigh(post)).flagged]:
+        worst = max((result for _, result in found), key=lambda result: result.points)
+        report.offer(Basis.MODEL, worst.category or "scam", count(len(found), "flagged post"))
+        report.reasons[:0], report.rules[:0] = worst.reasons, worst.rules
+        report.links += [Link("Flagged post", cite.url) for cite, _ in found[:3] if cite.url]
 
 
 def _posts(
@@ -88,8 +107,8 @@ def context_of(post: Post, community: Community) -> Context | None:
 def _judge(tx: Transaction, source: str, posts: list[tuple[Cite, Context]]) -> list[Evidence]:
     memory = memory_of(tx, source, {mark for _, post in posts for mark in post.marks})
     items, new = [], []
-    for cite, post in posts:
-        post.memory = memory
+    for cite, post in sorted(posts, key=lambda each: each[1].at):
+        post.memory, post.posted = memory, partial(_posted_by_others, tx, source, cite, post.at)
         result = weigh(post)
         push = push_of(cite, str(cite.subject_id), post, result)
         if push and pushes.put(tx.db, cite, push, push.at + HELD):
@@ -99,6 +118,15 @@ def _judge(tx: Transaction, source: str, posts: list[tuple[Cite, Context]]) -> l
             # The limit that is tuned here is about bots, so it has no say.
             items += citing.cite_post(tx, cite, push.at, result, CERTAIN)
     return items + (_follow(tx, source, new, memory) if new else [])
+
+
+def _posted_by_others(
+    tx: Transaction, source: str, own: Cite, at: float, mark: Mark
+) -> list[Push[Cite]]:
+    """Nobody's, if the author has been flagged for it too: they are then no reporter."""
+    found = pushes.with_mark(tx.db, source, mark, at - HELD, at, HELD_PER_MARK)
+    is_own = any(push.flagged and push.origin.subject_id == own.subject_id for push in found)
+    return [] if is_own else found
 
 
 def _follow(tx: Transaction, source: str, new: list[Push[Cite]], memory: Memory) -> list[Evidence]:

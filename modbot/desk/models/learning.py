@@ -160,6 +160,7 @@ async def train_accounts(desk: Desk, actor: Actor, files: Sequence[Path]) -> lis
             np.concatenate([bots, humans]), np.arange(len(bots) + len(humans)) < len(bots)
         )
         lines.append(f"Fitted on {', '.join(model.trees)}; AUC {held_out:.2f} on held-out folds.")
+        lines += ["It cannot judge posts: the files hold none."] * ("text" not in model.trees)
         if held_out < _LEAST_USEFUL_AUC:
             lines.append(
                 "That is near chance, so it was not put to use. Check the labels, or insist with "

@@ -8,6 +8,7 @@ from modbot.desk.reports.building import forgotten_report, stored_report
 from modbot.desk.reports.report import Report
 from modbot.errors import ModbotError, ServiceError
 from modbot.platforms import registry
+from modbot.platforms.capabilities import Accounts
 from modbot.platforms.naming import key_of, parse_target, readings
 from modbot.store import forgotten, subjects
 from modbot.targets import Target
@@ -52,6 +53,11 @@ async def check(desk: Desk, target: Target) -> Report:
         raise
     if gap in await desk.read(gaps.listed):
         await desk.write(gaps.clear, gap)
+    if isinstance(owner, Accounts):
+        # Imported here, since a check of a match need not load the scam models.
+        from modbot.desk.intake.campaigns import add_scams
+
+        await desk.read(add_scams, report)
     return report
 
 

@@ -16,7 +16,7 @@ from modbot.platforms import registry
 from modbot.platforms.capabilities import Accounts, Games
 from modbot.store import history, matches, previews, settings, subjects
 from modbot.store.history import Entry
-from modbot.units import DAY, utc_day
+from modbot.units import DAY, count, utc_day
 
 WINDOW_DAYS = 7
 _NAMES_SHOWN = 20
@@ -44,7 +44,7 @@ class Effect(Struct):
         cleared = "confirmed humans" if self.counts_humans else "dismissed cases"
         return (
             f"{self.source}: {self.alerts_a_day:.1f} alerts a day before the budget "
-            f"(now {self.alerts_a_day_now:.1f}); {self.entering:,} cases enter and "
+            f"(now {self.alerts_a_day_now:.1f}); {count(self.entering, 'case')} would enter and "
             f"{self.leaving:,} leave; flags {self.humans_flagged:,} of {self.humans:,} {cleared}"
         ) + ("" if self.share_flagged is None else f"; flags {self.share_flagged:.2%} of matches")
 

@@ -65,7 +65,7 @@ def _findings(
         places = (
             ", posted in {script_communities} communities." if of.script_communities > 1 else "."
         )
-        if of.script_recipients > of.script_communities:
+        if of.script_recipients > max(of.script_communities, 1):
             places = ", sent to {script_recipients} different accounts."
         yield "script", "{scripted} of its {own_posts} newest posts are the same few texts" + places
     yield from (finding for rule, finding in _CONDUCT.items() if rule in rules)

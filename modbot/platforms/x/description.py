@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from modbot.errors import ModbotError
 from modbot.platforms.capabilities import Accounts, Metering, Setup
 from modbot.platforms.x.settings import XSettings
 from modbot.targets import HOST, REST, STORED_NAME, Target, whole
@@ -68,6 +69,8 @@ class X(Accounts, Metering, Setup):
         return [name] if (name := config.of(XSettings).own_account) else []
 
     def readings(self, text: str) -> list[Target]:
+        if whole(text, rf"{_SITE}i/(?:web/)?status/\d+{REST}"):
+            raise ModbotError("That link does not say whose post it is. Give the author's handle.")
         return [Target("x", found[1])] if (found := whole(text, *_FORMS)) else []
 
     def guess(self, name: str) -> Target | None:

@@ -14,7 +14,7 @@ async def test_replies_with_one_phishing_link_are_one_case(desk, scene, world, c
     await drain(poller)
     for number, account in enumerate(accounts):
         link = "https://steamcommunlty.example/gift" if number else "https://www.dota2.com/news"
-        text = f"@league {'wow ' * number}look https://t.co/a{number}"
+        text = f"@league {'wow ' * number}free gift https://t.co/a{number}"
         world.server.publish(account.id, Post(text, world.now, urls=[link]))
     clock.now += 3600
     await drain(poller)
