@@ -18,13 +18,9 @@ WORD = re.compile(rf"[^\W\d_{UNSPACED}]+(?:'[a-z]+)?|\d+|[$€£₽%+@{UNSPACED}
 
 def holds(kind: str, words: Sequence[str]) -> bool:
     """Whether the words, in lower case as `read` gives them, hold an entry of a list."""
-    openings, stems, entries, idioms = _index(kind)
-    if openings.isdisjoint(words) and not (stems and any(w.startswith(stems) for w in words)):
-        return False
+    entries, idioms = _patterns(kind)
     text = f" {' '.join(words)} "
-    for idiom in idioms:
-        text = text.replace(idiom, " ")
-    return any(entry in text for entry in entries)
+    return bool(entries.search(text) and entries.search(idioms.sub("", text)))
 
 
 @cache
@@ -34,15 +30,14 @@ def listed(kind: str) -> frozenset[str]:
 
 
 @cache
-def _index(kind: str) -> tuple[frozenset[str], tuple[str, ...], list[str], list[str]]:
-    """The words and stems that open an entry, then the entries and idioms as they are sought."""
-    entries: list[str] = []
-    idioms: list[str] = []
+def _patterns(kind: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    """Of a list's entries, and of its idioms."""
+    # "(?!)" matches nothing, as an empty list must.
+    entries, idioms = ["(?!)"], ["(?!)"]
     for entry in sorted(listed(kind)):
-        sought = f" {' '.join(WORD.findall(entry))}{'' if entry.endswith('*') else ' '}"
+        sought = re.escape(" ".join(WORD.findall(entry))) + "(?= )" * (not entry.endswith("*"))
         (idioms if entry.startswith("-") else entries).append(sought)
-    stems = tuple(entry[1:] for entry in entries if entry.count(" ") == 1)
-    return frozenset(entry.split()[0] for entry in entries), stems, entries, idioms
+    return re.compile(f" (?:{'|'.join(entries)})"), re.compile(f" (?:{'|'.join(idioms)})")
 
 
 @cache
