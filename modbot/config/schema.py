@@ -116,15 +116,21 @@ class League(Section, frozen=True):
             filter(None, [self.id] if isinstance(self.id, int) else dict.fromkeys(self.id))
         )
 
+    def division(self, written: str) -> str:
+        """As it is configured, if just one is named. A form's option may be "B (up to Legend)"."""
+        known = {division_key(name): name for name in self.division_caps}
+        parts = map(division_key, re.split(r"[()\[\]:;\u2013\u2014]|, | - ", written))
+        named = {known[part] for part in parts if part and part in known}
+        return known.get(division_key(written), named.pop() if len(named) == 1 else written)
+
     def caps(self, division: str) -> list[tuple[int | str, str]]:
         """Each is an MMR, a medal or 0 for none, with words for whose cap it is."""
-        for name, cap in self.division_caps.items():
-            if _division(name) == _division(division):
-                return [(cap, f'the cap of the division "{name}"')]
+        if (name := self.division(division)) in self.division_caps:
+            return [(self.division_caps[name], f'the cap of the division "{name}"')]
         return [(cap, "the league's cap") for cap in (self.medal_cap, self.mmr_cap) if cap]
 
 
-def _division(name: str) -> str:
+def division_key(name: str) -> str:
     """ "Div. 1", "division 1" and "1" are one."""
     return re.sub(r"\bdiv(ision)?(?![a-z])|\W", "", name.casefold())
 

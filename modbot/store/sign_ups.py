@@ -3,6 +3,7 @@
 from sqlite3 import Connection
 
 from msgspec import Struct, json
+from msgspec.structs import astuple
 
 from modbot.detectors.players.finding import Finding
 from modbot.store.rows import insert
@@ -20,6 +21,9 @@ class SignedUp(Struct):
     # What the row's own cells gave rise to.
     problems: list[Finding] = []
     remarks: list[str] = []
+    # The alternates that only its free text names.
+    guessed: list[str] = []
+    season: str = ""
     has_main: bool = True
     sheet: str = ""
     # Shared by the rows that were vetted together.
@@ -52,8 +56,14 @@ class SignedUp(Struct):
         return bool(self.handle) and self.handle == other.handle
 
 
-_COLUMNS = SignedUp.__struct_fields__[3:]
-_BODY = json.Decoder(tuple[list[Finding], list[str]])
+class _Body(Struct, array_like=True):
+    problems: list[Finding]
+    remarks: list[str]
+    guessed: list[str] = []
+    season: str = ""
+
+
+_COLUMNS = SignedUp.__struct_fields__[5:]
 _ALTERNATES = (
     "SELECT prefix, name FROM alternates JOIN subjects ON id = subject_id WHERE sign_up_id = ?"
     " ORDER BY alternates.rowid"
@@ -62,7 +72,7 @@ _ALTERNATES = (
 
 def add(db: Connection, signed: SignedUp, subject_ids: list[int]) -> None:
     values = {name: getattr(signed, name) for name in _COLUMNS}
-    body = json.encode((signed.problems, signed.remarks)).decode()
+    body = json.encode((signed.problems, signed.remarks, signed.guessed, signed.season)).decode()
     signed.id = insert(db, "sign_ups", subject_id=subject_ids[0], body=body, **values)
     for subject_id in subject_ids[1:]:
         insert(db, "alternates", sign_up_id=signed.id, subject_id=subject_id)
@@ -124,5 +134,6 @@ def _select(db: Connection, where: str, *values: object) -> list[SignedUp]:
     found = []
     for prefix, name, body, *rest in rows.fetchall():
         others = [Target(*each) for each in db.execute(_ALTERNATES, rest[-1:])]
-        found.append(SignedUp([Target(prefix, name), *others], *_BODY.decode(body), *rest))
+        said = astuple(json.decode(body, type=_Body))
+        found.append(SignedUp([Target(prefix, name), *others], *said, *rest))
     return found

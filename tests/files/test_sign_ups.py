@@ -156,6 +156,9 @@ def test_any_guess_can_be_overruled(read):
         (f"I usually play on {B}. My other dotabuff: {C}", [(B, True), (C, True)]),
         (f"I want to play with my friend {B}", [(B, False)]),
         (f"My alt is {B}, and my brother is {C}", [(B, True), (C, False)]),
+        (f"{B} is not my account, I only share the name", [(B, False)]),
+        (f"not my account but please check {B}", [(B, False)]),
+        (f"This isn't my main, real account: {B}", [(B, True)]),
         ("I have 1234567 pings and 12000 hours", []),
     ],
 )
@@ -284,3 +287,9 @@ def test_a_teams_alternates_are_vetted(read):
     titles = ["Player 1 Dotabuff", "Player 2 Dotabuff", "List any alt accounts of your team"]
     entries = read(titles, [A, B, "100000003"]).entries
     assert [(entry.accounts, entry.has_main) for entry in entries][2:] == [(["100000003"], False)]
+
+
+def test_a_team_of_short_ids(read):
+    titles, ids = [f"Player {n} Dotabuff" for n in (1, 2, 3)], ["200001", "200002", "200026"]
+    sheet = read(["Team", *titles], ["Owls", *ids])
+    assert [entry.accounts for entry in sheet.entries] == [[each] for each in ids]

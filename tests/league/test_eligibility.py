@@ -13,12 +13,12 @@ OWLS, ANTS = [1, 2, 3, 4, 5], [6, 7, 8, 9, 10]
 
 @pytest.fixture(autouse=True)
 async def _season(league):
-    """Player 1 has the alternates 11 and, over the cap, 12. Player 13 is on no team."""
-    for account in range(1, 16):
+    """Player 1 has the alternate 11, and 16 has 12, over the cap. 13 and 16 are on no team."""
+    for account in range(1, 17):
         league.add(account, (league.person(), 3), tier=75 if account in (12, 15) else 43)
     league.rules(division_caps={"Division 1": "Ancient"})
-    rows = [league.row(n, name=f"p{n}", division="1") for n in (*range(3, 11), 13)]
-    await league.enter(league.row(1, 11, division="1"), league.row(2, 12, division="1"), *rows)
+    rows = [league.row(n, name=f"p{n}", division="1") for n in (*range(2, 11), 13)]
+    await league.enter(league.row(1, 11, division="1"), league.row(16, 12, division="1"), *rows)
     teams = [league.row(n, team="Owls" if n == 1 else "OWLS") for n in OWLS]
     await league.enter(*teams, *(league.row(n, team="Ants") for n in ANTS), sheet="teams")
 
@@ -102,3 +102,15 @@ async def test_a_medal_won_after_a_game_is_not_held_against_it(league):
         await league.vet(SignUp(0, "", ["dota:3"]), fresh=True)
     assert await objected(league, OWLS, hours=-25) == {}
     assert await objected(league, OWLS, hours=-23) == {3: ["over_rank"]}
+
+
+async def test_whoever_fails_on_the_cap_may_not_play(league):
+    assert await objected(league, [1, 2, 3, 4, 16]) == {16: ["over_rank"]}
+    for declared, found in ((4700, {}), (6500, {14: ["over_rank"]})):
+        await league.enter(league.row(14, mmr=declared), sheet="late")
+        assert await objected(league, [1, 2, 3, 4, 14]) == found
+
+
+async def test_an_account_that_only_free_text_names_keeps_nobody_from_playing(league):
+    await league.enter(league.row(14, mentioned=(("dota:15", True),)), sheet="late")
+    assert await objected(league, [1, 2, 3, 14, 15]) == {15: ["over_rank"]}

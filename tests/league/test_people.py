@@ -5,7 +5,7 @@ import pytest
 from modbot.desk.core import Actor
 from modbot.desk.league import bars, members, results, vetting
 from modbot.desk.league.roster import roster
-from modbot.desk.moderation import checking, labels
+from modbot.desk.moderation import checking, forgetting, labels
 from modbot.files.sign_ups.sheet import Origin, SignUp
 from modbot.store.retention import prune_some
 from modbot.targets import Target
@@ -117,10 +117,12 @@ async def test_an_account_in_a_statement(league):
     league.rules(medal_cap="Ancient")
     league.add(6, tier=75, private=True)
     own, friends = (league.row(n, mentioned=(("dota:6", n == 1),)) for n in (1, 2))
-    assert await league.enter(own, friends) == [("fail", "over_rank"), ("pass",)]
+    assert await league.enter(own, friends) == [("review", "rank_mismatch"), ("pass",)]
     first, second = league.last.rows
     assert first.accounts == ["dota:1", "dota:6"] and "vetted as an alternate" in first.remarks[0]
     assert first.mmr_estimate == 5500 and first.mmr_basis.startswith("alternate dota:6")
+    card = (await checking.check(league.desk, ONE)).card
+    assert dict(card.facts)["MMR"].startswith("5,500")
     assert second.remarks == ["The row's text names dota:6: not vetted."]
 
 
@@ -199,3 +201,66 @@ async def test_a_sheet_of_teams_takes_back_nothing_that_was_declared(league):
         assert (league.last.rows[0].name, league.last.done[1:]) == ("ann", [])
         (row,) = await league.desk.read(roster)
         assert (row.result, row.team, row.mmr, row.mmr_estimate) == ("review", "Owls", 1200, 5500)
+
+
+async def test_a_barred_account_in_a_statement_fails_nobody(league):
+    await league.desk.write(bars.bar, DANA, TWO, "A private matter")
+    row = league.row(1, name="ann", mentioned=(("dota:2", True),))
+    assert await league.enter(row) == [("review", "duplicate")]
+    assert await league.enter(league.row(1, team="Owls"), sheet="teams") == [
+        ("review", "duplicate")
+    ]
+    assert "private matter" not in " ".join((await checking.check(league.desk, ONE)).reasons)
+    await later(league, 100)
+    assert await league.enter(league.row(1, name="ann"), season="S2") == [("review", "duplicate")]
+    assert await league.enter(league.row(3, 2), sheet="late") == [("fail", "barred")]
+
+
+@pytest.mark.parametrize(
+    ("days", "where", "result"),
+    [
+        (0.01, {}, "pass"),
+        (0.01, {"season": None}, "pass"),
+        (2, {}, "review"),
+        (0.01, {"season": "S2"}, "review"),
+        (0.01, {"sheet": "another"}, "review"),
+    ],
+)
+async def test_a_mistyped_mmr_is_corrected_on_its_own_sheet(league, days, where, result):
+    await league.enter(league.row(1, name="al", mmr=3900))
+    await league.enter(league.row(1, team="Owls"), sheet="teams")
+    await later(league, days)
+    assert (await league.enter(league.row(1, name="al", mmr=2700), **where))[0][0] == result
+    assert [(row.result, row.mmr) for row in await league.desk.read(roster)] == [(result, 2700)]
+
+
+@pytest.mark.parametrize("pasted", [(2,), (1, 2)])
+@pytest.mark.parametrize("was_barred", [True, False])
+async def test_a_mispasted_link_is_corrected_unless_the_bar_came_after(league, pasted, was_barred):
+    if was_barred:
+        await league.desk.write(bars.bar, DANA, TWO, "Threats")
+    await later(league, 0.01)
+    await league.enter(league.row(*pasted, name="al", discord_id=ID))
+    if not was_barred:
+        await league.desk.write(bars.bar, DANA, TWO, "Threats")
+    ((result, *_),) = await league.enter(league.row(1, name="al", discord_id=ID))
+    assert (result == "pass") == was_barred
+    assert (len(await league.desk.read(members.entrants_of, "S1")) == 1) == was_barred
+
+
+async def test_a_file_of_late_entries_under_the_same_name_takes_nobody_out(league):
+    await league.enter(league.row(1, name="ann"))
+    await league.enter(league.row(2, name="bo"))
+    assert len(await league.desk.read(roster, "S1")) == 2
+
+
+async def test_forgetting_does_not_call_a_name_on_a_sheet_a_note(league):
+    await league.vet(league.row(1, name="Xan"), league.row(2, name="Xan"))
+    answer = await forgetting.forget(league.desk, DANA, ONE)
+    assert '"Xan" stays in names or records on dota:2' in answer and "in notes" not in answer
+
+
+async def test_teams_added_to_the_sign_up_sheet_itself(league):
+    for team in ("", "Owls", "Bats"):
+        rows = (league.row(n, name=f"p{n}", team=team) for n in (1, 2))
+        assert await league.enter(*rows) == [("pass",)] * 2

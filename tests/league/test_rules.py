@@ -3,7 +3,10 @@
 import pytest
 
 from modbot.config.loading import parse_config
+from modbot.desk.league.results import write_roster
+from modbot.desk.league.roster import roster
 from modbot.errors import ModbotError
+from modbot.files.grid import read_grid
 from modbot.files.sign_ups.sheet import Origin
 from modbot.platforms import registry
 from modbot.platforms.dota.league.watched_players import WatchedPlayers
@@ -129,3 +132,52 @@ async def test_a_watched_player_who_goes_private_is_seen_after_a_refresh(league,
         for _ in range(3):
             await poller.step()
         assert [case.kind for case in await scene.cases()] == kinds
+
+
+@pytest.mark.parametrize(
+    ("written", "is_known"),
+    [
+        *((it, True) for it in ("Division B (up to Legend)", "B (up to Legend)", "b - Legend")),
+        *((it, False) for it in ("Lower", "A, B", "A (open), B (Legend)", "not a clue")),
+    ],
+)
+async def test_a_division_is_recognised_or_the_row_says_so(league, written, is_known):
+    league.rules(mmr_cap=5500, division_caps={"A": 7000, "B": "Legend"})
+    league.add(1, (league.person(tier=64), 30), tier=64)
+    assert await league.enter(league.row(1, division=written)) == [OVER if is_known else PASS]
+    assert ("is not one of A and B" in " ".join(league.last.rows[0].remarks)) != is_known
+
+
+async def test_the_sign_ups_vetted_again_keep_the_teams_division(league):
+    league.rules(division_caps={"A": 7000, "B": "Legend"})
+    league.add(1, (league.person(tier=64), 30), tier=64)
+    row = league.row(1, name="ann", division="B")
+    assert await league.enter(row) == [OVER]
+    await league.enter(league.row(1, team="Cats", division="A"), sheet="teams")
+    for season in ("s1", None, "S1"):
+        assert await league.enter(row, season=season) == [PASS]
+        (listed,) = await league.desk.read(roster)
+        assert (listed.result, listed.division, listed.team) == ("pass", "A", "Cats")
+    assert await league.enter(row, season="S2") == [OVER]
+
+
+async def test_an_alternate_is_judged_by_the_division_of_the_row(league):
+    league.rules(mmr_cap=5500, division_caps={"B": "Legend"})
+    league.add(1), league.add(2, (league.person(tier=64), 30), tier=64)
+    await league.enter(league.row(2, name="bo", division="B", team="Owls"), sheet="b")
+    for _ in range(2):
+        assert await league.enter(league.row(1, 2, name="ann", team="Cats")) == [PASS]
+    listed = {row.member: (row.division, row.team) for row in await league.desk.read(roster)}
+    assert listed == {"ann": ("", "Cats"), "bo": ("B", "Owls")}
+
+
+async def test_the_export_spells_a_division_once_and_lists_failures_last(league, tmp_path):
+    league.rules(medal_cap="Ancient")
+    spellings = ("A", "B", "a", "Division A", "A")
+    for account in range(1, 6):
+        league.add(account, tier=75 if account == 1 else 43)
+    await league.enter(*(league.row(n, division=it) for n, it in enumerate(spellings, 1)))
+    write_roster(await league.desk.read(roster), tmp_path / "captains.csv")
+    _, *rows = read_grid(tmp_path / "captains.csv")
+    assert [row[1] == rows[0][1] for row in rows] == [True, True, True, False, True]
+    assert rows[-1][-1] == "fail"

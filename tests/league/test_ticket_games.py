@@ -165,3 +165,11 @@ async def test_a_check_names_ten_and_fetches_histories_only_for_a_ticket_game(le
     assert len(league.server.requests) == 1
     facts = (await checking.check(league.desk, Target("match", "1"))).card.facts
     assert "other games" in facts[0][1] and "No history" in facts[1][1]
+
+
+async def test_a_check_agrees_with_a_case_that_is_older_than_the_teams(season):
+    await season.follow(season.game(1, {1: 11}))
+    await season.league.enter(season.league.row(11, team="Owls"), sheet="late")
+    checked = await checking.check(season.desk, Target("match", "1"))
+    assert checked.headline == (await season.report(Target("match", "1"))).headline
+    assert "entered for Cats" in checked.reasons[0] and "today's teams" in checked.reasons[0]

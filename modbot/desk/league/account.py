@@ -28,6 +28,14 @@ class Dismissal(NamedTuple):
         return finding.kind in self.kinds and (finding.until or finding.since or 0) <= self.at
 
 
+def division_of(tx: Transaction, signed: SignedUp) -> str:
+    """The row's, or else its first account's. An alternate may be in another by its own row."""
+    entered = (
+        each.division for it in signed.accounts[:1] for each in Account(tx, it).entrants[-1:]
+    )
+    return tx.config.league.division(signed.division or next(entered, ""))
+
+
 class Account:
     def __init__(self, tx: Transaction, target: Target) -> None:
         self.tx, self.target, self.subject = tx, target, subjects.find(tx.db, target)
@@ -52,9 +60,6 @@ class Account:
         found = self.sign_ups or [SignedUp([self.target])]
         own = next((each for each in found if each.main == self.target), None)
         return own if own and not own.is_same_person(found[0]) else found[0]
-
-    def division(self, signed: SignedUp) -> str:
-        return signed.division or (self.entrants[-1].division if self.entrants else "")
 
     @property
     def is_confirmed(self) -> bool:

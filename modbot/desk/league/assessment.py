@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from modbot.desk.core import Transaction
 from modbot.desk.league import people
-from modbot.desk.league.account import Account
+from modbot.desk.league.account import Account, division_of
 from modbot.desk.league.rules import findings_of
 from modbot.detectors.heroes import hero_name
 from modbot.detectors.players.estimate import from_games
-from modbot.detectors.players.finding import Finding, Result, day, result_of
+from modbot.detectors.players.finding import Finding, Kind, Result, day, listing, result_of
 from modbot.detectors.players.medals import medal_name
 from modbot.store import forgotten
 from modbot.store.league import PlayerRecord, Profile
@@ -20,6 +20,8 @@ from modbot.targets import Target
 from modbot.units import DAY
 
 _RECENT = 90 * DAY
+# Free text can be misread, so an account that only it names breaks no rule.
+_IF_GUESSED: dict[Kind, Kind] = {"barred": "duplicate", "over_rank": "rank_mismatch"}
 
 
 class Assessment(Struct, kw_only=True):
@@ -79,12 +81,11 @@ def assess_sign_up(
         alternates=list(map(str, signed.alternates)),
         mmr=signed.mmr,
         team=signed.team,
-        division=signed.division,
+        division=division_of(tx, signed),
         remarks=[*signed.remarks],
     )
     for target in signed.accounts:
         account, is_alternate = Account(tx, target), target != signed.main
-        row.division = row.division or account.division(signed)
         record = fetched.get(target) or account.stored.record or "Not looked up yet."
         if not account.subject and forgotten.holds(tx.db, *target):
             record = "The account has been forgotten, so it is not looked up."
@@ -97,12 +98,27 @@ def assess_sign_up(
         found = [each for each in account.decided if each.kind not in kinds] + own
         is_alone = len(signed.accounts) == 1 and not signed.problems
         about = f"Alternate {target}: " * (is_alternate and not is_alone)
+        if str(target) in signed.guessed:
+            about, cleared = (
+                f"Possible alternate {target}: ",
+                Account(tx, signed.accounts[0]).dismissal,
+            )
+            found = [replace(it, kind=_IF_GUESSED.get(it.kind, it.kind)) for it in found]
+            found = [it for it in found if not cleared.clears(it)]
+            if bar := account.bar:
+                found = [
+                    replace(it, reason=it.reason.replace(bar.in_full, bar.in_public))
+                    for it in found
+                ]
         row.findings += [replace(it, reason=about + it.reason) for it in found + account.disputes]
         row.remarks += [about + remark for remark in remarks]
     row.findings += signed.problems + (people.findings_about(tx, signed) if signed.accounts else [])
     rules = tx.config.league
-    if signed.row and rules.division_caps and not rules.caps(row.division):
-        row.remarks.append(f'No cap was applied: none is set for its division, "{row.division}".')
+    if signed.row and rules.division_caps and row.division not in rules.division_caps:
+        applied = "Only the league's cap" if rules.caps("") else "No cap"
+        why = f'its division, "{row.division}", is not one of {listing([*rules.division_caps])}'
+        if row.division or not rules.caps(""):
+            row.remarks.append(f"{applied} was applied: {why}.")
     row.result = result_of(row.findings, public_data_required=rules.require_public_data)
     return row
 

@@ -2,9 +2,10 @@
 
 from modbot.desk.core import Transaction
 from modbot.desk.league.account import BARRED_ELSEWHERE, Account
-from modbot.desk.league.assessment import assess
+from modbot.desk.league.assessment import Assessment, assess
 from modbot.desk.reports.report import Basis, Card, Link, Mark, Note, Report
 from modbot.detectors.heroes import hero_name
+from modbot.detectors.players.estimate import Estimate
 from modbot.detectors.players.finding import Finding, day
 from modbot.detectors.players.medals import medal_name
 from modbot.detectors.players.summary import Career
@@ -22,7 +23,7 @@ def add_player(
     if record := record or account.stored.record:
         decided = account.decided
         found = [it for it in assessed.findings if it.kind != "barred" and it not in decided]
-        _add_card(report, target, record, found)
+        _add_card(report, target, record, found, assessed)
         report.reasons += assessed.remarks
     if any(each.kind == "barred" for each in assessed.findings):
         sentence = account.bar.in_public if account.bar else BARRED_ELSEWHERE
@@ -34,7 +35,9 @@ def add_player(
         report.notes.insert(0, Note(bar.barred_at, bar.barred_by, f"Barred: {bar.reason}"))
 
 
-def _add_card(report: Report, target: Target, record: PlayerRecord, found: list[Finding]) -> None:
+def _add_card(
+    report: Report, target: Target, record: PlayerRecord, found: list[Finding], row: Assessment
+) -> None:
     career = record.career
     marks = [
         Mark(each.kind, each.since, each.until, each.evidence)
@@ -42,7 +45,9 @@ def _add_card(report: Report, target: Target, record: PlayerRecord, found: list[
         if each.since and each in (record.findings or ())
     ]
     name = record.profile.name if record.profile else ""
-    report.card = Card(name, _facts(record), career.timeline if career else None, marks, record.at)
+    report.card = Card(
+        name, _facts(record, row), career.timeline if career else None, marks, record.at
+    )
     report.findings = found
     remarks = [each for each in record.findings or () if each.strength == "weak"]
     report.rules += sorted({name for it in found + remarks for name in it.rules} - {*report.rules})
@@ -63,12 +68,13 @@ def _add_card(report: Report, target: Target, record: PlayerRecord, found: list[
         report.offer(Basis.FINDING, accusing[0], summary)
 
 
-def _facts(record: PlayerRecord) -> list[tuple[str, str]]:
+def _facts(record: PlayerRecord, row: Assessment) -> list[tuple[str, str]]:
     if record.profile is None:
         return []
     tier, facts = record.profile.tier, record.facts
     lines = [("Medal", medal_name(tier) if tier else "none seen")]
-    lines += [("MMR", str(record.estimate))] if record.estimate else []
+    if row.mmr_estimate is not None and row.mmr_range and row.mmr_basis:
+        lines.append(("MMR", str(Estimate(row.mmr_estimate, *row.mmr_range, row.mmr_basis))))
     lines += _career_facts(record.career) if record.career else []
     hidden = "private" if record.profile.private else "private, or empty"
     lines.append(("History", "public" if record.career else hidden))

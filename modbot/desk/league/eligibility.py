@@ -12,7 +12,6 @@ from modbot.desk.cases.reconciling import reconcile_cases
 from modbot.desk.core import Actor, Transaction
 from modbot.desk.league.account import BARRED_ELSEWHERE, Account
 from modbot.desk.league.assessment import assess_sign_up
-from modbot.desk.league.rules import findings_of
 from modbot.desk.moderation.labels import known_subject
 from modbot.detectors.players.finding import listing
 from modbot.errors import ModbotError
@@ -58,19 +57,20 @@ def objections(
 
 
 def _objections(account: Account, teams: set[str], playing: list[str]) -> Iterator[Objection]:
-    """A bar is the person's. Only the account that played is held to the cap."""
-    tx, signed, record = account.tx, account.sign_up, account.stored.record
+    """A bar and the cap are the person's, whichever of their accounts played."""
+    tx, signed, records = account.tx, account.sign_up, {}
+    signed.guessed = [each for each in signed.guessed if each != str(account.target)]
+    for target in signed.accounts:
+        record = Account(tx, target).stored.record
+        if record and record.former and tx.now < record.former[0]:
+            record.profile, records[target] = record.former[1], record
     if playing:
         # A stand-in, too, plays under the cap of the team's division.
         signed.division = league.teams(tx.db).get(playing[0]) or signed.division
-    found = assess_sign_up(tx, signed, {}).findings
+    found = assess_sign_up(tx, signed, records).findings
     if any(each.kind == "barred" and (each.since or 0) <= tx.now for each in found):
         yield Objection("barred", account.bar.in_public if account.bar else BARRED_ELSEWHERE)
-    if record and record.former and tx.now < record.former[0]:
-        record.profile = record.former[1]
-    for each in findings_of(account, record, signed) if record else ():
-        if each.kind == "over_rank":
-            yield Objection("over_rank", each.reason)
+    yield from [Objection("over_rank", it.reason) for it in found if it.kind == "over_rank"][:1]
     if not teams:
         yield Objection(
             "unregistered", "Is on no sheet of the season, and is no approved stand-in."

@@ -74,6 +74,7 @@ async def _entry(sign_up: SignUp, player: Callable[[str], Awaitable[Target]]) ->
         del problems[first : first + 1]
         targets, has_main = repeats[:1] + targets, True
     targets, remarks = list(dict.fromkeys(targets + repeats)), [*sign_up.remarks]
+    declared = len(targets)
     for written, is_own in sign_up.mentioned[:MOST_ACCOUNTS]:
         named = _plainly_named(written)
         if named in targets:
@@ -86,7 +87,8 @@ async def _entry(sign_up: SignUp, player: Callable[[str], Awaitable[Target]]) ->
             problems.append(Finding("unreadable", why))
         else:
             remarks.append(f"The row's text names {named or plain(written, 70)}: not vetted.")
-    signed = SignedUp(targets, problems, remarks, has_main, row=sign_up.row, mmr=sign_up.mmr)
+    signed = SignedUp(targets, problems, remarks, has_main=has_main, row=sign_up.row)
+    signed.mmr, signed.guessed = sign_up.mmr, list(map(str, targets[declared:]))
     signed.member_name, signed.handle = sign_up.name or None, sign_up.handle or None
     signed.member_id, signed.tier = sign_up.discord_id, sign_up.tier
     signed.team, signed.division = sign_up.team, sign_up.division

@@ -100,7 +100,7 @@ def start_season(
     listed = [
         (each in row.alternates, target_of(each), row) for row in rows for each in row.accounts
     ]
-    for _, target, row in sorted(listed, key=lambda each: each[0]):
+    for is_alternate, target, row in sorted(listed, key=lambda each: each[0]):
         if target in entered or forgotten.holds(tx.db, *target):
             continue
         entered.add(target)
@@ -109,9 +109,13 @@ def start_season(
         conflicts += _watch_entrant(account, actor, row.name)
         earlier = (each for each in account.entrants if each.season.casefold() == season.casefold())
         entrant = next(earlier, Entrant(account.id, season, is_guest, tx.now))
+        if is_alternate and entrant in account.entrants and account.sign_up.main == target:
+            continue
         # What the row leaves blank stays as it was, and its alternates follow.
-        row.team = entrant.team = teams.setdefault(row.team.casefold(), row.team) or entrant.team
-        row.division = entrant.division = row.division or entrant.division
+        entrant.team = teams.setdefault(row.team.casefold(), row.team) or entrant.team
+        entrant.division = row.division or entrant.division
+        if not is_alternate:
+            row.team, row.division = entrant.team, entrant.division
         league.put_entrant(tx.db, entrant)
     return [f'Watching {count(len(entered), "account")} for the season "{season}".', *conflicts]
 

@@ -19,17 +19,21 @@ from modbot.units import DAY
 # A fall of this much from an MMR that was declared this lately needs a look.
 _SHARP_FALL, _FALL_WITHIN = 1000, 400 * DAY
 _ROWS_NAMED = 5
+_COPIED = ("accounts", "guessed", "mmr", "tier", "handle", "member_id", "member_name")
 
 
-def remember(tx: Transaction, origin: Origin, entries: Sequence[SignedUp]) -> None:
-    """What a sheet has declared, the next sheet cannot take back."""
+def remember(
+    tx: Transaction, origin: Origin, entries: Sequence[SignedUp], season: str = ""
+) -> None:
+    """What a sheet has declared, only a prompt correction of that sheet takes back."""
     if origin.is_corrected:
         sign_ups.remove_since(tx.db, origin.key, tx.now - DAY)
-    batch = sign_ups.next_batch(tx.db)
-    for signed in (each for each in entries if each.row and each.accounts):
+    batch, rows = sign_ups.next_batch(tx.db), [it for it in entries if it.row and it.accounts]
+    for signed in rows:
         signed.sheet, signed.batch, signed.since, signed.at = origin.key, batch, tx.now, tx.now
-        if signed.team and signed.main:
-            _fill_blanks(signed, Account(tx, signed.main).sign_ups)
+        signed.season = season
+        if signed.main:
+            (_fill_blanks if signed.team else _keep_division)(signed, Account(tx, signed.main))
         kept = [each for each in signed.accounts if not forgotten.holds(tx.db, *each)]
         if signed.accounts[0] not in kept:
             continue
@@ -38,15 +42,67 @@ def remember(tx: Transaction, origin: Origin, entries: Sequence[SignedUp]) -> No
                 signed.member_id = signed.member_id or old.member_id
             if old.batch < batch and _declared(old) == _declared(replace(signed, accounts=kept)):
                 signed.since = min(signed.since, old.since)
+                if old.sheet == signed.sheet:
+                    signed.season = signed.season or old.season
                 if bool(old.team) == bool(signed.team):
                     sign_ups.remove(tx.db, old)
-        sign_ups.add(tx.db, signed, [subjects.ensure(tx.db, each).id for each in kept])
+        _add(tx, signed)
+    for signed in rows if origin.key else ():
+        same = sign_ups.of_person(tx.db, signed.handle, signed.member_id)
+        same += [it for it in sign_ups.naming(tx.db, signed.accounts[0]) if it.main == signed.main]
+        for old in {each.id: each for each in same if _is_corrected(tx, each, signed)}.values():
+            _take_back(tx, old, signed)
 
 
-def _fill_blanks(signed: SignedUp, earlier: list[SignedUp]) -> None:
+def _is_corrected(tx: Transaction, old: SignedUp, signed: SignedUp) -> bool:
+    """A row that led to a bar was no slip."""
+    bars = (Account(tx, each).bar for each in old.accounts)
+    return (
+        old.sheet == signed.sheet
+        and old.batch < signed.batch
+        and old.since > tx.now - DAY
+        and len({old.season, signed.season} - {""}) < 2
+        and not any(bar and bar.barred_at >= old.since for bar in bars)
+    )
+
+
+def _take_back(tx: Transaction, old: SignedUp, signed: SignedUp) -> None:
+    """With what a sheet of teams copied from it, and the accounts that only it entered."""
+    sign_ups.remove(tx.db, old)
+    for copy in sign_ups.naming(tx.db, old.accounts[0]):
+        if copy.team and copy.sheet != old.sheet and _declared(copy) == _declared(old):
+            sign_ups.remove(tx.db, copy)
+            if copy.main == signed.main:
+                said = {name: getattr(signed, name) for name in _COPIED}
+                _add(tx, replace(copy, **said))
+    for account in (Account(tx, each) for each in old.accounts):
+        is_new = [it.is_guest and it.entered_at >= old.since for it in account.entrants] == [True]
+        is_named = any(each.season == old.season for each in account.sign_ups)
+        if is_new and not is_named and account.watch and not account.watch.member_id:
+            watches.remove(tx.db, account.id)
+
+
+def _add(tx: Transaction, signed: SignedUp) -> None:
+    kept = [each for each in signed.accounts if not forgotten.holds(tx.db, *each)]
+    sign_ups.add(tx.db, signed, [subjects.ensure(tx.db, each).id for each in kept])
+
+
+def _keep_division(signed: SignedUp, account: Account) -> None:
+    """Vetting the sign-ups again does not undo the division that the season's teams gave."""
+    seasons = {each.season.casefold() for each in account.entrants}
+    earlier = [it for it in account.sign_ups if it.main == signed.main and it.season in seasons]
+    for old in earlier:
+        if old.sheet == signed.sheet or _declared(old) == _declared(signed):
+            signed.season = signed.season or old.season
+    given = (it.division for it in earlier if it.team and it.season == signed.season)
+    signed.division = next(given, "") or signed.division
+
+
+def _fill_blanks(signed: SignedUp, account: Account) -> None:
     """A sheet of teams need not repeat what the sign-up sheet said."""
-    for old in [each for each in earlier if each.main == signed.main and not each.team][:1]:
-        signed.accounts = signed.accounts if signed.alternates else old.accounts
+    for old in [it for it in account.sign_ups if it.main == signed.main and not it.team][:1]:
+        if not signed.alternates:
+            signed.accounts, signed.guessed = old.accounts, old.guessed
         if signed.mmr is None:
             signed.mmr, signed.tier = old.mmr, old.tier
         if not (signed.handle or signed.member_id):
@@ -80,7 +136,8 @@ def _other_accounts(
     tx: Transaction, signed: SignedUp, by_account: list[SignedUp], by_name: list[SignedUp]
 ) -> Iterator[tuple[Target, Finding]]:
     """Bars and verdicts on accounts that the row leaves out, the surest tie first."""
-    own = [Account(tx, each) for each in signed.accounts]
+    own = [Account(tx, it) for it in signed.accounts if str(it) not in signed.guessed]
+    own = own or [Account(tx, signed.accounts[0])]
     for member in filter(None, [each.watch.member_id for each in own if each.watch]):
         for linked in watches.of_member(tx.db, member):
             if linked.target not in signed.accounts and (bar := Account(tx, linked.target).bar):
@@ -89,8 +146,14 @@ def _other_accounts(
     # A sheet can hold a mistyped id or another's name, so a moderator can clear these ties.
     dismissal = own[0].dismissal
     cleared_at = dismissal.at if "duplicate" in dismissal.kinds else 0
+    declared = [each.target for each in own]
     ties = [
-        (other, each.at, True, f"An earlier sheet gave {other} as its alternate")
+        (
+            other,
+            each.at,
+            each.main in declared and str(other) not in each.guessed,
+            f"An earlier sheet gave {other} as its alternate",
+        )
         for each in by_account
         if each.main in signed.accounts
         for other in each.alternates

@@ -9,6 +9,7 @@ from rich.console import Group, RenderableType
 from rich.padding import Padding
 from rich.text import Text
 
+from modbot.config.schema import division_key
 from modbot.desk.cases.kinds import kind_words
 from modbot.desk.core import Desk
 from modbot.desk.league.assessment import Assessment
@@ -112,14 +113,19 @@ def _draft_cells(row: Assessment) -> list[Cell]:
 
 
 def write_roster(rows: Sequence[RosterRow], path: Path) -> None:
-    """Strongest first within each team. It holds no reasons, so captains may see it."""
+    """Strongest first in each team, and those who fail last. For captains, so without reasons."""
+
+    def place(row: RosterRow) -> tuple[bool, str, str, int]:
+        return row.result == "fail", division_key(row.division), row.team, -(row.mmr_estimate or 0)
+
+    spelled = {division_key(row.division): row.division for row in rows}
     headings = ["Name", "Division", "Team", "Declared MMR", *DRAFT, "Profile", "Alternates"]
     grid: list[Sequence[Cell | None]] = [[*headings, "Season", "Result"]]
-    for row in sorted(rows, key=lambda row: (row.division, row.team, -(row.mmr_estimate or 0))):
+    for row in sorted(rows, key=place):
         own, *others = (
             registry.games().profiles(target_of(each).name)[0][1] for each in row.accounts
         )
-        who = [row.member, row.division, row.team, row.mmr]
+        who = [row.member, spelled[division_key(row.division)], row.team, row.mmr]
         end = [own, " ".join(others), ", ".join(row.seasons), row.result]
         grid.append([*who, *_draft_cells(row), *end])
     write_grid(path, grid, 0)

@@ -65,7 +65,7 @@ def _row(account: Account, season: str | None) -> RosterRow:
     found, watch = assess(account.tx, account.target), account.watch
     for each in account.entrants:
         if season is None or each.season.casefold() == season.strip().casefold():
-            found.team, found.division = each.team, each.division
+            found.team, found.division = each.team, account.tx.config.league.division(each.division)
     return RosterRow(
         **asdict(found),
         account=str(account.target),

@@ -6,15 +6,17 @@ from itertools import filterfalse
 from msgspec.structs import replace
 
 from modbot.desk.core import Transaction
-from modbot.desk.league.account import Account
+from modbot.desk.league.account import Account, division_of
 from modbot.detectors.players.estimate import from_medal
 from modbot.detectors.players.finding import Finding, day
-from modbot.detectors.players.medals import IMMORTAL, medal_name, parse_cap
+from modbot.detectors.players.medals import IMMORTAL, medal_name, parse_cap, usual_mmr
 from modbot.detectors.players.rank_mismatch import above_the_cap, against_declared
 from modbot.store.league import PlayerRecord, Profile
 from modbot.store.sign_ups import SignedUp, naming
 from modbot.units import DAY, count
 
+# A medal lags behind its MMR, so a declared figure may be this far above a cap's medal.
+_OVER_A_MEDAL = 400
 _PRIVATE = (
     'Its match history is private. The player can turn on "Expose Public Match Data" in Dota\'s '
     "settings, and be vetted again some minutes later."
@@ -27,7 +29,7 @@ def findings_of(account: Account, record: PlayerRecord, signed: SignedUp) -> lis
     An alternate is a declared second account, so it may be new, idle, strong and private.
     """
     tx, profile, is_main = account.tx, record.profile or Profile(), account.target == signed.main
-    caps = tx.config.league.caps(account.division(signed))
+    caps = tx.config.league.caps(division_of(tx, signed))
     # A medal for an MMR is too rough to break a cap.
     declared = signed.mmr if is_main and not signed.tier else None
     over = [each for cap in caps if cap[0] for each in _against_cap(record, declared, *cap)]
@@ -67,6 +69,8 @@ def _against_cap(
             yield Finding(
                 "over_rank", f"Holds {medal_name(profile.tier)}; {whose} is {cap.title()}."
             )
+        elif declared and tier < IMMORTAL and declared > usual_mmr(tier) + _OVER_A_MEDAL:
+            yield Finding("over_rank", f"Declared {declared:,} MMR; {whose} is {cap.title()}.")
         elif career and career.rank:
             yield from filter(None, [above_the_cap(career.rank, tier, cap.title())])
         return

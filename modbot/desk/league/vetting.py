@@ -62,7 +62,7 @@ async def vet(
         await desk.read(_check_orders, orders, sign_ups)
     since = await desk.write(_begin, origin, fresh)
     entries = await read_entries(desk, sign_ups, since, progress, stopped)
-    entries = await desk.write(_sign_up, origin, entries)
+    entries = await desk.write(_sign_up, origin, entries, orders and orders.season)
     total = len({target for each in entries for target in each.accounts})
     wanted = await desk.read(_wanted, entries, origin, since, fresh)
     work = LookUps(wanted, since, progress, fresh)
@@ -130,9 +130,11 @@ def _note_unfinished(tx: Transaction, origin: Origin, since: float | None) -> No
     settings.put(tx.db, _UNFINISHED, young or None)
 
 
-def _sign_up(tx: Transaction, origin: Origin, entries: list[SignedUp]) -> list[SignedUp]:
+def _sign_up(
+    tx: Transaction, origin: Origin, entries: list[SignedUp], season: str | None
+) -> list[SignedUp]:
     """A player who is on no sheet is vetted as they last signed up."""
-    people.remember(tx, origin, entries)
+    people.remember(tx, origin, entries, members.season_name(season).casefold() if season else "")
     return [
         each if each.row or not each.accounts else standing_sign_up(tx, each.accounts[0])
         for each in entries

@@ -175,9 +175,9 @@ def _forget(tx: Transaction, actor: Actor, target: Target, words: Sequence[str])
             f"The same person's other accounts stay until you forget them too: {', '.join(others)}."
         )
     for word in sorted(names.doubtful):
-        if noted := _still_named(tx, word):
+        for place, noted in _still_named(tx, word).items():
             lines.append(
-                f'The word "{word}" stays in notes on {", ".join(noted[:5])}, where it may mean '
+                f'The word "{word}" stays in {place} on {", ".join(noted[:5])}, where it may mean '
                 f'something else. `modbot forget {target} --blank "{word}"` blanks it.'
             )
     if unedited:
@@ -187,10 +187,13 @@ def _forget(tx: Transaction, actor: Actor, target: Target, words: Sequence[str])
     return lines
 
 
-def _still_named(tx: Transaction, word: str) -> list[str]:
-    ids = {each.subject_id for each in mentions.find(tx.db, Names((), [word]))}
-    named = [str(subject.target) for subject in subjects.with_ids(tx.db, filter(None, ids))]
-    return named + ["the audit log"] * (None in ids)
+def _still_named(tx: Transaction, word: str) -> dict[str, list[str]]:
+    places: dict[str, set[str]] = {}
+    for each in mentions.find(tx.db, Names((), [word])):
+        is_note = each.table == "bars" or each.column == "note"
+        whose = subjects.get(tx.db, each.subject_id).target if each.subject_id else "the audit log"
+        places.setdefault("notes" if is_note else "names or records", set()).add(str(whose))
+    return {place: sorted(named) for place, named in places.items()}
 
 
 def _names(tx: Transaction, subject: Subject) -> _Names:

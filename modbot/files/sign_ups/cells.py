@@ -34,6 +34,7 @@ _OWN_ACCOUNT = re.compile(
     r"|основа|мейн|твинк|смурф|cuenta|conta)\b",
     re.IGNORECASE,
 )
+_DENIED = re.compile(rf"\b(?:not|(?:is|are|ai)n.?t) (?:\w+ )?{_OWN_ACCOUNT.pattern}", re.IGNORECASE)
 _SOMEBODY_ELSE = re.compile(
     r"\b(?:friend(?!.?(?:id|code))|buddy|duo|partner|brother|sister|team.?mate|captain|vouch|refer"
     r"|his\b|her\b|their\b|(?:play|team|queue)\w* with)",
@@ -77,7 +78,8 @@ def mentions(cell: str) -> list[tuple[str, bool]]:
         near = re.split(r"[.!?;]\s", before)[-1]
         near += " " + re.split(r"[.!?;,]\s", after)[0] * (match is found[-1] and not is_prose(near))
         is_listed_on = is_own and not is_prose(near)
-        is_own = bool(is_listed_on or _OWN_ACCOUNT.search(near)) and not _SOMEBODY_ELSE.search(near)
+        is_claimed = _OWN_ACCOUNT.search(_DENIED.sub("", near))
+        is_own = bool(is_listed_on or is_claimed) and not _SOMEBODY_ELSE.search(near)
         (written,) = references(match[0])[:1] or [match[0]]
         if account_likeness(written) >= (0.5 if is_own else 1):
             named.append((written, is_own))

@@ -238,7 +238,8 @@ def _account_columns(
     placed = {
         at
         for at, title in enumerate(titles)
-        if _place(title) and not _is_alternate(title) and any(map(account_likeness, columns[at]))
+        if _place(title) and not _is_alternate(title)
+        if any(map(references if _has(_ACCOUNT, title) else account_likeness, columns[at]))
     }
     is_team = len({_place(titles[at]) for at in placed}) > 1
     for at in free:

@@ -1,11 +1,13 @@
 """For a check: who played a match, and a ticket game beside its player's own history."""
 
 import asyncio
+import json
 from collections.abc import Mapping
 from contextlib import suppress
 
 import numpy as np
 
+from modbot.desk.cases.lineups import seat_ref
 from modbot.desk.core import EVIDENCE_LIFE, Desk, Transaction
 from modbot.desk.league.account import Account
 from modbot.desk.league.ticket_games import appearances, seated, stored_usual
@@ -20,11 +22,13 @@ from modbot.detectors.players.summary import Usual
 from modbot.errors import ModbotError
 from modbot.model_files.players import player_model
 from modbot.platforms.dota.opendota import OpenDotaClient
+from modbot.store import evidence
 from modbot.targets import Target
 from modbot.text import plain
 from modbot.units import count
 
 _GAMES_SHOWN = 3
+_SINCE = "That was when the game was checked; today's teams and rules find nothing."
 
 
 async def _ticket_of(desk: Desk, client: OpenDotaClient) -> dict[int, int]:
@@ -88,6 +92,10 @@ def add_players(
             said = _named(tx, each.target, lineup.players[seat].personaname)
             if match.leagueid and each.kind:
                 accused.append(f"{said}: {' '.join(each.reasons)}")
+            elif report.status in ("open", "confirmed"):
+                for item in evidence.of_event(tx.db, seat_ref(match.match_id, seat)):
+                    then = " ".join(json.loads(item.detail or "{}").get("reasons", ()))
+                    accused += [f"{said}: {then} {_SINCE}"] * (not item.cleared_by)
             if match.leagueid:
                 said += f". {each.likeness or 'No history to compare it with.'}"
         facts.append((label, said))
