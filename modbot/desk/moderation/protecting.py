@@ -34,9 +34,18 @@ def config(tx: Transaction) -> Config:
 
 
 def change(
-    tx: Transaction, actor: Actor, key: str, value: str | int, words: str, remove: bool = False
+    tx: Transaction,
+    actor: Actor,
+    key: str,
+    value: str | int,
+    words: str,
+    remove: bool = False,
+    batch: int | None = None,
 ) -> str:
-    """Set "table.key", or put the value on its list or take it off. `words` say so in the log."""
+    """Set "table.key", or put the value on its list or take it off. `words` say so in the log.
+
+    Changes of one `batch` are undone together.
+    """
     now, written = _value(config(tx), key), _value(tx.config, key)
     if isinstance(now, tuple):
         wanted = [entry for entry in now if entry != value] + [value] * (not remove)
@@ -52,18 +61,25 @@ def change(
         is_so, new = value == now, {"written": written, "value": value}
     if is_so:
         return "That is so already, and nothing was changed."
-    history.add(tx.db, tx.now, actor, "protect", detail=words, before=[key, _put(tx, key, new)])
+    before = [key, _put(tx, key, new)]
+    history.add(tx.db, tx.now, actor, "protect", detail=words, before=before, batch=batch)
     return f"{words}."
 
 
+def new_batch(tx: Transaction) -> int:
+    return 1 + sum(entry.id for entry in history.latest(tx.db, 1))
+
+
 def undo(tx: Transaction, actor: Actor) -> str:
-    entry = history.standing(tx.db, "protect", None)
-    if entry is None:
+    standing = history.of_action(tx.db, "protect", None)
+    if not standing:
         raise ModbotError("No change to the protection is left to take back.")
-    _put(tx, *json.loads(entry.before or ""))
-    history.mark_undone(tx.db, entry.id)
-    history.add(tx.db, tx.now, actor, "undo", detail=f"{entry.detail}, by {entry.actor}")
-    return f'Took back "{entry.detail}".'
+    last = [e for e in standing if e is standing[0] or (e.batch and e.batch == standing[0].batch)]
+    for entry in last:
+        _put(tx, *json.loads(entry.before or ""))
+        history.mark_undone(tx.db, entry.id)
+        history.add(tx.db, tx.now, actor, "undo", detail=f"{entry.detail}, by {entry.actor}")
+    return " ".join(f'Took back "{entry.detail}".' for entry in last)
 
 
 def preview(tx: Transaction, category: str, response: str) -> str:

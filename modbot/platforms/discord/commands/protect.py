@@ -67,6 +67,9 @@ async def protect(
         raise ModbotError("Give a category together with its response.")
     if any(role and role.is_default() for role in (exempt_role, ping_role)):
         raise ModbotError("Choose a role other than @everyone.")
+    own = interaction.client.desk.config.of(DiscordSettings)
+    if trap_channel and trap_channel.id in (own.channel, *own.channels.values()) and not remove:
+        raise ModbotError("The alerts go to that channel. Choose one where nobody should post.")
     domain = own_domain and scam_lists.own_domain(own_domain)
     name = own_name and plain(own_name).strip()
     given = [
@@ -80,11 +83,12 @@ async def protect(
 
     def change(tx: Transaction, by: Actor) -> list[str]:
         said = [protecting.undo(tx, by)] if undo else []
+        batch = protecting.new_batch(tx)
         for key, what, one in given:
             if one:
                 value, shown = (one, one) if isinstance(one, str) else (one.id, one.name)
                 words = f"{'Removed' if remove else 'Added'} {what} {scam_lists.shown(shown)}"
-                said.append(protecting.change(tx, by, key, value, words, remove))
+                said.append(protecting.change(tx, by, key, value, words, remove, batch))
         return said
 
     desk = interaction.client.desk
