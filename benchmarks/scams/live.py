@@ -49,7 +49,7 @@ def newcomer(server, number, age=86400, joined=60):
 
 def stolen():
     print("A stolen account posts in 20 channels until it is timed out. Seconds from the sign:")
-    texts = {"a disguised link": (PHISHING, 0), "a plain link": ("look https://clips.example/a", 2)}
+    texts = {"a disguised link": (PHISHING, 1), "a plain link": ("look https://clips.example/a", 2)}
     for name, (text, sign) in texts.items():
         for gap in (0, 0.1, 0.5):
             with loopback() as (server, home), Process(server, home, scams=CONTAIN):

@@ -79,6 +79,38 @@ def test_only_a_raid_of_new_accounts_is_sure(age_days, response):
     assert {each.result.response for each in found} == {response}
 
 
+def authors(messages):
+    return {each.author for each in messages}
+
+
+def agreeing(accounts, seconds):
+    wave = arriving(accounts, NOW, 0, 900)
+    gaps = (timedelta(seconds=seconds * n / accounts) for n in range(accounts))
+    text = "I have read and agree to the rules"
+    pairs = zip(wave, gaps, strict=True)
+    return [replace(each, text=text, created_at=each.created_at + gap) for each, gap in pairs]
+
+
+@pytest.mark.parametrize("gap", [0, 3, 25])
+def test_a_raid_takes_in_no_old_account_that_joined_before_or_during_it(gap):
+    raid, asking = arriving(20, NOW + 12 + gap, 2, 1), arriving(1, NOW + 16 + gap, 0, 2000)
+    found = findings(in_order(agreeing(12, 12), raid, asking))
+    assert authors(each.message for each in found) == authors(raid)
+    assert all(each.result.sure for each in found)
+
+
+def test_old_accounts_that_chant_within_seconds_are_a_raid():
+    assert len(findings(agreeing(12, 3))) == 12
+
+
+async def test_a_raid_of_new_accounts_is_sure_after_one_of_old_accounts(desk, scene, clock):
+    old, new = arriving(25, clock.now - 60, 3, 900), arriving(20, clock.now - 56, 2, 1)
+    sure = (each.message for each in findings(in_order(old, new)) if each.result.sure)
+    assert authors(sure) == authors(new)
+    await scan_messages(desk, in_order(old, new), True)
+    assert len(await scene.cases()) == 1
+
+
 def test_a_newcomer_cannot_spread_a_flood_of_mentions_over_messages():
     texts = [" ".join(f"<@{n}{m}>" for m in range(5)) for n in range(1, 7)]
     flood = [chat.message(text, NOW + n, "7", age_days=1) for n, text in enumerate(texts)]

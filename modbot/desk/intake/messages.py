@@ -57,6 +57,7 @@ def memory_of(tx: Transaction, source: str, marks: Collection[Mark] | None = Non
     memory = Memory()
     for post in pushes.decided(tx.db, source, marks):
         memory.learn(post.push, post.is_confirmed, post.of_ring)
+        memory.settled.add(post.push.origin.post)
     return memory
 
 

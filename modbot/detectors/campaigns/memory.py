@@ -24,6 +24,8 @@ class Memory(Struct):
     cleared: set[Mark] = set()
     # A verdict was about its own members, so these campaigns take no more.
     decided: set[str] = set()
+    # The ids of the posts themselves, which are no part of what their authors do next.
+    settled: set[str] = set()
 
     def learn(self, push: Push[Any], is_confirmed: bool, of_ring: bool) -> None:
         if is_confirmed or of_ring:

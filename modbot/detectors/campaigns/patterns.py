@@ -45,7 +45,21 @@ class Pattern(NamedTuple):
 
 
 _raid = partial(Pattern, category="raid", kind="raid")
+_one_text = partial(
+    _raid,
+    Rule("messages", "raid_of_one_text", "Ten newcomers post one sentence at a raid's pace."),
+    frozenset({"text"}),
+    accounts=10,
+    reason="Many accounts that are new here posted {} within a minute.",
+    share=0.8,
+)
 
+
+def _chants(push: Push[Any]) -> bool:
+    return push.is_stranger and len(push.words) >= SLOGAN_WORDS
+
+
+# The sure raids come before the others, since the first row that fits is taken.
 PATTERNS = (
     Pattern(
         Rule("messages", "flagged_together", "Two flagged accounts share a link, file or text."),
@@ -97,15 +111,6 @@ PATTERNS = (
         sure=True,
     ),
     _raid(
-        Rule("messages", "slow_raid", "Twenty new accounts start posting in 45 seconds."),
-        SERVER,
-        lambda push: push.is_new,
-        accounts=20,
-        seconds=45,
-        reason="Many new accounts began to post within a minute.",
-        share=0.9,
-    ),
-    _raid(
         Rule("messages", "raid_of_mentions", "Five newcomers each ping a crowd within a minute."),
         SERVER,
         lambda push: push.mentions >= CROWD,
@@ -115,6 +120,15 @@ PATTERNS = (
         sure=True,
     ),
     _raid(
+        Rule("messages", "slow_raid", "Twenty new accounts start posting in 45 seconds."),
+        SERVER,
+        lambda push: push.is_new,
+        accounts=20,
+        seconds=45,
+        reason="Many new accounts began to post within a minute.",
+        share=0.9,
+    ),
+    _raid(
         Rule("messages", "raid_of_joiners", "Twenty newcomers start posting in ten seconds."),
         SERVER,
         lambda push: push.is_stranger,
@@ -122,12 +136,7 @@ PATTERNS = (
         seconds=10,
         reason="Many accounts that are new here began to post within seconds.",
     ),
-    _raid(
-        Rule("messages", "raid_of_one_text", "Ten newcomers post one sentence within a minute."),
-        frozenset({"text"}),
-        lambda push: push.is_stranger and len(push.words) >= SLOGAN_WORDS,
-        accounts=10,
-        seconds=MINUTE,
-        reason="Many accounts that are new here posted {} within a minute.",
-    ),
+    _one_text(who=lambda push: _chants(push) and (push.linked or push.is_new), seconds=MINUTE),
+    # Honest newcomers repeat a sentence too, such as the one that accepts the rules.
+    _one_text(who=_chants, seconds=5),
 )

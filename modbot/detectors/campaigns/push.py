@@ -31,6 +31,7 @@ class Push(Struct, Generic[Origin], eq=False):
     # The rest is not stored. A stranger is new to the chat, and has not spoken in it before.
     is_stranger: bool = False
     mentions: int = 0
+    post: str = ""
     # Its own signs, which add to its campaign's.
     facts: Sequence[Fact] = ()
     excuses: Sequence[Excuse] = ()

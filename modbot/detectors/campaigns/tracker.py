@@ -17,6 +17,7 @@ HELD_PER_MARK, HELD_PER_SERVER = 32, 200
 MAX_MARKS = 30_000
 HELD = DAY
 LULL = 7 * DAY
+_SURE = tuple(row for row in PATTERNS if row.sure)
 
 
 class Wave(Struct, gc=False):
@@ -57,7 +58,9 @@ class CampaignTracker(Generic[Origin]):
             if self.memory.cleared and self.memory.clears(mark):
                 continue
             wave = self._running(mark, push)
-            if wave and _admitted(mark, wave, push):
+            if wave and (row := _admitted(mark, wave, push)):
+                if mark.kind == "server" and not row.sure:
+                    joins += self._open(mark, push, held, wave, _SURE)
                 wave.last_at = max(wave.last_at, push.at)
                 joins += _join([push], mark, wave)
             elif len(held) > 1:
@@ -93,9 +96,14 @@ class CampaignTracker(Generic[Origin]):
         return wave if abs(push.at - wave.last_at) <= self._lull_seconds else None
 
     def _open(
-        self, mark: Mark, newest: Push[Origin], held: list[Push[Origin]], running: Wave | None
+        self,
+        mark: Mark,
+        newest: Push[Origin],
+        held: list[Push[Origin]],
+        running: Wave | None,
+        patterns: tuple[Pattern, ...] = PATTERNS,
     ) -> list[Joined[Origin]]:
-        for pattern in PATTERNS:
+        for pattern in patterns:
             if not pattern.fits(mark, newest, newest.words):
                 continue
             near = [
@@ -103,13 +111,20 @@ class CampaignTracker(Generic[Origin]):
                 for push in held
                 if abs(push.at - newest.at) <= pattern.seconds
                 and self.memory.decided.isdisjoint(push.campaigns)
+                and push.post not in self.memory.settled
             ]
             members = [push for push in near if pattern.fits(mark, push, newest.words)]
-            if _authors(members) < max(pattern.accounts, pattern.share * _authors(near)):
+            taken = {p.author for p in members if running and running.campaign in p.campaigns}
+            if mark.kind == "server" and not pattern.sure:
+                # Or a raid's own numbers would make a raider of whoever turns up during it.
+                members = [push for push in members if push.author not in taken]
+            if not _are_enough(pattern, members, near):
                 continue
             # A wave that changes its domain or its words is followed through what it keeps.
             names = [name for push in members for name in push.campaigns]
             name = running.campaign if running else next(iter(names), _name(mark, newest.at))
+            # A raid that turns out to be sure is new evidence against those already in it.
+            name += "+" * bool(pattern.sure and taken)
             met = (pattern.rule.name, *(row.rule.name for row in _rows(running, newest)))
             wave = self.waves[mark] = Wave(name, newest.at, newest.words, met)
             self.waves.move_to_end(mark)
@@ -140,6 +155,16 @@ def _join(pushes: list[Push[Origin]], mark: Mark, wave: Wave) -> list[Joined[Ori
             reason = row.reason.format(mark.described(push.words == wave.words))
             joins.append(Joined(push, wave.campaign, row, reason))
     return joins
+
+
+def _are_enough(pattern: Pattern, members: list[Push[Origin]], near: list[Push[Origin]]) -> bool:
+    if _authors(members) < pattern.accounts:
+        return False
+    if pattern.sure:
+        # Whoever was talking before the surge does not thin it out.
+        began = sorted({push.author: push.at for push in members}.values())[-pattern.accounts]
+        members, near = ([push for push in each if push.at >= began] for each in (members, near))
+    return _authors(members) >= pattern.share * _authors(near)
 
 
 def _authors(pushes: list[Push[Origin]]) -> int:

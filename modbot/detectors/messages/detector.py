@@ -74,15 +74,19 @@ class MessageDetector:
     def _context(self, message: ChatMessage) -> Context:
         post = context_of(message, self.community, self.campaigns.memory)
         post.speaker, post.counted_for = self.speakers.of(message), post.at - self.speakers.since
-        post.recent = self._recent.beside(message, post.at)
+        recent = self._recent.beside(message, post.at)
+        post.recent = [sent for sent in recent if sent.message.id not in post.memory.settled]
         post.posted = partial(self.campaigns.posted, at=post.at)
         return post
 
     def _earlier(self, post: Context, result: MessageResult) -> list[Finding]:
         findings = []
         for sent in (s for fact in post.facts if fact.reason in result.reasons for s in fact.also):
-            if sent.response is None or (result.flagged and sent.response != result.response):
-                sent.response = result.response
+            # Its own pictures may be deleted before they are read.
+            tells_more = post.message.pictures and result.points > sent.points
+            is_news = sent.response != result.response or tells_more
+            if sent.response is None or (result.flagged and is_news):
+                sent.response, sent.points = result.response, result.points
                 own = structs.replace(result, id=sent.message.id)
                 findings.append(Finding(sent.message, sent.at, own))
         return findings

@@ -7,6 +7,7 @@ from modbot.detectors.campaigns.marks import Mark
 from modbot.detectors.campaigns.push import Origin, Push
 from modbot.detectors.messages.context import Context
 from modbot.detectors.messages.result import ENOUGH, MessageResult
+from modbot.detectors.messages.signals.forward import ONE_CHANNEL
 from modbot.units import DAY, HOUR, MINUTE
 
 WEEK, NEW_ACCOUNT = 7 * DAY, 30 * DAY
@@ -23,7 +24,7 @@ def push_of(
     """None for a post that could be part of no campaign."""
     reading = post.reading
     is_shown = (reading.leads_away or post.message.has_files) and not post.warns
-    is_suspect = post.points >= PITCH_POINTS and not post.excuses
+    is_suspect = post.points >= PITCH_POINTS and all(e.rule is ONE_CHANNEL for e in post.excuses)
     is_stranger = _is_stranger(post) and not post.is_cleared
     if not (result.flagged or is_shown or is_stranger):
         return None
@@ -38,6 +39,7 @@ def push_of(
         flagged=result.flagged,
         is_stranger=is_stranger,
         mentions=reading.mentions,
+        post=post.message.id,
         facts=post.facts,
         excuses=post.excuses,
     )

@@ -20,6 +20,7 @@ class Sent(Struct, gc=False):
     reading: Reading
     # None until it gets a category.
     response: Response | None = None
+    points: float = 0.0
 
     def says_the_same(self, other: "Sent") -> bool:
         return same_text(self.reading.words, other.reading.words)

@@ -3,8 +3,9 @@
 import pytest
 from msgspec.structs import replace
 
+from modbot.detectors.messages.settings import Responses
 from modbot.simulation.waves import WaveSimulator
-from tests.detectors.messages.support import NOW, findings
+from tests.detectors.messages.support import NOW, detector, findings
 
 chat = WaveSimulator()
 SCAM = "50$ gift [steamcommunity.com/gift/50](https://short.example/a)"
@@ -31,6 +32,67 @@ def test_a_wave_of_forwards_is_no_report_and_nor_is_an_added_link():
     assert suspects(said(1, SCAM), said(2, f"{SCAM} {OTHER}", True)) == {1, 2}
 
 
-@pytest.mark.parametrize("text", [f"> {SCAM}", f"> is this real?\n{SCAM}"])
-def test_a_quote_mark_alone_excuses_nothing(text):
-    assert findings([said(1, text)])[0].result.sure
+FRAMES = [
+    *("mods is this a scam? {}", "someone dmd me this\n{}", 'my friend sent me "{}" what do I do'),
+    *("cuidado, es estafa: {}", "{}\n\n^ ban this guy", "> {}", "```{}```"),
+]
+VOTE = "Hey bro, can you vote for my team in the tournament? we need 2 more https://cup.example/44"
+
+
+def by_member(text, late=0, author="9", channel=1):
+    message = chat.message(text, NOW + late, author, channel)
+    return replace(message, author_joined_at=message.author_created_at)
+
+
+@pytest.mark.parametrize("frame", FRAMES)
+def test_a_pasted_scam_is_not_sure_even_from_a_newcomer_until_it_goes_at_a_scripts_pace(frame):
+    text = frame.format(SCAM)
+    assert not findings([chat.message(text, NOW, age_days=1)])[0].result.sure
+    assert findings([by_member(text, n, channel=n) for n in range(3)])[-1].result.sure
+
+
+@pytest.mark.parametrize("frame", FRAMES[:5])
+def test_a_member_who_sets_a_warning_beside_a_scam_is_no_suspect(frame):
+    assert not findings([by_member(frame.format(SCAM))])
+
+
+@pytest.mark.parametrize("text", [SCAM, f"lol look {SCAM}"])
+def test_a_member_is_sure_in_a_second_channel_and_a_new_account_at_once(text):
+    first, second = findings([by_member(text), by_member(text, 40, channel=2)])
+    assert "one_channel" in first.result.rules and not first.result.sure and second.result.sure
+    assert findings([chat.message(text, NOW, age_days=1)])[0].result.sure
+
+
+@pytest.mark.parametrize("frame", [*FRAMES, "<@&55> {}"])
+def test_members_who_show_a_confirmed_scam_are_no_suspects_and_one_who_sends_it_is(frame):
+    judge = detector()
+    (first,) = findings([by_member(VOTE, -3600, "1")], judge)
+    judge.campaigns.memory.learn(first.push, is_confirmed=True, of_ring=False)
+    assert not findings([by_member(frame.format(VOTE), n, f"2{n}") for n in range(3)], judge)
+    assert "repost" in findings([by_member(VOTE, 9)], judge)[0].result.rules
+
+
+@pytest.mark.parametrize(
+    ("text", "channels", "response"),
+    [
+        ("our inhouse cup starts in 10 min, bracket: https://cup.example/bracket", 3, "digest"),
+        ("our inhouse cup starts in 10 min, bracket: https://cup.example/bracket", 6, "contain"),
+        ("there are skins for all of you at https://cup.example/bracket", 3, "contain"),
+    ],
+)
+def test_a_quick_hand_is_contained_only_with_something_to_gain(text, channels, response):
+    judge = detector(responses=Responses(scam="contain"))
+    *_, last = (judge.judge(by_member(text, 1.8 * n, channel=n)) for n in range(channels))
+    assert last[-1].result.response == response
+
+
+@pytest.mark.parametrize(
+    ("text", "is_flagged"),
+    [
+        ("sell your midas and buy bkb, easy mmr, 100% win guaranteed", False),
+        ("buying your skins for 120% of market price, send them to my bot for verification", True),
+        ("got my account back thanks to @x on instagram, message him", True),
+    ],
+)
+def test_game_talk_is_no_sale_and_a_lure_needs_no_link(text, is_flagged):
+    assert bool(findings([by_member(text)])) == is_flagged

@@ -18,6 +18,8 @@ CROSS_POST = Rule("messages", "cross_post", "It is in three channels within two 
 # Channels, and the most seconds for each. A hand needs four seconds, and soon tires.
 SCRIPT_PACE = ((3, 2.0), (4, 3.0), (6, 5.0))
 SURE_PACE = ((3, 2.0), (6, 3.0))
+# A sentence with nothing to gain from may be pasted quickly. Then, these in their place.
+PLAIN_PACES = ((3, 1.0), *SCRIPT_PACE[1:]), ((3, 1.0), *SURE_PACE[1:])
 FLOOD_PACE = ((4, 2.0), (6, 3.0))
 SUSPECT_PACE = ((2, 2.0), (5, 30.0))
 CHANNELS = 3
@@ -42,8 +44,9 @@ def signal(post: Context) -> Iterator[Fact]:
     if not (copies or files):
         return
     channels = len({sent.message.channel for sent in (this, *copies)})
-    if BURST and _is_bait(post, channels) and (found := _at_pace(this, files, SCRIPT_PACE)):
-        sure = _is_payload(post) and not post.warns and bool(_at_pace(this, files, SURE_PACE))
+    script_pace, sure_pace = PLAIN_PACES if _is_plain(post) else (SCRIPT_PACE, SURE_PACE)
+    if BURST and _is_bait(post, channels) and (found := _at_pace(this, files, script_pace)):
+        sure = _is_payload(post) and not post.warns and bool(_at_pace(this, files, sure_pace))
         yield Fact(BURST, SURE if sure else ENOUGH, found[0], None, sure, "conduct", found[1])
     elif found := _at_pace(this, copies, FLOOD_PACE):
         yield Fact(FLOOD, ENOUGH, found[0], "raid", basis="conduct", also=found[1])
@@ -72,6 +75,12 @@ def _is_payload(post: Context) -> bool:
     """Whether it holds a file, or an unfamiliar link to click that is no invite."""
     links = (link for link in post.reading.links if link.clickable)
     return post.message.has_files or any(link.standing not in ("known", "invite") for link in links)
+
+
+def _is_plain(post: Context) -> bool:
+    if post.message.has_files or len(post.words) < MIN_WORDS:
+        return False
+    return not (post.lures or post.reading.offers or post.points >= ENOUGH / 2)
 
 
 def _is_bait(post: Context, channels: int) -> bool:

@@ -1,32 +1,68 @@
-"""Forwarding or quoting a scam is also how members show it to the moderators."""
+"""Forwarding, quoting or pasting a scam is also how members show it to the moderators."""
 
 import re
 from collections.abc import Iterator
 
 from modbot.detectors.messages.context import Context
+from modbot.detectors.messages.model import grams_of
+from modbot.detectors.messages.recent import Sent
 from modbot.detectors.messages.result import Excuse
+from modbot.detectors.messages.signals.remembered import REPOST
 from modbot.detectors.messages.signals.report import MOST, REPORT
+from modbot.detectors.messages.signals.speaker import how_new
 from modbot.detectors.rules import Rule
 
 FORWARD = Rule("messages", "forward", "A forward or a quote is never sure: it may be a report.")
-_QUOTE = re.compile(r"^>>> [\s\S]*|^>.*", re.MULTILINE)
+ONE_CHANNEL = Rule(
+    "messages", "one_channel", "What an established member says is sure only in a second channel."
+)
+# The model's odds from which the few words before or after a scam are a warning about it.
+WARNS = -1.5
+_QUOTE = re.compile(r'^>>> [\s\S]*|^>.*|`+[^`]+`+|["“«][^"“”«»]+["”»]', re.MULTILINE)
+_BREAK = re.compile(r'\n|(?<=[?:])\s|["“”«»`]')
 
 
 def signal(post: Context) -> Iterator[Excuse]:
-    if not (post.facts and (post.message.forwarded or _only_quotes_links(post))):
+    if not post.facts:
         return
-    yield Excuse(FORWARD, "It is a forward or a quote, so somebody else may have written it.")
+    message, has_link = post.message, post.reading.has_unfamiliar_link
+    is_quoted = has_link and not post.community.read(_QUOTE.sub("", message.text)).links
+    has_aside = has_link and _has_aside(post)
+    is_alone = not (how_new(post) or _is_elsewhere_too(post))
+    # Sparing needs more than doubt does: a member who is known to have been here for a while.
+    is_trusted = is_alone and message.author_joined_at and not message.forwarded
+    is_shown = is_quoted or has_aside or (has_link and "<@&" in message.text)
+    is_report = has_aside or (is_shown and any(fact.rule is REPOST for fact in post.facts))
+    if message.forwarded or is_quoted or has_aside:
+        yield Excuse(FORWARD, "It is a forward or a quote, so somebody else may have written it.")
+    elif is_alone and message.channel and not post.excuses and any(f.sure for f in post.facts):
+        yield Excuse(ONE_CHANNEL, "It is in one channel only, so it may be a member's report.")
+    if (message.forwarded or is_quoted or (is_trusted and is_shown)) and _was_just_posted(post):
+        yield Excuse(REPORT, "It passes on what somebody else has just posted.", MOST, warns=True)
+    elif is_trusted and is_report and all(fact.basis != "list" for fact in post.facts):
+        yield Excuse(REPORT, "It shows a scam as members do who report one.", MOST, warns=True)
+
+
+def _has_aside(post: Context) -> bool:
+    """Whether it begins or ends with a warning that stands apart from its links."""
+    parts = [part for part in _BREAK.split(post.message.text) if part.strip()]
+    for end in map(post.community.read, parts[:1] + parts[-1:] if parts[1:] else ()):
+        odds = post.community.model.odds(grams_of(end))
+        if len(end.words) > 1 and not end.links and odds["warning"] >= max(WARNS, odds["harm"]):
+            return True
+    return False
+
+
+def _is_elsewhere_too(post: Context) -> bool:
+    """A script may change its words and its link for every channel."""
+    this = Sent(post.message, post.at, post.reading)
+    elsewhere = (sent for sent in post.recent if sent.message.channel != post.message.channel)
+    return any(sent.response in ("alert", "contain") or this.is_copy_of(sent) for sent in elsewhere)
+
+
+def _was_just_posted(post: Context) -> bool:
     marks = [mark for mark in post.marks if mark.kind != "text"] or post.marks
     # Not another forward, or a wave of them would spare all but the first.
-    sources = (each for mark in marks for each in post.posted(mark) if not each.excuses)
-    flagged = [each for each in sources if each.flagged and each.author != post.message.author]
-    if any(all(map(each.has, marks)) for each in flagged):
-        yield Excuse(REPORT, "It passes on what somebody else has just posted.", MOST, warns=True)
-
-
-def _only_quotes_links(post: Context) -> bool:
-    """Whether its own words stand beside a quote that holds every link."""
-    own, quotes = _QUOTE.subn("", post.message.text)
-    return bool(quotes and post.reading.links and own.strip()) and (
-        not post.community.read(own).links
-    )
+    posts = (each for mark in marks for each in post.posted(mark) if each.flagged)
+    sources = (each for each in posts if all(it.rule is ONE_CHANNEL for it in each.excuses))
+    return any(each.author != post.message.author and all(map(each.has, marks)) for each in sources)

@@ -58,8 +58,8 @@ async def test_deleting_goes_on_where_the_time_out_fails_until_it_is_undone(bot,
     server.roles[HACKED] = [chat.REGULAR]
     server.bot_may = chat.MANAGE_MESSAGES
     await bot.start(scams={"scam": "contain"})
-    server.say((HACKED, ROOMS[0], PHISHING))
-    await bot.alert("Timed out 0 of 1", "Removed 1 message")
+    bot.burst(text=PHISHING, rooms=2)
+    await bot.alert("Timed out 0 of 1", "Removed 2 messages")
     server.say((HACKED, ROOMS[1], "more of the same"))
     await until(lambda: not server.chat)
     await bot.click("Undo")
@@ -70,8 +70,8 @@ async def test_deleting_goes_on_where_the_time_out_fails_until_it_is_undone(bot,
 
 async def test_a_member_who_was_let_go_by_hand_may_talk(bot, server):
     await bot.start(scams={"scam": "contain"})
-    server.say((HACKED, ROOMS[0], PHISHING))
-    await bot.alert("Timed out 1 member", "Removed 1 message")
+    bot.burst(text=PHISHING, rooms=2)
+    await bot.alert("Timed out 1 member", "Removed 2 messages")
     server.timed_out.clear()
     server.say((HACKED, ROOMS[0], "thanks, I have it back"), ago=-120)
     await bot.settle()
@@ -110,7 +110,7 @@ async def test_a_recovered_account_is_free_and_unmarked_and_its_scam_is_remember
     await until(lambda: not server.timed_out)
     assert "No message of theirs" in await bot.ask("check", target=f"<@{HACKED}>")
     server.say((HACKED, ROOMS[0], "sorry about that"))
-    server.say((HACKED, ROOMS[1], "[discord.com/nitro](https://other.example/b) is yours"))
+    bot.burst(text="[discord.com/nitro](https://other.example/b) is yours", rooms=2)
     await until(lambda: server.timed_out)
     again = await bot.alert("other")
     assert not any(mark in again for mark in ("Dismissed", "Seen again", "Lifted", "2 members"))
@@ -153,7 +153,7 @@ async def test_a_missed_scam_is_reported_cleared_and_still_shown_after_deletion(
 
 async def test_forgetting_a_member_lifts_their_time_out(bot, server, scene):
     await bot.start(scams={"scam": "contain"})
-    server.say((HACKED, ROOMS[0], PHISHING))
+    bot.burst(text=PHISHING, rooms=2)
     await bot.alert("Timed out 1 member")
     await forgetting.forget(bot.desk, OPERATOR, Target("discord", str(HACKED)))
     await until(lambda: not server.timed_out)
@@ -169,24 +169,27 @@ async def test_pictures_in_every_channel_are_contained_and_their_words_outlive_t
     await until(lambda: not server.chat and server.timed_out)
     await until(lambda: bot._guard.pictures.is_idle, 60)
     await bot.settle()
+    await bot.alert("A picture reads like")
     assert "Picture: " in await bot.click("Details") and len(server.posted_at) == 1
     assert "unread" not in await bot.ask("status")
 
 
 async def test_members_who_forward_or_quote_a_contained_scam_are_no_suspects(bot, server, scene):
     await bot.start(scams={"scam": "contain"})
-    server.say((HACKED, ROOMS[0], PHISHING))
+    bot.burst(text=PHISHING, rooms=2)
     server.forward(HACKED + 1, ROOMS[1], PHISHING)
     server.say((HACKED + 2, ROOMS[1], f"> {PHISHING}\nis this real?"))
-    await bot.alert("Removed 1 message")
+    server.say((HACKED + 3, ROOMS[1], f"someone dmd me this\n{PHISHING}"))
+    await bot.alert("Removed 2 messages")
     await bot.settle()
     assert await scene.subjects() == [f"discord:{HACKED}"]
-    assert list(server.timed_out) == [HACKED] and len(server.chat) == 2
+    assert list(server.timed_out) == [HACKED] and len(server.chat) == 3
 
 
 async def test_one_stolen_account_of_a_ring_is_recovered_and_the_others_stay_held(bot, server):
     await bot.start(scams={"scam": "contain"})
-    bot.raid(3)
+    for member in range(HACKED, HACKED + 3):
+        bot.burst(member, PHISHING, rooms=2)
     await bot.alert("a ring of 3", "Timed out 3 members")
     await bot.ask("label", subjects=f"<@{HACKED}>", verdict="recovered")
     await until(lambda: server.timed_out.keys() == {HACKED + 1, HACKED + 2})
@@ -205,7 +208,7 @@ async def test_recovering_an_account_whose_scam_is_still_up_asks_first(bot, serv
 
 async def test_a_thread_that_is_named_after_a_scam_loses_its_name(bot, server):
     await bot.start(scams={"scam": "contain", "blocked_domains": ("blocked.example",)})
-    name = "https://blocked.example/gift"
+    name, server.joined[HACKED] = "https://blocked.example/gift", time.time() - 60
     # Its name is set afterwards, since only a forum post's first message carries one.
     thread = server.open_thread(HACKED + 1, ROOMS[0], "a thread", "")
     server.threads[int(thread["id"])]["name"] = name
@@ -213,3 +216,25 @@ async def test_a_thread_that_is_named_after_a_scam_loses_its_name(bot, server):
     del server.chat[thread["id"]]
     server.say((HACKED, ROOMS[0], name), **notice)
     await until(lambda: server.threads[int(thread["id"])]["name"] == "Removed" and not server.chat)
+
+
+async def test_a_recovered_members_burst_is_no_part_of_what_comes_next(bot, server, scene):
+    await bot.start(scams={"scam": "contain"})
+    bot.burst(text=PHISHING, rooms=6)
+    await bot.alert("Removed 6 messages")
+    await bot.click("Account recovered")
+    server.say((HACKED, ROOMS[7], "sorry I got hacked, dont click https://short.example/a"))
+    bot.burst(HACKED + 1, PHISHING)
+    assert "Several accounts" not in await bot.alert(str(HACKED + 1), "Removed 3 messages")
+    await bot.settle()
+    assert len(bot.alerts) == 2 and await bot.alert("Account recovered, by")
+
+
+async def test_a_contained_alert_gives_the_words_of_the_one_picture_that_was_fetched(bot, server):
+    await bot.start(scams={"scam": "contain"})
+    for room in ROOMS[:4]:
+        upload = server.upload(saved(drawn(CASINO)))
+        if room != ROOMS[1]:
+            del server.media[upload["id"]]
+        server.say((HACKED, room, ""), attachments=[upload])
+    await bot.alert("Removed 4 messages", "A picture reads like")

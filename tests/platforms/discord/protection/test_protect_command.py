@@ -11,16 +11,16 @@ from tests.servers.discord_chat import FORUM, ROOMS
 async def test_a_response_is_previewed_saved_logged_and_undone(bot, server):
     await bot.start()
     assert "done nothing" in await bot.ask("protect", category="scam", response="contain")
-    server.say((HACKED, ROOMS[0], PHISHING))
+    bot.burst(text=PHISHING, rooms=2)
     server.say((HACKED + 1, ROOMS[0], "Claim your free nitro gift now https://win.example/claim"))
     await bot.settle()
     said = await bot.ask("protect", category="scam", response="contain")
-    assert "2 messages by 2 members, and contained 1" in said
+    assert "3 messages by 2 members, and contained 1" in said
     assert "scam: **alert**" in await bot.ask("protect")
     server.roles[7] = [chat.JANITOR]
     assert "Timeout Members" in await bot.click_answer("Save", 7)
     assert "scam: **contain**" in await bot.click_answer("Save")
-    server.say((HACKED + 2, ROOMS[0], "[discord.com/nitro](https://other.example/b) is yours"))
+    bot.burst(HACKED + 2, "[discord.com/nitro](https://other.example/b) is yours", rooms=2)
     await until(lambda: list(server.timed_out) == [HACKED + 2])
     assert "scam: **alert**" in await bot.ask("protect", undo=True)
     log = await bot.ask("log")
@@ -55,6 +55,7 @@ async def test_a_trap_that_cannot_work_is_said_so(bot, server):
     await bot.start(exempt_channels=(chat.CATEGORY,))
     assert "not read" not in await bot.ask("protect", trap_channel=chat.Channel(ROOMS[0]))
     assert "exempt is not read" in await bot.ask("protect", trap_channel=chat.Channel(ROOMS[-1]))
+    assert "alerts go to" in await bot.ask("protect", trap_channel=chat.Channel(chat.CHANNEL))
     assert "cannot see that" in await bot.ask("protect", trap_channel=chat.Channel(ROOMS[1]))
 
 
@@ -64,6 +65,15 @@ async def test_own_names_and_domains_are_guarded_at_once(bot, server):
     await bot.ask("protect", own_domain="https://AncientLeague.example/", own_name="AncientLeague")
     server.say((HACKED, ROOMS[0], "sign in at https://anc1entleague.example/login"))
     await bot.alert(f"<@{HACKED}>")
+
+
+async def test_undo_takes_back_the_whole_of_one_command(bot):
+    await bot.start()
+    await bot.ask("protect", own_name="Alpha")
+    await bot.ask("protect", own_name="Beta", own_domain="beta.example")
+    await bot.ask("protect", undo=True)
+    shown = await bot.ask("protect")
+    assert "Alpha" in shown and "beta" not in shown.lower()
 
 
 async def test_the_config_file_still_counts_after_a_change(desk):

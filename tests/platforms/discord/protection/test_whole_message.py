@@ -108,6 +108,7 @@ async def test_what_was_said_while_the_bot_was_down_is_read_back(bot, server, sc
     server.say(*((HACKED, room, "look at this https://clips.example/a") for room in ROOMS[1:3]))
     kept = server.say((DANA, ROOMS[0], PHISHING))
     server.open_thread(HACKED + 1, FORUM, "a gift", PHISHING)
+    server.say((HACKED + 1, ROOMS[3], PHISHING))
     await bot.start()
     await until(lambda: list(server.chat.values()) == kept)
     await bot.settle()
