@@ -236,7 +236,7 @@ async def test_a_mistyped_mmr_is_corrected_on_its_own_sheet(league, days, where,
 
 @pytest.mark.parametrize("pasted", [(2,), (1, 2)])
 @pytest.mark.parametrize("was_barred", [True, False])
-async def test_a_mispasted_link_is_corrected_unless_the_bar_came_after(league, pasted, was_barred):
+async def test_only_a_mispasted_barred_alternate_is_corrected(league, pasted, was_barred):
     if was_barred:
         await league.desk.write(bars.bar, DANA, TWO, "Threats")
     await later(league, 0.01)
@@ -244,8 +244,9 @@ async def test_a_mispasted_link_is_corrected_unless_the_bar_came_after(league, p
     if not was_barred:
         await league.desk.write(bars.bar, DANA, TWO, "Threats")
     ((result, *_),) = await league.enter(league.row(1, name="al", discord_id=ID))
-    assert (result == "pass") == was_barred
-    assert (len(await league.desk.read(members.entrants_of, "S1")) == 1) == was_barred
+    is_slip = was_barred and pasted == (1, 2)
+    assert (result == "pass") == is_slip
+    assert (len(await league.desk.read(members.entrants_of, "S1")) == 1) == is_slip
 
 
 async def test_a_file_of_late_entries_under_the_same_name_takes_nobody_out(league):

@@ -55,7 +55,7 @@ def remember(
 
 
 def _is_corrected(tx: Transaction, old: SignedUp, signed: SignedUp) -> bool:
-    """A row that led to a bar was no slip."""
+    """A row that led to a bar was no slip, and the barred can edit their own form's account."""
     bars = (Account(tx, each).bar for each in old.accounts)
     return (
         old.sheet == signed.sheet
@@ -63,6 +63,7 @@ def _is_corrected(tx: Transaction, old: SignedUp, signed: SignedUp) -> bool:
         and old.since > tx.now - DAY
         and len({old.season, signed.season} - {""}) < 2
         and not any(bar and bar.barred_at >= old.since for bar in bars)
+        and not (old.main and Account(tx, old.main).bar)
     )
 
 
