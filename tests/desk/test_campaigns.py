@@ -217,6 +217,7 @@ async def test_fans_who_pass_an_article_round_are_no_campaign(desk, scene, clock
 async def test_whoever_speaks_of_a_flagged_link_joins_no_ring(desk, scene, clock, platform):
     link = "https://steamcommunlty.example/gift"
     said = [f"Free arcana for all viewers, claim now {link}", f"tämä näkyi minullakin {link}"]
+    said += [f"{link} ???", f"my friend says you get a free arcana here, true? {link}"]
     await post(desk, WaveSimulator(1, platform).crowd(said, clock.now - 100), page=100)
     (report,) = await campaigns(scene)
     assert (report.kind, len(report.accounts)) == ("scam", 1)

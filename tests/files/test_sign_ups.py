@@ -159,12 +159,25 @@ def test_any_guess_can_be_overruled(read):
         (f"{B} is not my account, I only share the name", [(B, False)]),
         (f"not my account but please check {B}", [(B, False)]),
         (f"This isn't my main, real account: {B}", [(B, True)]),
+        (f"I think {B} is a smurf account", [(B, False)]),
+        (f"Last season we lost to a smurf account {B}", [(B, False)]),
+        (f"my main concern is {B}", [(B, False)]),
+        (f"I have a smurf, and my main is {B}", [(B, True)]),
         ("I have 1234567 pings and 12000 hours", []),
     ],
 )
 def test_an_account_in_a_statement_is_no_second_player(read, title, said, mentioned):
     (entry,) = read(["Name", "Dotabuff", title], ["ann", A, said]).entries
     assert (entry.accounts, list(entry.mentioned), entry.repeats) == ([A], mentioned, ())
+
+
+@pytest.mark.parametrize(
+    ("said", "accounts"),
+    [(f"No, but my brother is {B}", [A]), (f"{B} for playing with friends", [A, B])],
+)
+def test_a_no_among_the_alternates_declares_nothing(read, said, accounts):
+    (entry,) = read(["Name", "Dotabuff", "Alts"], ["ann", A, said]).entries
+    assert entry.accounts == accounts
 
 
 def test_a_note_within_a_question_does_not_make_it_free_text(read):

@@ -236,7 +236,7 @@ async def test_a_mistyped_mmr_is_corrected_on_its_own_sheet(league, days, where,
 
 @pytest.mark.parametrize("pasted", [(2,), (1, 2)])
 @pytest.mark.parametrize("was_barred", [True, False])
-async def test_only_a_mispasted_barred_alternate_is_corrected(league, pasted, was_barred):
+async def test_no_correction_takes_a_barred_account_back(league, pasted, was_barred):
     if was_barred:
         await league.desk.write(bars.bar, DANA, TWO, "Threats")
     await later(league, 0.01)
@@ -244,9 +244,15 @@ async def test_only_a_mispasted_barred_alternate_is_corrected(league, pasted, wa
     if not was_barred:
         await league.desk.write(bars.bar, DANA, TWO, "Threats")
     ((result, *_),) = await league.enter(league.row(1, name="al", discord_id=ID))
-    is_slip = was_barred and pasted == (1, 2)
-    assert (result == "pass") == is_slip
-    assert (len(await league.desk.read(members.entrants_of, "S1")) == 1) == is_slip
+    assert result == ("fail" if pasted == (1, 2) else "review")
+
+
+async def test_a_barred_persons_new_account_stays_tied_under_another_name(league):
+    await league.enter(league.row(2, name="al", discord_id=ID))
+    await league.desk.write(bars.bar, DANA, TWO, "Threats")
+    await league.enter(league.row(1, name="al", discord_id=ID))
+    ((result, *_),) = await league.enter(league.row(1, name="someone", discord_id=ID + 1))
+    assert result == "review"
 
 
 async def test_a_file_of_late_entries_under_the_same_name_takes_nobody_out(league):

@@ -16,6 +16,7 @@ CALL = "need two more for ranked tonight, have a microphone"
 SHOP = "love mine, it came in a week https://prints.example/products/pudge-hoodie"
 # Worth 0.8 points by its address, and nothing by its words.
 DOUBTFUL = "https://dota2-login.example/a"
+MASKED = "50$ gift [steamcommunity.com/gift/50](https://short.example/a)"
 CROWD = " ".join(f"<@{n}>" for n in range(15))
 
 
@@ -125,6 +126,7 @@ EXAMPLES = {
         last(chat.crowd([f"free skins {LOOKALIKE}", f"get your arcana {LOOKALIKE}"], NOW)),
     ),
     "forward": Example(last(one(LOOKALIKE, forwarded=True)), last(one(LOOKALIKE))),
+    "one_channel": Example(last(one(f"schau mal hier\n{MASKED}")), last(one(MASKED))),
     "flagged_together": Example(
         last(chat.crowd([LOOKALIKE] * 2, NOW)),
         last(chat.crowd([LOOKALIKE, "https://dlscord.example/b"], NOW)),
@@ -137,9 +139,7 @@ EXAMPLES = {
     "raid_of_new_accounts": Example(last(arrivals(10, 8, age_days=1)), last(arrivals(10, 8))),
     "slow_raid": Example(last(arrivals(20, 40, age_days=1)), last(arrivals(20, 90, age_days=1))),
     "raid_of_joiners": Example(last(arrivals(20, 5)), last(arrivals(40, 60))),
-    "raid_of_one_text": Example(
-        last(arrivals(10, 50, CALL)), last(arrivals(10, 50, "!role eu west"))
-    ),
+    "raid_of_one_text": Example(last(arrivals(10, 4, CALL)), last(arrivals(10, 50, CALL))),
     "raid_of_mentions": Example(
         last(arrivals(5, 50, CROWD[:44])), last(arrivals(5, 50, CROWD[:24]))
     ),

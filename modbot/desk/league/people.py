@@ -55,16 +55,23 @@ def remember(
 
 
 def _is_corrected(tx: Transaction, old: SignedUp, signed: SignedUp) -> bool:
-    """A row that led to a bar was no slip, and the barred can edit their own form's account."""
-    bars = (Account(tx, each).bar for each in old.accounts)
+    """The barred can edit their own answers, so a barred account or an earlier name stays."""
     return (
         old.sheet == signed.sheet
         and old.batch < signed.batch
         and old.since > tx.now - DAY
         and len({old.season, signed.season} - {""}) < 2
-        and not any(bar and bar.barred_at >= old.since for bar in bars)
-        and not (old.main and Account(tx, old.main).bar)
+        and not any(Account(tx, each).bar for each in old.accounts)
+        and not (_is_renamed(old, signed) and any(_ties_of(tx, old)))
     )
+
+
+def _is_renamed(old: SignedUp, signed: SignedUp) -> bool:
+    return old.main == signed.main and not old.is_same_person(signed)
+
+
+def _ties_of(tx: Transaction, old: SignedUp) -> Iterator[tuple[Target, Finding]]:
+    return _other_accounts(tx, old, [], sign_ups.of_person(tx.db, old.handle, old.member_id))
 
 
 def _take_back(tx: Transaction, old: SignedUp, signed: SignedUp) -> None:
@@ -125,8 +132,10 @@ def findings_about(tx: Transaction, signed: SignedUp) -> list[Finding]:
     if twice := [each for each in by_account.values() if each.batch == signed.batch]:
         rows = [_place(each) for each in reversed(twice)][:_ROWS_NAMED]
         found.append(Finding("duplicate", f"The same account is on {listing(rows)}."))
-    ties = _other_accounts(tx, signed, list(by_account.values()), by_name)
-    found += dict(reversed(list(ties))).values()
+    ties = list(_other_accounts(tx, signed, list(by_account.values()), by_name))
+    earlier_rows = (each for each in by_account.values() if each.batch < signed.batch)
+    ties += [tie for old in earlier_rows if _is_renamed(old, signed) for tie in _ties_of(tx, old)]
+    found += dict(reversed(ties)).values()
     strangers = [each for each in by_name if each.id not in by_account]
     earlier = [each for each in by_account.values() if each.main == signed.main] + by_name
     doubts = [*_entered_twice(tx, signed, strangers), *_sharp_fall(signed, earlier)]

@@ -29,7 +29,7 @@ _NOBODY = re.compile(
 )
 _OWN_ACCOUNT = re.compile(
     r"\b(?:alts?|smurfs?|(?:real|actual|main|other|old|new|second|2nd|alternate|previous"
-    r"|another|my) (?:\w+ )?(?:acc\w*|profile|id|dotabuff)|(?:my|real) main"
+    r"|another|my) (?:\w+ )?(?:acc\w*|profile|id|dotabuff)|(?:my|real) main(?! (?!is|was)[a-z])"
     r"|also (?:play|have|use)|play on|main(?=\s*[:=-]|\s*$)"
     r"|основа|мейн|твинк|смурф|cuenta|conta)\b",
     re.IGNORECASE,
@@ -37,7 +37,8 @@ _OWN_ACCOUNT = re.compile(
 _DENIED = re.compile(rf"\b(?:not|(?:is|are|ai)n.?t) (?:\w+ )?{_OWN_ACCOUNT.pattern}", re.IGNORECASE)
 _SOMEBODY_ELSE = re.compile(
     r"\b(?:friend(?!.?(?:id|code))|buddy|duo|partner|brother|sister|team.?mate|captain|vouch|refer"
-    r"|his\b|her\b|their\b|(?:play|team|queue)\w* with)",
+    r"|his\b|her\b|their\b|(?:play|team|queue)\w* with"
+    r"|(?:is|was|to|against|vs|like|reports?) an? (?:\w+ )?(?:smurf|alt)\b)",
     re.IGNORECASE,
 )
 _TAG = re.compile(r"#\s*\d{1,4}\b|\(.*?\)|\[.*?\]")
@@ -66,6 +67,11 @@ def says_nothing(cell: str) -> bool:
 def is_prose(cell: str) -> bool:
     """Whether it says more than an account and a label for it."""
     return len(re.findall(r"[^\W\d]{2,}", _REFERENCE.sub("", cell[:_LONGEST]))) > 1
+
+
+def speaks_of_others(cell: str) -> bool:
+    """Whether it says no, and goes on about somebody else."""
+    return bool(re.match(r"(?i)\W*no(?:ne|pe)?\b", cell) and _SOMEBODY_ELSE.search(cell[:_LONGEST]))
 
 
 def mentions(cell: str) -> list[tuple[str, bool]]:

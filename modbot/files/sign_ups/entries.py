@@ -60,16 +60,17 @@ def entries_of(
 
     entries = []
     for player in list(filter(is_listed, players)) or players[:1]:
-        mains, alternates = at(player.mains), at(player.alternates)
+        # "No, but my brother is ..." is a statement, whichever question it answers.
+        prose = [each for each in player.alternates if cells.speaks_of_others(row[each])]
+        mains, alternates = at(player.mains), at([n for n in player.alternates if n not in prose])
         team, division = (name_in("".join(at(each))) for each in (player.team, player.division))
         blank = SignUp(number, "", [], team=team.rstrip("."), division=division.removesuffix(".0"))
         listed = references(mains[0]) if player.is_roster else []
         # One player's pages on two sites end in the same id.
         mates = list({each.rstrip("/").rpartition("/")[2]: each for each in listed}.values())
         if len(mates) < 2:
-            entries.append(
-                _with_accounts(_with_person(blank, row, player), mains, alternates, zeroed)
-            )
+            person = _with_person(blank, row, player, at(player.statements + prose))
+            entries.append(_with_accounts(person, mains, alternates, zeroed))
             continue
         entries += [_with_accounts(blank, [each], [], zeroed) for each in mates]
         if any(map(references, alternates)):
@@ -77,7 +78,7 @@ def entries_of(
     return entries
 
 
-def _with_person(entry: SignUp, row: list[str], player: PlayerColumns) -> SignUp:
+def _with_person(entry: SignUp, row: list[str], player: PlayerColumns, said: list[str]) -> SignUp:
     name = name_in("".join(row[at] for at in player.name))
     on_discord = [row[at] for at in player.discord]
     handle = next(filter(None, map(name_in, on_discord)), name * player.is_name_unique)
@@ -93,7 +94,7 @@ def _with_person(entry: SignUp, row: list[str], player: PlayerColumns) -> SignUp
         discord_id=next(filter(None, map(cells.discord_id, on_discord)), None),
         mmr=declared.mmr if declared else None,
         tier=declared.tier if declared else None,
-        mentioned=tuple(each for at in player.statements for each in cells.mentions(row[at])),
+        mentioned=tuple(each for cell in said for each in cells.mentions(cell)),
         remarks=tuple(remarks),
     )
 

@@ -85,7 +85,7 @@ async def remove_some(desk: Desk, client: RedditClient) -> None:
 
 async def _remove(client: RedditClient, post: str) -> str:
     if not _FULLNAME.fullmatch(post):
-        return "the file that they came from gave no Reddit id"
+        return "they have no Reddit id"
     try:
         await client.call("api/remove/", lambda _: None, {"id": post, "spam": True})
     except ForbiddenError:

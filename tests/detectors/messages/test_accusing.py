@@ -137,6 +137,6 @@ def test_judging_a_message_again_makes_no_burst_and_no_campaign():
     ],
 )
 def test_the_response_is_the_moderators_and_only_a_sure_sign_contains(response, text, given):
-    (result,) = results([chat.message(text, NOW, age_days=1)], responses=Responses(scam=response))
+    (result,) = results([chat.message(text, NOW)], responses=Responses(scam=response))
     assert (result.category, result.response) == ("scam", given)
     assert result.status == ("flagged" if given in ("alert", "contain") else "normal")

@@ -56,11 +56,11 @@ def test_a_member_who_sets_a_warning_beside_a_scam_is_no_suspect(frame):
     assert not findings([by_member(frame.format(SCAM))])
 
 
-@pytest.mark.parametrize("text", [SCAM, f"lol look {SCAM}"])
-def test_a_member_is_sure_in_a_second_channel_and_a_new_account_at_once(text):
-    first, second = findings([by_member(text), by_member(text, 40, channel=2)])
+def test_a_scam_amid_a_members_talk_is_sure_in_a_second_channel_and_a_bare_one_at_once():
+    talk = by_member("a stranger just sent me the next thing", -20)
+    first, second = findings([talk, by_member(SCAM), by_member(SCAM, 40, channel=2)])
     assert "one_channel" in first.result.rules and not first.result.sure and second.result.sure
-    assert findings([chat.message(text, NOW, age_days=1)])[0].result.sure
+    assert findings([by_member(SCAM)])[0].result.sure
 
 
 @pytest.mark.parametrize("frame", [*FRAMES, "<@&55> {}"])

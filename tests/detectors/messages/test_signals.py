@@ -103,7 +103,7 @@ def test_a_borrowed_name_is_called_by_its_owner():
 
 
 def test_reasons_hold_no_live_link():
-    (found,) = findings([chat.message("[steam.tv/a](https://dlscord.example/b)", NOW, age_days=1)])
+    (found,) = findings([chat.message("[steam.tv/a](https://dlscord.example/b)", NOW)])
     reasons = " ".join(found.result.reasons)
     assert "dlscord[.]example" in reasons and ".example" not in reasons and found.result.sure
 

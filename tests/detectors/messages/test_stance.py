@@ -84,7 +84,7 @@ def test_naming_a_site_in_any_language_joins_no_ring():
 
 @pytest.mark.parametrize(("link", "sure"), [(BARE, False), (LIVE, True)])
 def test_only_a_link_that_can_be_clicked_times_out(link, sure):
-    (found,) = findings([WaveSimulator().message(f"free arcana {link}", NOW, age_days=1)])
+    (found,) = findings([WaveSimulator().message(f"free arcana {link}", NOW)])
     assert found.result.sure == sure
 
 

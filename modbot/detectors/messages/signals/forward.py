@@ -11,10 +11,11 @@ from modbot.detectors.messages.signals.remembered import REPOST
 from modbot.detectors.messages.signals.report import MOST, REPORT
 from modbot.detectors.messages.signals.speaker import how_new
 from modbot.detectors.rules import Rule
+from modbot.detectors.text.reading import Reading
 
 FORWARD = Rule("messages", "forward", "A forward or a quote is never sure: it may be a report.")
 ONE_CHANNEL = Rule(
-    "messages", "one_channel", "What an established member says is sure only in a second channel."
+    "messages", "one_channel", "A member's scam amid other talk is sure only in a second channel."
 )
 # The model's odds from which the few words before or after a scam are a warning about it.
 WARNS = -1.5
@@ -27,15 +28,17 @@ def signal(post: Context) -> Iterator[Excuse]:
         return
     message, has_link = post.message, post.reading.has_unfamiliar_link
     is_quoted = has_link and not post.community.read(_QUOTE.sub("", message.text)).links
-    has_aside = has_link and _has_aside(post)
+    asides = _asides(post) if has_link else []
+    has_aside = any(_warns(post, aside) for aside in asides)
     is_alone = not (how_new(post) or _is_elsewhere_too(post))
     # Sparing needs more than doubt does: a member who is known to have been here for a while.
     is_trusted = is_alone and message.author_joined_at and not message.forwarded
     is_shown = is_quoted or has_aside or (has_link and "<@&" in message.text)
     is_report = has_aside or (is_shown and any(fact.rule is REPOST for fact in post.facts))
+    is_talking = is_alone and message.channel and (asides or is_shown or post.recent)
     if message.forwarded or is_quoted or has_aside:
         yield Excuse(FORWARD, "It is a forward or a quote, so somebody else may have written it.")
-    elif is_alone and message.channel and not post.excuses and any(f.sure for f in post.facts):
+    elif is_talking and not post.excuses and any(f.sure for f in post.facts):
         yield Excuse(ONE_CHANNEL, "It is in one channel only, so it may be a member's report.")
     if (message.forwarded or is_quoted or (is_trusted and is_shown)) and _was_just_posted(post):
         yield Excuse(REPORT, "It passes on what somebody else has just posted.", MOST, warns=True)
@@ -43,14 +46,16 @@ def signal(post: Context) -> Iterator[Excuse]:
         yield Excuse(REPORT, "It shows a scam as members do who report one.", MOST, warns=True)
 
 
-def _has_aside(post: Context) -> bool:
-    """Whether it begins or ends with a warning that stands apart from its links."""
+def _asides(post: Context) -> list[Reading]:
+    """The words that begin or end it, where they stand apart from its links."""
     parts = [part for part in _BREAK.split(post.message.text) if part.strip()]
-    for end in map(post.community.read, parts[:1] + parts[-1:] if parts[1:] else ()):
-        odds = post.community.model.odds(grams_of(end))
-        if len(end.words) > 1 and not end.links and odds["warning"] >= max(WARNS, odds["harm"]):
-            return True
-    return False
+    ends = map(post.community.read, parts[:1] + parts[-1:] if parts[1:] else ())
+    return [end for end in ends if len(end.words) > 1 and not end.links]
+
+
+def _warns(post: Context, aside: Reading) -> bool:
+    odds = post.community.model.odds(grams_of(aside))
+    return odds["warning"] >= max(WARNS, odds["harm"])
 
 
 def _is_elsewhere_too(post: Context) -> bool:

@@ -84,11 +84,11 @@ async def test_nothing_is_done_unasked_by_default(bot, server, scene):
 
 async def test_the_automatic_time_out_takes_the_surest_only_and_a_dismissal_lifts_it(bot, server):
     await bot.start(auto_timeout=True)
-    bot.burst(text=PHISHING, rooms=2)
+    server.say((HACKED, ROOMS[0], PHISHING))
     await bot.alert("modbot (automatic): Timed out 1 member")
     server.say((HACKED + 1, ROOMS[0], "Claim your free nitro gift now https://win.example/claim"))
     await bot.alert(f"<@{HACKED + 1}>")
-    assert list(server.timed_out) == [HACKED] and len(server.chat) == 3
+    assert list(server.timed_out) == [HACKED] and len(server.chat) == 2
     server.click(DANA, bot.alerts[0], "Not a scam")
     await until(lambda: not server.timed_out)
 
