@@ -161,6 +161,8 @@ def test_any_guess_can_be_overruled(read):
         (f"This isn't my main, real account: {B}", [(B, True)]),
         (f"I think {B} is a smurf account", [(B, False)]),
         (f"Last season we lost to a smurf account {B}", [(B, False)]),
+        (f"I play on the same team as {B}", [(B, False)]),
+        (f"my account was reported by {B}", [(B, False)]),
         (f"my main concern is {B}", [(B, False)]),
         (f"I have a smurf, and my main is {B}", [(B, True)]),
         ("I have 1234567 pings and 12000 hours", []),

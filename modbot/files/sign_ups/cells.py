@@ -38,7 +38,8 @@ _DENIED = re.compile(rf"\b(?:not|(?:is|are|ai)n.?t) (?:\w+ )?{_OWN_ACCOUNT.patte
 _SOMEBODY_ELSE = re.compile(
     r"\b(?:friend(?!.?(?:id|code))|buddy|duo|partner|brother|sister|team.?mate|captain|vouch|refer"
     r"|his\b|her\b|their\b|(?:play|team|queue)\w* with"
-    r"|(?:is|was|to|against|vs|like|reports?) an? (?:\w+ )?(?:smurf|alt)\b)",
+    r"|(?:is|was|to|against|vs|like|reports?) an? (?:\w+ )?(?:smurf|alt)\b"
+    r"|(?:by|as|from|than|against|about)\s*$)",
     re.IGNORECASE,
 )
 _TAG = re.compile(r"#\s*\d{1,4}\b|\(.*?\)|\[.*?\]")

@@ -56,8 +56,13 @@ def test_a_member_who_sets_a_warning_beside_a_scam_is_no_suspect(frame):
     assert not findings([by_member(frame.format(SCAM))])
 
 
+def test_a_member_who_warns_and_then_pastes_is_no_suspect():
+    warning = by_member("mods, a guy just DMed me this scam, pasting it below:", -20)
+    assert not findings([warning, by_member(SCAM)])
+
+
 def test_a_scam_amid_a_members_talk_is_sure_in_a_second_channel_and_a_bare_one_at_once():
-    talk = by_member("a stranger just sent me the next thing", -20)
+    talk = by_member("good morning to all of you", -20)
     first, second = findings([talk, by_member(SCAM), by_member(SCAM, 40, channel=2)])
     assert "one_channel" in first.result.rules and not first.result.sure and second.result.sure
     assert findings([by_member(SCAM)])[0].result.sure

@@ -47,9 +47,10 @@ def signal(post: Context) -> Iterator[Excuse]:
 
 
 def _asides(post: Context) -> list[Reading]:
-    """The words that begin or end it, where they stand apart from its links."""
+    """The words apart from its links that begin or end it, or that its author had just sent."""
     parts = [part for part in _BREAK.split(post.message.text) if part.strip()]
-    ends = map(post.community.read, parts[:1] + parts[-1:] if parts[1:] else ())
+    ends = list(map(post.community.read, parts[:1] + parts[-1:] if parts[1:] else ()))
+    ends += [it.reading for it in post.recent[-1:] if it.message.channel == post.message.channel]
     return [end for end in ends if len(end.words) > 1 and not end.links]
 
 
