@@ -58,7 +58,7 @@ async def waves():
                         await scan_messages(desk, wave, save=True)
                     else:
                         await save_accounts(desk, [as_account(message) for message in wave])
-                    found.append(f"{style} {await sizes_of(desk, 'campaign', 'scam')}")
+                    found.append(f"{style} {await sizes_of(desk, 'campaign', 'scam', 'raid')}")
                     longest = max(longest, desk.longest)
             each = (time.process_time() - start) / size / len(STYLES) * 1e3
             cost = f"{each:.1f} ms an account, longest write {longest:.2f} s"

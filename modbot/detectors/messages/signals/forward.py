@@ -27,7 +27,8 @@ def signal(post: Context) -> Iterator[Excuse]:
     if not post.facts:
         return
     message, has_link = post.message, post.reading.has_unfamiliar_link
-    is_quoted = has_link and not post.community.read(_QUOTE.sub("", message.text)).links
+    unquoted, quotes = _QUOTE.subn("", message.text)
+    is_quoted = has_link and quotes and not post.community.read(unquoted).links
     asides = _asides(post) if has_link else []
     has_aside = any(_warns(post, aside) for aside in asides)
     is_alone = not (how_new(post) or _is_elsewhere_too(post))
