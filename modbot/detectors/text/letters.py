@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 
 # Chinese and Japanese are written without spaces. This is a range for a regular expression.
 UNSPACED = r"\u3040-\u9fff"
@@ -67,6 +67,7 @@ def latin(text: str) -> str:
     return text if text.isascii() else text.translate(_IN_LATIN)
 
 
+@lru_cache(maxsize=256)
 def shape(name: str) -> str:
     """One spelling for names that a hurried reader takes for each other."""
     name = latin(visible(name)).lower().translate(_SAME_SHAPE)
