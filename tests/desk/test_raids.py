@@ -99,6 +99,11 @@ def test_a_raid_takes_in_no_old_account_that_joined_before_or_during_it(gap):
     assert all(each.result.sure for each in found)
 
 
+def test_new_accounts_that_fell_silent_before_a_raid_are_not_in_it():
+    honest, raid = arriving(2, NOW, 2, 5), arriving(20, NOW + 7, 2, 1)
+    assert authors(each.message for each in findings(in_order(honest, raid))) == authors(raid)
+
+
 def test_old_accounts_that_chant_within_seconds_are_a_raid():
     assert len(findings(agreeing(12, 3))) == 12
 

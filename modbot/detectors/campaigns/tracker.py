@@ -113,6 +113,7 @@ class CampaignTracker(Generic[Origin]):
                 and self.memory.decided.isdisjoint(push.campaigns)
                 and push.post not in self.memory.settled
             ]
+            near = _since_lull(pattern, near) if pattern.sure else near
             members = [push for push in near if pattern.fits(mark, push, newest.words)]
             taken = {p.author for p in members if running and running.campaign in p.campaigns}
             if mark.kind == "server" and not pattern.sure:
@@ -130,6 +131,13 @@ class CampaignTracker(Generic[Origin]):
             self.waves.move_to_end(mark)
             return _join(near, mark, wave)
         return []
+
+
+def _since_lull(pattern: Pattern, near: list[Push[Origin]]) -> list[Push[Origin]]:
+    """Those who had fallen silent before a raid began must not make up its numbers."""
+    lulls = (n for n in range(1, len(near)) if near[n].at - near[n - 1].at > pattern.seconds / 4)
+    since = near[max(lulls, default=0) :]
+    return since if _authors(since) >= 0.7 * pattern.accounts else near
 
 
 def _rows(wave: Wave | None, push: Push[Origin]) -> list[Pattern]:
