@@ -32,29 +32,32 @@ class OutboxWorker:
 
     async def step(self) -> float:
         async with self._busy:
-            name = self._channel.name
-            if self._unrecorded is None:
-                self._sent = False
-                sending = await self._desk.read(delivery.next_delivery, name)
-                if sending is None:
-                    return _IDLE_POLL
-                try:
-                    self._unrecorded = (sending, await self._send(sending))
-                except Exception as error:
-                    if not self._is_hopeless(sending, error):
-                        raise
-                    log.warning("%s: %s", name, cause_of(error))
-                    await self._desk.write(delivery.rejected, name, sending)
-                    return 0
-            # If the database fails here, the next step records the send and does not repeat it.
-            await self._desk.write(delivery.delivered, name, *self._unrecorded)
-            self._unrecorded = None
-            return 0
+            return await self._send_one()
 
     async def finish(self, patience: float) -> None:
         """Let the send under way end, and start no other."""
         with suppress(TimeoutError):
             await asyncio.wait_for(self._busy.acquire(), patience)
+
+    async def _send_one(self) -> float:
+        name = self._channel.name
+        if self._unrecorded is None:
+            self._sent = False
+            sending = await self._desk.read(delivery.next_delivery, name)
+            if sending is None:
+                return _IDLE_POLL
+            try:
+                self._unrecorded = (sending, await self._send(sending))
+            except Exception as error:
+                if not self._is_hopeless(sending, error):
+                    raise
+                log.warning("%s: %s", name, cause_of(error))
+                await self._desk.write(delivery.rejected, name, sending)
+                return 0
+        # If the database fails here, the next step records the send and does not repeat it.
+        await self._desk.write(delivery.delivered, name, *self._unrecorded)
+        self._unrecorded = None
+        return 0
 
     def _is_hopeless(self, sending: Delivery, error: Exception) -> bool:
         """A service's trouble passes, but a message that breaks our own code always will."""

@@ -34,7 +34,7 @@ def remember(
         signed.season = season
         if signed.main:
             (_fill_blanks if signed.team else _keep_division)(signed, Account(tx, signed.main))
-        kept = [each for each in signed.accounts if not forgotten.holds(tx.db, *each)]
+        kept = _kept(tx, signed)
         if signed.accounts[0] not in kept:
             continue
         for old in sign_ups.naming(tx.db, kept[0]):
@@ -90,9 +90,12 @@ def _take_back(tx: Transaction, old: SignedUp, signed: SignedUp) -> None:
             watches.remove(tx.db, account.id)
 
 
+def _kept(tx: Transaction, signed: SignedUp) -> list[Target]:
+    return [each for each in signed.accounts if not forgotten.holds(tx.db, *each)]
+
+
 def _add(tx: Transaction, signed: SignedUp) -> None:
-    kept = [each for each in signed.accounts if not forgotten.holds(tx.db, *each)]
-    sign_ups.add(tx.db, signed, [subjects.ensure(tx.db, each).id for each in kept])
+    sign_ups.add(tx.db, signed, [subjects.ensure(tx.db, each).id for each in _kept(tx, signed)])
 
 
 def _keep_division(signed: SignedUp, account: Account) -> None:

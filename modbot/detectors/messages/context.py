@@ -105,11 +105,17 @@ class Context:
         return self.community.model.odds(grams_of(self.reading))
 
     @property
+    def urges(self) -> bool:
+        """Whether it calls everyone, asks for contact or is worded as a scam."""
+        reading = self.reading
+        return bool(
+            reading.pings_everyone or reading.asks_for_contact or self.odds["harm"] >= HARMFUL
+        )
+
+    @property
     def lures(self) -> bool:
         """By its own words, without those in an address."""
-        reading = self.reading
-        urges = reading.pings_everyone or reading.asks_for_contact
-        return urges or holds("offers", reading.words) or self.odds["harm"] >= HARMFUL
+        return holds("offers", self.reading.words) or self.urges
 
     @cached_property
     def marks(self) -> tuple[Mark, ...]:

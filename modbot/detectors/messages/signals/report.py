@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from modbot.detectors.messages.context import Context
-from modbot.detectors.messages.model import HARMFUL
 from modbot.detectors.messages.result import ENOUGH, Excuse
 from modbot.detectors.messages.signals.remembered import REPOST
 from modbot.detectors.rules import Rule
@@ -39,6 +38,4 @@ def signal(post: Context) -> Iterator[Excuse]:
 
 def _doubts(post: Context) -> bool:
     """Whoever asks about an offer, or fell for it, repeats its words."""
-    reading, odds = post.reading, post.odds
-    urges = reading.pings_everyone or reading.asks_for_contact or odds["harm"] >= HARMFUL
-    return not urges and ("?" in reading.text or odds["warning"] >= WARNS)
+    return not post.urges and ("?" in post.reading.text or post.odds["warning"] >= WARNS)
