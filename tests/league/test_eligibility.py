@@ -56,6 +56,19 @@ async def test_a_bar_counts_as_it_stood_at_the_time(league):
     assert await objected(league, OWLS, hours=-1) == await objected(league, OWLS, hours=49) == {}
 
 
+async def test_a_declared_mmr_counts_as_it_stood_at_the_time(league, clock):
+    await league.enter(league.row(2, name="p2", mmr=2700))
+    clock.now += 3 * DAY
+    await league.enter(league.row(2, name="p2", mmr=7000), sheet="later")
+    assert await objected(league, OWLS, hours=1) == {2: ["over_rank"]}
+    assert await objected(league, OWLS, hours=-24) == {}
+
+
+async def test_a_stand_in_over_the_teams_cap_fails(league):
+    await approve(league, 15, "Owls")
+    assert league.last.rows[0].result == "fail"
+
+
 async def test_nobody_is_objected_to_outside_a_season(league):
     assert await objected(league, [14], hours=-48) == {}
     await league.desk.write(members.end_season, DANA, "S1")

@@ -16,6 +16,7 @@ from modbot.desk.moderation.labels import known_subject
 from modbot.detectors.players.finding import listing
 from modbot.errors import ModbotError
 from modbot.store import evidence, forgotten, history, league
+from modbot.store.sign_ups import SignedUp
 from modbot.targets import Target
 from modbot.text import plain
 from modbot.units import DAY, HOUR, utc_minute
@@ -44,7 +45,7 @@ def objections(
     began = league.season_began(tx.db)
     if began is None or at < began - _ENTERED_LATE:
         return {}
-    # Bars and medals count as they stood at the time.
+    # Bars, medals and declared MMRs count as they stood at the time.
     then, found = replace(tx, now=at), {}
     for side in sides:
         known = [Account(then, each) for each in side if not forgotten.holds(tx.db, *each)]
@@ -60,13 +61,15 @@ def _objections(account: Account, teams: set[str], playing: list[str]) -> Iterat
     """A bar and the cap are the person's, whichever of their accounts played."""
     tx, signed, records = account.tx, account.sign_up, {}
     signed.guessed = [each for each in signed.guessed if each != str(account.target)]
+    declared = (it for it in account.sign_ups if it.main == signed.main and it.since <= tx.now)
+    if signed.since > tx.now and (earlier := next(declared, None)):
+        signed.mmr, signed.tier = earlier.mmr, earlier.tier
     for target in signed.accounts:
         record = Account(tx, target).stored.record
         if record and record.former and tx.now < record.former[0]:
             record.profile, records[target] = record.former[1], record
     if playing:
-        # A stand-in, too, plays under the cap of the team's division.
-        signed.division = league.teams(tx.db).get(playing[0]) or signed.division
+        put_under_cap(tx, signed, playing[0])
     found = assess_sign_up(tx, signed, records).findings
     if any(each.kind == "barred" and (each.since or 0) <= tx.now for each in found):
         yield Objection("barred", account.bar.in_public if account.bar else BARRED_ELSEWHERE)
@@ -78,6 +81,11 @@ def _objections(account: Account, teams: set[str], playing: list[str]) -> Iterat
     elif playing and "" not in teams and teams.isdisjoint(playing):
         own = f"{'entered' if account.entrants else 'approved'} for {listing(sorted(teams))}"
         yield Objection("wrong_team", f"Played for {playing[0]}, but is {own}.")
+
+
+def put_under_cap(tx: Transaction, signed: SignedUp, team: str) -> None:
+    """A stand-in, too, plays under the cap of the team's division."""
+    signed.division = league.teams(tx.db).get(team) or signed.division
 
 
 def _teams(account: Account) -> set[str]:

@@ -62,7 +62,7 @@ async def vet(
         await desk.read(_check_orders, orders, sign_ups)
     since = await desk.write(_begin, origin, fresh)
     entries = await read_entries(desk, sign_ups, since, progress, stopped)
-    entries = await desk.write(_sign_up, origin, entries, orders and orders.season)
+    entries = await desk.write(_sign_up, origin, entries, orders)
     total = len({target for each in entries for target in each.accounts})
     wanted = await desk.read(_wanted, entries, origin, since, fresh)
     work = LookUps(wanted, since, progress, fresh)
@@ -131,14 +131,20 @@ def _note_unfinished(tx: Transaction, origin: Origin, since: float | None) -> No
 
 
 def _sign_up(
-    tx: Transaction, origin: Origin, entries: list[SignedUp], season: str | None
+    tx: Transaction, origin: Origin, entries: list[SignedUp], orders: Orders | None
 ) -> list[SignedUp]:
     """A player who is on no sheet is vetted as they last signed up."""
-    people.remember(tx, origin, entries, members.season_name(season).casefold() if season else "")
-    return [
+    season = members.season_name(orders.season).casefold() if orders and orders.season else ""
+    people.remember(tx, origin, entries, season)
+    entries = [
         each if each.row or not each.accounts else standing_sign_up(tx, each.accounts[0])
         for each in entries
     ]
+    if orders and orders.stand_in is not None:
+        team, _ = eligibility.stand_in_terms(tx, orders.stand_in, orders.night)
+        for each in entries:
+            eligibility.put_under_cap(tx, each, team)
+    return entries
 
 
 def _wanted(

@@ -56,6 +56,11 @@ def test_a_member_who_sets_a_warning_beside_a_scam_is_no_suspect(frame):
     assert not findings([by_member(frame.format(SCAM))])
 
 
+def test_a_newcomer_who_warns_of_a_scam_that_was_just_posted_is_no_suspect():
+    report = chat.message(f"mods is this a scam? {SCAM}", NOW + 30, "8", age_days=1)
+    assert {each.message.author for each in findings([by_member(SCAM), report])} == {"9"}
+
+
 def test_a_member_who_warns_and_then_pastes_is_no_suspect():
     warning = by_member("mods, a guy just DMed me this scam, pasting it below:", -20)
     assert not findings([warning, by_member(SCAM)])

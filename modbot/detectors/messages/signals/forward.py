@@ -37,11 +37,12 @@ def signal(post: Context) -> Iterator[Excuse]:
     is_shown = is_quoted or has_aside or (has_link and "<@&" in message.text)
     is_report = has_aside or (is_shown and any(fact.rule is REPOST for fact in post.facts))
     is_talking = is_alone and message.channel and (asides or is_shown or post.recent)
-    if message.forwarded or is_quoted or has_aside:
+    is_passed_on = message.forwarded or is_quoted or has_aside
+    if is_passed_on:
         yield Excuse(FORWARD, "It is a forward or a quote, so somebody else may have written it.")
     elif is_talking and not post.excuses and any(f.sure for f in post.facts):
         yield Excuse(ONE_CHANNEL, "It is in one channel only, so it may be a member's report.")
-    if (message.forwarded or is_quoted or (is_trusted and is_shown)) and _was_just_posted(post):
+    if (is_passed_on or (is_trusted and is_shown)) and _was_just_posted(post):
         yield Excuse(REPORT, "It passes on what somebody else has just posted.", MOST, warns=True)
     elif is_trusted and is_report and all(fact.basis != "list" for fact in post.facts):
         yield Excuse(REPORT, "It shows a scam as members do who report one.", MOST, warns=True)
